@@ -1,0 +1,19 @@
+"""Entry point: joins the command line to the window, which may not import each other."""
+
+from pathlib import Path
+
+from floragui.cli.main import run
+
+
+def _open_window(photos: Path | None, class_file: Path | None, labels: Path | None) -> None:
+    from floragui.gui.launch import open_window
+
+    open_window(photos, class_file, labels)
+
+
+def main() -> None:
+    run(_open_window)
+
+
+if __name__ == "__main__":
+    main()

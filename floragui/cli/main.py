@@ -1,0 +1,56 @@
+"""The `floragui` command: finds the sub-commands and turns failures into plain messages."""
+
+import importlib
+import pkgutil
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from floragui.cli import commands
+from floragui.core.errors import Cancelled, FloraError
+
+OpenWindow = Callable[[Path | None, Path | None, Path | None], None]
+
+
+class _Commands(click.Group):
+    """Each module of `cli.commands` holds one `command`, loaded only when it is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        return importlib.import_module(f"{commands.__name__}.{cmd_name.replace('-', '_')}").command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # LabelImg's arguments have no command word in front of them.
+        if not args or args[0] not in [*self.list_commands(ctx), "-h", "--help", "--version"]:
+            args = ["open", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="floragui")
+def cli() -> None:
+    """Count buds and flowers in field photos.
+
+    With no command, opens the window: floragui [PHOTOS [CLASS_FILE [LABELS]]]
+    """
+
+
+def run(open_window: OpenWindow) -> None:
+    # Windows would otherwise encode piped output in a code page that lacks many class names.
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        cli(prog_name="floragui", obj=open_window)
+    except (FloraError, OSError) as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(2)
+    except Cancelled:
+        click.echo("Stopped. What was finished is kept.", err=True)
+        sys.exit(2)

@@ -1,0 +1,23 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+project_argument = click.argument(
+    "folder", metavar="PROJECT", type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+labels_option = click.option(
+    "--labels",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="A separate folder of label files.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+progress_option = click.option(
+    "--progress",
+    "progress_style",
+    type=click.Choice(["bar", "json"]),
+    default="bar",
+    help="json prints one event a line, and stops when standard input says so or closes.",
+)

@@ -1,0 +1,112 @@
+"""Progress as a bar for people, or as JSON lines for the window that started this process."""
+
+import json
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from floragui.core.errors import Cancelled, FloraError
+from floragui.workflows.job import Progress
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as RichProgress
+
+_SECONDS_BETWEEN_LINES = 0.1
+
+
+class _Stoppable(Progress):
+    def __init__(self) -> None:
+        self.stop = threading.Event()
+
+    @property
+    def cancelled(self) -> bool:
+        return self.stop.is_set()
+
+
+class _Bar(_Stoppable):
+    def __init__(self, bar: "RichProgress") -> None:
+        super().__init__()
+        self._bar = bar
+        self._task = bar.add_task("", total=None)
+
+    def show(self, done: float, total: float, stage: str = "") -> None:
+        self._bar.update(self._task, completed=done, total=total, description=stage)
+
+    def event(self, name: str, **details: object) -> None:
+        if "message" in details:
+            self._bar.console.print(details["message"], markup=False, highlight=False, soft_wrap=True)
+
+
+class JsonLines(_Stoppable):
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown_at = 0.0
+
+    def show(self, done: float, total: float, stage: str = "") -> None:
+        if done >= total or time.monotonic() - self._shown_at >= _SECONDS_BETWEEN_LINES:
+            self._shown_at = time.monotonic()
+            self.event("progress", done=done, total=total, stage=stage)
+
+    def event(self, name: str, **details: object) -> None:
+        click.echo(json.dumps({"event": name, **details}))
+
+
+@contextmanager
+def reporting(style: str = "bar") -> Iterator[Progress]:
+    """Progress for one job. In the json style, a failure or a stop ends in an event that says so."""
+    with _json_lines() if style == "json" else _bar() as progress:
+        # Ctrl+C asks the job to stop where it can keep its work; a second one ends it at once.
+        def ask_to_stop(*_: object) -> None:
+            progress.stop.set()
+            signal.signal(signal.SIGINT, previous)
+
+        previous = signal.signal(signal.SIGINT, ask_to_stop)
+        try:
+            yield progress
+        finally:
+            signal.signal(signal.SIGINT, previous)
+
+
+@contextmanager
+def _bar() -> Iterator[_Stoppable]:
+    from rich import console, progress
+
+    errors = console.Console(stderr=True)
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+        console=errors,
+        transient=True,
+        refresh_per_second=2,
+        disable=not errors.is_terminal,
+    ) as bar:
+        yield _Bar(bar)
+
+
+@contextmanager
+def _json_lines() -> Iterator[_Stoppable]:
+    progress = JsonLines()
+
+    def wait_for_stop() -> None:
+        # Unbuffered, since a thread blocked inside sys.stdin would hold its lock at exit.
+        os.read(sys.stdin.fileno(), 1)
+        progress.stop.set()
+
+    threading.Thread(target=wait_for_stop, daemon=True).start()
+    try:
+        yield progress
+    except (FloraError, OSError) as error:
+        progress.event("error", message=str(error))
+        raise
+    except Cancelled:
+        progress.event("cancelled")
+        raise

@@ -1,0 +1,143 @@
+"""Boxes as parallel arrays, and their geometry."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    """Boxes in pixels of the whole upright photo. Never changed in place.
+
+    `class_id` indexes `names`, so a set of boxes can be read without knowing its project or model.
+    A person's boxes have a score of 1.
+    """
+
+    xyxy: np.ndarray  # float32, (n, 4)
+    class_id: np.ndarray  # int32, (n,)
+    score: np.ndarray  # float32, (n,)
+    difficult: np.ndarray  # bool, (n,)
+    names: tuple[str, ...]
+
+    @classmethod
+    def of(
+        cls,
+        xyxy: ArrayLike = (),
+        labels: Iterable[str] = (),
+        score: ArrayLike | None = None,
+        difficult: ArrayLike | None = None,
+    ) -> Self:
+        """Boxes from one class name per box. With no arguments, no boxes."""
+        ids: dict[str, int] = {}
+        class_id = [ids.setdefault(label, len(ids)) for label in labels]
+        return cls.from_ids(xyxy, class_id, tuple(ids), score, difficult)
+
+    @classmethod
+    def from_ids(
+        cls,
+        xyxy: ArrayLike,
+        class_id: ArrayLike,
+        names: Sequence[str],
+        score: ArrayLike | None = None,
+        difficult: ArrayLike | None = None,
+    ) -> Self:
+        corners = np.asarray(xyxy, np.float32).reshape(-1, 4)
+        return cls(
+            corners,
+            np.asarray(class_id, np.int32),
+            np.ones(len(corners), np.float32) if score is None else np.asarray(score, np.float32),
+            np.zeros(len(corners), bool) if difficult is None else np.asarray(difficult, bool),
+            tuple(names),
+        )
+
+    @classmethod
+    def concat(cls, parts: Sequence["Boxes"]) -> Self:
+        if not parts:
+            return cls.of()
+        names = tuple(dict.fromkeys(name for part in parts for name in part.names))
+        return cls(
+            np.concatenate([part.xyxy for part in parts]),
+            np.concatenate([part.with_names(names).class_id for part in parts]),
+            np.concatenate([part.score for part in parts]),
+            np.concatenate([part.difficult for part in parts]),
+            names,
+        )
+
+    def __len__(self) -> int:
+        return len(self.xyxy)
+
+    def __getitem__(self, rows: np.ndarray | slice | list[int]) -> Self:
+        return type(self)(
+            self.xyxy[rows], self.class_id[rows], self.score[rows], self.difficult[rows], self.names
+        )
+
+    @property
+    def labels(self) -> list[str]:
+        return [self.names[index] for index in self.class_id.tolist()]
+
+    @property
+    def centres(self) -> np.ndarray:
+        return (self.xyxy[:, :2] + self.xyxy[:, 2:]) / 2
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return self.xyxy[:, 2:] - self.xyxy[:, :2]
+
+    def counts(self) -> dict[str, int]:
+        """Boxes per class, for the classes that have any."""
+        totals = np.bincount(self.class_id, minlength=len(self.names)).tolist()
+        return {name: total for name, total in zip(self.names, totals, strict=True) if total}
+
+    def with_names(self, names: Sequence[str]) -> Self:
+        """The same boxes numbered by `names`. Classes that it lacks are added at its end."""
+        merged = tuple(dict.fromkeys([*names, *self.names]))
+        if merged == self.names:
+            return self
+        new_ids = np.array([merged.index(name) for name in self.names], np.int32)
+        return replace(self, class_id=new_ids[self.class_id], names=merged)
+
+    def renamed(self, new_names: Mapping[str, str]) -> Self:
+        """The same boxes with classes renamed. Classes that end up with one name merge."""
+        targets = [new_names.get(name, name) for name in self.names]
+        names = tuple(dict.fromkeys(targets))
+        new_ids = np.array([names.index(name) for name in targets], np.int32)
+        return replace(self, class_id=new_ids[self.class_id], names=names)
+
+    def reaches(self, threshold: float | Mapping[str, float]) -> np.ndarray:
+        """Which boxes score at least the threshold, which may differ by class."""
+        if isinstance(threshold, Mapping):
+            per_class = np.array([threshold[name] for name in self.names], np.float32)
+            return self.score >= per_class[self.class_id]
+        return self.score >= np.float32(threshold)
+
+    def above(self, threshold: float | Mapping[str, float]) -> Self:
+        return self[self.reaches(threshold)]
+
+
+def areas(xyxy: np.ndarray) -> np.ndarray:
+    return (xyxy[..., 2] - xyxy[..., 0]) * (xyxy[..., 3] - xyxy[..., 1])
+
+
+def intersections(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Shared area of boxes paired by broadcasting."""
+    width = np.minimum(a[..., 2], b[..., 2]) - np.maximum(a[..., 0], b[..., 0])
+    height = np.minimum(a[..., 3], b[..., 3]) - np.maximum(a[..., 1], b[..., 1])
+    return np.maximum(width, 0) * np.maximum(height, 0)
+
+
+def paired_iou(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Intersection over union of boxes paired by broadcasting."""
+    shared = intersections(a, b)
+    return shared / np.maximum(areas(a) + areas(b) - shared, 1e-9)
+
+
+def iou(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Intersection over union of every box of `a` (rows) with every box of `b` (columns)."""
+    return paired_iou(a[:, None], b[None])
+
+
+def clip(xyxy: np.ndarray, width: float, height: float) -> np.ndarray:
+    return np.clip(xyxy, 0, np.array([width, height, width, height], xyxy.dtype))

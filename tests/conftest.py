@@ -1,0 +1,38 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def user_folders(tmp_path_factory, monkeypatch):
+    """Keeps the tests out of the user's own settings and caches."""
+    monkeypatch.setenv("FLORAGUI_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    folder = os.environ.get("FLORAGUI_TEST_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("needs real photos: set FLORAGUI_TEST_DATA to the folder that holds tea/ and tomato/")
+    return Path(folder)
+
+
+@pytest.fixture
+def copy_real(real_data, tmp_path):
+    """Makes a writable copy of one of the real projects."""
+
+    def copy(name, *ignored):
+        target = tmp_path / name
+        ignore = shutil.ignore_patterns(*ignored)
+        shutil.copytree(real_data / name, target, ignore=ignore, copy_function=shutil.copyfile)
+        target.chmod(0o755)
+        return target
+
+    return copy
