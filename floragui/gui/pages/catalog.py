@@ -1,0 +1,86 @@
+"""The window's pages. Each is a `QWidget(workspace)`, imported and made on its first visit.
+
+A page may offer `menu_actions()` (menu name: actions, None for a separator), `gestures()` (rows for the
+shortcut sheet) and `can_close()`.
+"""
+
+import pkgutil
+from dataclasses import dataclass
+
+from PySide6.QtCore import QCoreApplication
+from PySide6.QtWidgets import QWidget
+
+from floragui.gui.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    icon: str
+    widget_class: str
+    title: str
+    purpose: str
+
+    def make(self, workspace: Workspace) -> QWidget:
+        return pkgutil.resolve_name(f"floragui.gui.{self.widget_class}")(workspace)
+
+
+def pages() -> list[Page]:
+    return [
+        Page(
+            "annotate",
+            "square-dashed-mouse-pointer",
+            "annotate.page:AnnotatePage",
+            QCoreApplication.translate("Pages", "Annotate"),
+            QCoreApplication.translate("Pages", "Draw and correct boxes, photo by photo"),
+        ),
+        Page(
+            "gallery",
+            "layout-grid",
+            "pages.gallery:GalleryPage",
+            QCoreApplication.translate("Pages", "Gallery"),
+            QCoreApplication.translate("Pages", "See all boxes side by side, and reject wrong ones in bulk"),
+        ),
+        Page(
+            "mistakes",
+            "search-alert",
+            "pages.mistakes:MistakesPage",
+            QCoreApplication.translate("Pages", "Mistakes"),
+            QCoreApplication.translate("Pages", "Go through labels that are likely to be wrong"),
+        ),
+        Page(
+            "train",
+            "graduation-cap",
+            "pages.train.page:TrainPage",
+            QCoreApplication.translate("Pages", "Train"),
+            QCoreApplication.translate("Pages", "Teach a model with the photos you have corrected"),
+        ),
+        Page(
+            "counts",
+            "chart-column",
+            "pages.counts:CountsPage",
+            QCoreApplication.translate("Pages", "Counts"),
+            QCoreApplication.translate("Pages", "Density by plot, date and treatment"),
+        ),
+        Page(
+            "evaluate",
+            "target",
+            "pages.evaluate:EvaluatePage",
+            QCoreApplication.translate("Pages", "Evaluate"),
+            QCoreApplication.translate("Pages", "How well a model agrees with your labels"),
+        ),
+        Page(
+            "audit",
+            "clipboard-check",
+            "pages.audit:AuditPage",
+            QCoreApplication.translate("Pages", "Audit"),
+            QCoreApplication.translate("Pages", "Correct the model's counts from a random sample"),
+        ),
+        Page(
+            "check",
+            "stethoscope",
+            "pages.check:CheckPage",
+            QCoreApplication.translate("Pages", "Check"),
+            QCoreApplication.translate("Pages", "Find damaged photos and label files"),
+        ),
+    ]

@@ -1,0 +1,57 @@
+"""The sheet of keys and gestures. It is read from the menus, so it cannot fall behind them."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
+
+from floragui.gui.widgets import column
+
+_Rows = Sequence[tuple[str, str]]
+
+
+class ShortcutSheet(QDialog):
+    def __init__(self, parent: QWidget, menus: Sequence[QMenu], gestures: _Rows) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(self.tr("Keys and gestures"))
+        self.search = QLineEdit(placeholderText=self.tr("Search"), clearButtonEnabled=True)
+        self.search.textChanged.connect(self._filter)
+        self.tree = QTreeWidget(columnCount=2, rootIsDecorated=False, itemsExpandable=False, indentation=10)
+        self.tree.setHeaderHidden(True)
+        self.tree.setAlternatingRowColors(True)
+        self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        self._add_section(self.tr("Mouse and held keys"), gestures)
+        for menu in menus:
+            self._add_section(_without_mnemonic(menu.title()), list(_shortcuts(menu)))
+        self.tree.expandAll()
+        self.setLayout(column(self.search, self.tree, margin=12))
+        self.resize(720, 600)
+
+    def _add_section(self, title: str, rows: _Rows) -> None:
+        if not rows:
+            return
+        section = QTreeWidgetItem(self.tree, [title])
+        font = self.font()
+        font.setBold(True)
+        section.setFont(0, font)
+        section.addChildren([QTreeWidgetItem(list(cells)) for cells in rows])
+
+    def _filter(self, text: str) -> None:
+        root = self.tree.invisibleRootItem()
+        for section in map(root.child, range(root.childCount())):
+            items = [section.child(index) for index in range(section.childCount())]
+            for item in items:
+                item.setHidden(text.casefold() not in f"{item.text(0)} {item.text(1)}".casefold())
+            section.setHidden(all(item.isHidden() for item in items))
+
+
+def _shortcuts(menu: QMenu) -> Iterator[tuple[str, str]]:
+    for command in menu.actions():
+        if isinstance(submenu := command.menu(), QMenu):
+            yield from _shortcuts(submenu)
+        elif keys := [key.toString(QKeySequence.SequenceFormat.NativeText) for key in command.shortcuts()]:
+            yield ",  ".join(keys), _without_mnemonic(command.text())
+
+
+def _without_mnemonic(text: str) -> str:
+    return text.partition("(&")[0].replace("&", "")

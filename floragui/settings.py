@@ -1,0 +1,36 @@
+"""Per-user preferences, in one JSON file."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from floragui.core.errors import FloraError
+from floragui.formats.atomic import write_atomically
+from floragui.user_folders import data_folder
+
+_Value = TypeVar("_Value")
+
+
+def setting(key: str, default: _Value) -> _Value:
+    """The stored value, or the default if there is none of the default's type."""
+    value = _read().get(key, default)
+    return value if default is None or isinstance(value, type(default)) else default
+
+
+def store_setting(key: str, value: object) -> None:
+    # A preference that cannot be kept is no reason to interrupt the user's work.
+    with suppress(OSError, FloraError):
+        write_atomically(_path(), json.dumps({**_read(), key: value}, indent=1).encode())
+
+
+def _path() -> Path:
+    return data_folder() / "settings.json"
+
+
+def _read() -> dict:
+    try:
+        stored = json.loads(_path().read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return stored if isinstance(stored, dict) else {}
