@@ -1,0 +1,139 @@
+"""Reads a photo's labels from any format, and says what is wrong with them."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from floragui.core.boxes import Boxes
+from floragui.core.errors import Problem
+from floragui.core.limits import MAX_LABEL_FILE_BYTES
+from floragui.formats.bad_file import BadFile
+from floragui.formats.createml import CreateMlFile
+from floragui.formats.label_file import Content, LabelFile, Size, listed
+from floragui.formats.limited import read_limited
+from floragui.formats.photos import photo_size
+from floragui.formats.voc import VocFile
+from floragui.formats.yolo import YoloFile
+from floragui.project.folder import Project
+
+_ROUNDING_PIXELS = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """A photo's boxes as people see them: corners in order, and inside the photo."""
+
+    boxes: Boxes
+    verified: bool
+    problems: tuple[Problem, ...]
+    version: str  # A hash of the file's bytes.
+    photo_size: Size = (0, 0)
+    # The photo's size when it was labelled, if that was another: the boxes are then probably misplaced.
+    labelled_size: Size | None = None
+    # How many boxes are written reversed, or reaching outside the photo.
+    untidy: int = 0
+
+
+def read_labels(project: Project, key: str, size: Size | None = None) -> Labels | None:
+    """None if the photo is unlabelled. Raises `BadFile` if the label file or the photo is unreadable."""
+    if own := project.label_file(key):
+        return read_label_file(project, key, Path(own), size)
+    if collection := project.collection_of(key):
+        size = size or photo_size(project.photo_path(key))
+        return labels_from(project, collection.path, collection.contents[key], size, about=key)
+    return None
+
+
+def read_label_file(project: Project, key: str, path: Path, size: Size | None = None) -> Labels:
+    """Any VOC, YOLO or CreateML file, read as the labels of this photo."""
+    return labels_in(project, key, path, read_limited(path, MAX_LABEL_FILE_BYTES), size)
+
+
+def labels_in(project: Project, key: str, path: Path, data: bytes, size: Size | None = None) -> Labels:
+    """What `data` would mean if it were the file at `path`."""
+    size = size or photo_size(project.photo_path(key))
+    return labels_from(project, path, parse(project, key, path, data, size).content, size, version_of(data))
+
+
+def version_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:20]
+
+
+def parse(project: Project, key: str, path: Path, data: bytes, size: Size) -> LabelFile:
+    photo_name = key.rpartition("/")[2]
+    try:
+        match path.suffix.lower():
+            case ".txt":
+                return YoloFile(data, project.class_lists.names_for(path.parent), size)
+            case ".json":
+                return CreateMlFile(data, photo_name)
+            case _:
+                return VocFile(data, photo_name, size)
+    except BadFile as error:
+        raise BadFile(error.reason, path) from error
+
+
+def as_shown(written: np.ndarray, size: Size) -> tuple[np.ndarray, np.ndarray]:
+    """Corners put in order and clipped to the photo, and which boxes have any area left."""
+    low, high = np.minimum(written[:, :2], written[:, 2:]), np.maximum(written[:, :2], written[:, 2:])
+    shown = np.minimum(np.maximum(np.concatenate([low, high], axis=1), 0), size * 2).astype(np.float32)
+    return shown, (shown[:, 2] > shown[:, 0]) & (shown[:, 3] > shown[:, 1])
+
+
+def is_untidy(written: np.ndarray, shown: np.ndarray) -> np.ndarray:
+    return (np.abs(written - shown) >= _ROUNDING_PIXELS).any(axis=1)
+
+
+def labels_from(
+    project: Project, path: Path, content: Content, size: Size, version: str | None = None, about: str = ""
+) -> Labels:
+    """`about` names the photo in messages, for a file that labels many."""
+    written = content.xyxy
+    shown, visible = as_shown(written, size)
+    boxes = Boxes.of(shown, content.labels, difficult=content.difficult)
+    faults = list(content.faults)
+    if not visible.all():
+        boxes = boxes[visible]
+        boxes = Boxes.of(boxes.xyxy, boxes.labels, difficult=boxes.difficult)
+        faults += [
+            f"entry {content.places[row] + 1} has no area or lies wholly outside the photo"
+            for row in np.flatnonzero(~visible)
+        ]
+    messages = [f"Kept in the file, but not shown or counted: {listed(faults)}."] if faults else []
+    untidy = is_untidy(written, shown) & visible
+    labelled_size = _labelled_size(content, size)
+    if labelled_size:
+        change = "turned" if labelled_size == size[::-1] else "resized or cropped"
+        messages.append(
+            f"The boxes were drawn on a {labelled_size[0]} × {labelled_size[1]} picture, but the photo is "
+            f"{size[0]} × {size[1]}. If it was {change} since, they are in the wrong places."
+        )
+    elif untidy.any():
+        reversed_ = (written[:, :2] > written[:, 2:]).any(axis=1)
+        if count := (untidy & reversed_).sum():
+            messages.append(f"Boxes with reversed corners: {count}. They are read in order.")
+        if count := (untidy & ~reversed_).sum():
+            messages.append(f"Boxes reaching outside the photo: {count}. They are cut at its edge.")
+    if content.labels and path.suffix.lower() == ".txt" and not project.class_lists.list_for(path.parent):
+        messages.append("There is no classes.txt or data.yaml, so the classes are shown as numbers.")
+    return Labels(
+        boxes,
+        content.verified,
+        tuple(Problem(project.name_of(path), f"{about}: {text}" if about else text) for text in messages),
+        version or version_of(written.tobytes() + "\n".join(content.labels).encode()),
+        size,
+        labelled_size,
+        int(untidy.sum()),
+    )
+
+
+def _labelled_size(content: Content, size: Size) -> Size | None:
+    if content.size is None or content.size == size or not content.labels:
+        return None
+    # Some tools record a turned photo's stored size although they showed it upright.
+    reach = content.xyxy.reshape(-1, 2).max(axis=0) - _ROUNDING_PIXELS
+    if content.size == size[::-1] and (reach <= size).all() and (reach > content.size).any():
+        return None
+    return content.size
