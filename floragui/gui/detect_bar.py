@@ -121,7 +121,14 @@ class DetectBar(QWidget):
 
     def _on_report(self, event: dict) -> None:
         if event["event"] == "device":
-            self._device = event["message"]
+            on_cpu = event["device"] == "cpu"
+            self._device = (
+                self.tr("model runs on the processor")
+                if on_cpu
+                else self.tr("model runs on the graphics card")
+            )
+            self._summary.setToolTip(tooltip(event["message"]))
+            self._workspace.say(event["message"])
         elif event["event"] == "run":
             self._run_id = event["id"]
             self._refreshed_at = 0.0

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from floragui.assets import RESOURCES
+from floragui.core.words import use_translator
 
 # Each in its own words, so that it can be found from any other.
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
@@ -17,6 +18,7 @@ def apply_language(choice: str) -> None:
     for translator in app.findChildren(QTranslator):
         app.removeTranslator(translator)
         translator.deleteLater()
+    use_translator(QCoreApplication.translate)
     qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     for name, folder in (("qtbase", qt_folder), ("floragui", str(RESOURCES / "translations"))):
         translator = QTranslator(app)

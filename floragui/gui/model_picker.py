@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog
 
 from floragui.gui.widgets import tooltip
 from floragui.gui.workspace import Workspace
-from floragui.project.predictions import runs
-from floragui.workflows.models import models_at_hand
+from floragui.workflows.models import model_ref, models_at_hand
 
 MODEL_SUFFIXES = (".safetensors", ".pt", ".onnx")
 
@@ -28,21 +27,23 @@ class ModelPicker(QComboBox):
         self._fill()
 
     def choose(self, model: str) -> None:
-        self.model = model
+        """`model` is a name or a file."""
+        self.model = (
+            model_ref(self._workspace.project, Path(model).resolve()) if Path(model).is_absolute() else model
+        )
         self._fill()
 
     def browse(self) -> None:
         kinds = self.tr("Models ({patterns})").format(patterns=" ".join(f"*{s}" for s in MODEL_SUFFIXES))
         path, _ = QFileDialog.getOpenFileName(self, self.tr("Choose a model file"), "", kinds)
-        self.model = str(Path(path)) if path else self.model
-        self._fill()
+        if path:
+            self.choose(path)
+        else:
+            self._fill()
 
     def _fill(self) -> None:
         project = self._workspace.project
         known = {entry.ref: (entry.name, entry.labels) for entry in models_at_hand(project)}
-        for run in runs(project):
-            if Path(run.info.model_ref).is_file():
-                known.setdefault(run.info.model_ref, (run.info.model, run.info.labels))
         if self.model is not None:
             known.setdefault(self.model, (Path(self.model).name, ()))
         self.clear()

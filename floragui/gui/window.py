@@ -77,7 +77,7 @@ class MainWindow(QMainWindow):
         self._opened = replace(last, class_file=class_file, labels=labels)
         remember(self._opened)
         key = project.key_of(last.folder / first_photo.name) if first_photo else last.photo
-        workspace.current_photo = key if key in project.photos else None
+        workspace.current_photo = key if key and key in project else None
         self._show_project(workspace)
 
     def _show_project(self, workspace: Workspace) -> None:
@@ -159,7 +159,7 @@ class MainWindow(QMainWindow):
             else:
                 self.view.detect_bar.models.choose(str(path))
                 self._say(self.tr("Model chosen. Press Pre-annotate to use it."))
-        elif self.view is not None and (key := self.view.workspace.project.key_of(path.resolve())):
+        elif self.view is not None and (key := self.view.workspace.project.key_of(path)):
             self.view.workspace.show_photo(key)
         else:
             self.open_project(path)

@@ -1,0 +1,122 @@
+"""Draws a small fertiliser trial as an ordinary project: photos, frames, a layout and some labels."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from floragui.core.boxes import Boxes
+from floragui.core.errors import FloraError
+from floragui.core.frame import Frame
+from floragui.formats.atomic import write_atomically
+from floragui.formats.layout import Sheet
+from floragui.formats.photos import encode_jpeg
+from floragui.project.folder import Project
+from floragui.project.frames import set_frame
+from floragui.project.saving import save_labels
+from floragui.project.study import Settings, store_settings
+from floragui.workflows.demo.canopy import draw_canopy
+from floragui.workflows.job import SILENT, Progress
+
+_WIDTH, _HEIGHT = 3648, 2736
+_FRAME_CM = 33.3
+_FRAME_SIDE_PX = 2380
+# Shoots in a photo: the treatment's mean, times the factors of its block and its date.
+_TREATMENTS = {"control": 112, "compost": 132, "nitrogen": 152}
+_BLOCKS = {"1": 0.95, "2": 1.0, "3": 1.07}
+_DATES = {"2026-03-14": 0.88, "2026-03-21": 1.12}
+_PLANTS = ("T1", "T2")
+_STARTED, _FINISHED = "demo-started", "demo-finished"
+
+
+@dataclass(frozen=True)
+class _Photo:
+    seed: int
+    layout_row: dict[str, str]
+    shoots: int
+    frame_corners: np.ndarray
+
+    @property
+    def labelled(self) -> bool:
+        return self.seed % 7 in (3, 6)
+
+
+def draw_trial(folder: Path, progress: Progress = SILENT, scale: float = 1.0) -> Project:
+    """Draws into a new or empty folder. A demo that is there already is left as its user left it."""
+    marks = folder / ".floragui"
+    if (marks / _FINISHED).exists():
+        return Project.open(folder)
+    if not (marks / _STARTED).exists() and folder.exists() and any(folder.iterdir()):
+        raise FloraError(f"{folder} is not empty, and the demo overwrites nothing. Name a new folder.")
+    marks.mkdir(parents=True, exist_ok=True)
+    (marks / _STARTED).touch()
+
+    photos, shoots = _plan(), []
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+    try:
+        for drawn in pool.map(partial(_draw, folder, scale), photos):
+            shoots.append(drawn)
+            progress.step(len(shoots), len(photos), "Drawing")
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+    if not (folder / "layout.csv").exists():
+        sheet = Sheet(list(photos[0].layout_row), {photo.seed: photo.layout_row for photo in photos})
+        write_atomically(folder / "layout.csv", sheet.as_csv())
+    project = Project.open(folder)
+    store_settings(project, Settings(frame_cm=(_FRAME_CM, _FRAME_CM)))
+    for photo, boxes in zip(photos, shoots, strict=True):
+        key = photo.layout_row["photo"]
+        set_frame(project, key, Frame(photo.frame_corners * scale))
+        if photo.labelled and project.label_path(key) is None:
+            save_labels(project, key, _with_slips(boxes, photo.seed), verified=False, based_on=None)
+    (marks / _FINISHED).touch()
+    return project
+
+
+def _plan() -> list[_Photo]:
+    """Three randomised blocks of three plots, with two plants in each, photographed on two dates."""
+    rng = np.random.default_rng(2026)
+    square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * _FRAME_SIDE_PX / 2
+    photos: list[_Photo] = []
+    for block, letter in zip(_BLOCKS, "ABC", strict=True):
+        for column, treatment in enumerate(rng.permutation(list(_TREATMENTS)).tolist(), start=1):
+            plot = f"{letter}{column}"
+            vigour = {plant: rng.normal(1, 0.035) for plant in _PLANTS}
+            for plant, date in product(_PLANTS, _DATES):
+                row = {"photo": f"{plot}_{plant}_{date}_drawn.jpg", "plot": plot, "plant": plant}
+                row |= {
+                    "treatment": treatment,
+                    "block": block,
+                    "date": date,
+                    "row": block,
+                    "column": str(column),
+                }
+                shoots = round(_TREATMENTS[treatment] * _BLOCKS[block] * _DATES[date] * vigour[plant])
+                middle = np.array([_WIDTH / 2 + rng.uniform(-120, 120), _HEIGHT / 2 - 10])
+                photos.append(
+                    _Photo(len(photos), row, shoots, middle + square + rng.uniform(-55, 55, (4, 2)))
+                )
+    return photos
+
+
+def _draw(folder: Path, scale: float, photo: _Photo) -> Boxes:
+    width, height, frame = round(_WIDTH * scale), round(_HEIGHT * scale), Frame(photo.frame_corners * scale)
+    pixels, boxes = draw_canopy(
+        width, height, photo.shoots, photo.seed, scale=scale, frame=frame, marked=True
+    )
+    path = folder / photo.layout_row["photo"]
+    if not path.exists():
+        write_atomically(path, encode_jpeg(pixels, quality=85))
+    return boxes
+
+
+def _with_slips(boxes: Boxes, seed: int) -> Boxes:
+    """A shoot left out here and one boxed twice there, for the mistakes queue to find."""
+    if seed % 3 == 0:
+        return boxes[:-1]
+    return Boxes.concat([boxes, boxes[-1:]]) if seed % 5 == 0 else boxes
