@@ -8,11 +8,26 @@ import numpy as np
 
 from floragui.core.boxes import Boxes
 from floragui.formats.bad_file import BadFile
-from floragui.formats.label_file import Content, Size, class_name, number, stated_size
+from floragui.formats.label_file import (
+    CONFIDENCES,
+    OTHER_FIELDS,
+    POLYGONS,
+    Content,
+    Size,
+    class_name,
+    number,
+    stated_size,
+)
 
 _ANNOTATION = (
     ',\n{"id":%d,"image_id":%d,"category_id":%d,"bbox":[%.7g,%.7g,%.7g,%.7g],"area":%.7g,"iscrowd":0}'
 )
+_EXTRAS = {
+    "segmentation": POLYGONS,
+    "score": CONFIDENCES,
+    "attributes": OTHER_FIELDS,
+    "keypoints": OTHER_FIELDS,
+}
 _ID = str | int
 
 
@@ -60,14 +75,15 @@ def read_all(document: Any) -> tuple[list[tuple[str, Content]], list[str]]:
         if content is None:
             faults.append(f"annotation {place + 1} belongs to no image")
         elif not label:
-            content.faults.append(f"annotation {place + 1} has a category that is not listed")
+            content.faults[place] = f"annotation {place + 1} has a category that is not listed"
         elif annotation.get("iscrowd") in (1, "1"):
-            content.faults.append(f"annotation {place + 1} marks a crowd, which is not one object")
+            content.faults[place] = f"annotation {place + 1} marks a crowd, which is not one object"
         else:
             try:
                 content.add(place, label, _corners(annotation))
+                content.extras.update(extra for field, extra in _EXTRAS.items() if annotation.get(field))
             except (KeyError, TypeError, ValueError):
-                content.faults.append(f"annotation {place + 1} has no box")
+                content.faults[place] = f"annotation {place + 1} has no box"
     return [(str(images[id_]["file_name"]), content) for id_, content in contents.items()], faults
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from floragui.core.boxes import Boxes
 from floragui.formats.bad_file import BadFile
 from floragui.formats.label_file import (
+    OTHER_FIELDS,
     Change,
     Content,
     LabelFile,
@@ -103,8 +104,10 @@ def _read(entry: Record) -> Content:
             if not label:
                 raise ValueError(record)
             content.add(place, label, [x - width / 2, y - height / 2, x + width / 2, y + height / 2])
+            if record.keys() - {"label", "coordinates", "type"}:
+                content.extras.add(OTHER_FIELDS)
         except (KeyError, TypeError, ValueError):
-            content.faults.append(f"annotation {place + 1} is not a class name and a box")
+            content.faults[place] = f"annotation {place + 1} is not a class name and a box"
     return content
 
 

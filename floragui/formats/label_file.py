@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from floragui.core.limits import MAX_BOXES_PER_PHOTO
 from floragui.formats.bad_file import BadFile
 
 Size = tuple[int, int]
-Item = TypeVar("Item")
+
+POLYGONS, CONFIDENCES, OTHER_FIELDS = "polygons", "confidences", "other fields"
 
 _MAX_NAME_LENGTH = 200
 _MAX_COORDINATE = 1e9
@@ -30,9 +31,11 @@ class Content:
     difficult: list[bool] = field(default_factory=list)
     # Where each box is among the file's objects or rows, which include those that cannot be read.
     places: list[int] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)
+    faults: dict[int, str] = field(default_factory=dict)  # by place
     verified: bool = False
     size: Size | None = None
+    # What else the file says about its boxes, which a save keeps but an export cannot.
+    extras: set[str] = field(default_factory=set)
 
     @property
     def xyxy(self) -> np.ndarray:
@@ -77,13 +80,9 @@ class LabelFile(ABC):
         """The file with records replaced by place (None removes one) and more added. Call it once."""
 
 
-def spliced(items: Sequence[Item], replaced: Mapping[int, Item | None], added: Sequence[Item]) -> list[Item]:
-    kept = [
-        item
-        for place, old in enumerate(items)
-        if (item := replaced.get(place, old)) is not None or old is None
-    ]
-    return [*kept, *added]  # type: ignore[list-item]
+def spliced(items: Sequence[Any], replaced: Mapping[int, Any], added: Sequence[Any]) -> list[Any]:
+    removed = {place for place, record in replaced.items() if record is None}
+    return [*(replaced.get(place, item) for place, item in enumerate(items) if place not in removed), *added]
 
 
 @lru_cache(maxsize=4096)

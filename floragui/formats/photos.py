@@ -26,7 +26,7 @@ PHOTO_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".heif"}
 )
 
-_CUT_OFF = "The picture is cut off or damaged part of the way through. Copy the photo again."
+CUT_OFF = "The picture is cut off or damaged part of the way through. Copy the photo again."
 _HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
 _EXIF_DETAILS, _TAKEN_AT = 0x8769, 0x9003
 
@@ -130,7 +130,7 @@ def _decode_jpeg(data: bytes, size: tuple[int, int], colours: str) -> np.ndarray
         # Some cameras leave out only the end marker. Zeros are what an interrupted copy leaves.
         return _decode_jpeg(data.rstrip(b"\0") + jpeg.END, size, colours)
     if any(sign in complaint for sign in ("premature end", "bad huffman", "instead of rst")):
-        raise BadFile(_CUT_OFF)
+        raise BadFile(CUT_OFF)
     return None
 
 
@@ -180,7 +180,7 @@ def _opened(file: BinaryIO) -> Iterator["Image"]:
     except MemoryError:
         raise
     except Exception as error:  # Pillow's decoders report damage with a dozen kinds of exception.
-        raise BadFile(_CUT_OFF) from error
+        raise BadFile(CUT_OFF) from error
 
 
 @cache

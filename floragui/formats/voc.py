@@ -14,6 +14,7 @@ from floragui.core.boxes import Boxes
 from floragui.core.limits import MAX_XML_TAGS
 from floragui.formats.bad_file import BadFile
 from floragui.formats.label_file import (
+    OTHER_FIELDS,
     Change,
     Content,
     LabelFile,
@@ -27,6 +28,7 @@ from floragui.formats.label_file import (
 Element = etree._Element
 
 _CORNERS = ("xmin", "ymin", "xmax", "ymax")
+_USUAL_FIELDS = {"name", "pose", "truncated", "difficult", "bndbox"}
 _YES = ("1", "true", "yes")
 _HEADER = (
     "<annotation{}>\n\t<folder>{}</folder>\n\t<filename>{}</filename>\n\t<path>{}</path>\n"
@@ -41,7 +43,7 @@ _OBJECT = (
 )
 _PLAIN_OBJECT = re.compile(
     (
-        r"<object>_<name>([^<>&\0-\x1f]++)</name>_(?:<pose>\w*+</pose>_)?(?:<truncated>\d</truncated>_)?"
+        r"<object>_<name>([^<>&\0-\x1f]++)</name>_(?:<pose>Unspecified</pose>_)?(?:<truncated>\d</truncated>_)?"
         r"(?:<difficult>([01])</difficult>_)?<bndbox>_"
         + "".join(rf"<{corner}>(\d{{1,8}}+(?:\.\d++)?)</{corner}>_" for corner in _CORNERS)
         + "</bndbox>_</object>_"
@@ -221,16 +223,18 @@ def _read(root: Element) -> Content:
     content = _read_header(root)
     for place, element in enumerate(objects):
         fields = _children(element)
+        if fields.keys() - _USUAL_FIELDS or _text(fields.get("pose")) not in ("", "Unspecified"):
+            content.extras.add(OTHER_FIELDS)
         label = class_name(_text(fields.get("name")))
         if not label:
-            content.faults.append(f"object {place + 1} has no usable class name")
+            content.faults[place] = f"object {place + 1} has no usable class name"
             continue
         try:
             box = _children(fields["bndbox"])
             corners = [number(_text(box[tag])) for tag in _CORNERS]
             content.add(place, label, corners, _text(fields.get("difficult")).lower() in _YES)
         except (KeyError, ValueError):
-            content.faults.append(f"object {place + 1} does not have four numbers for its corners")
+            content.faults[place] = f"object {place + 1} does not have four numbers for its corners"
     return content
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from floragui.core.boxes import Boxes
 from floragui.formats.bad_file import BadFile
 from floragui.formats.label_file import (
+    CONFIDENCES,
+    POLYGONS,
     Change,
     Content,
     LabelFile,
@@ -49,6 +51,10 @@ class YoloFile(LabelFile):
         self.names = names
         refuse_too_many(max(self._text.count("\n"), self._text.count("\r")))
         self.content = self._read_plain() or self._read()
+        # Six decimals cannot hold a whole pixel exactly, though that is what was drawn.
+        corners = self.content.xyxy
+        is_whole = np.abs(corners - corners.round()) <= min(max(photo_size) * 1e-6, 0.05)
+        self.content.corners = np.where(is_whole, corners.round(), corners)
 
     @cached_property
     def records(self) -> list[str]:
@@ -105,12 +111,14 @@ class YoloFile(LabelFile):
                 class_number, corners = _class_number(fields[0]), self._corners(_geometry(fields))
                 if name := self._name(class_number):
                     content.add(place, name, corners)
+                    content.extras |= {POLYGONS} if len(fields) > 6 else set()
+                    content.extras |= set() if len(fields) % 2 else {CONFIDENCES}
                 else:
-                    content.faults.append(
+                    content.faults[place] = (
                         f"row {place + 1} has class {class_number}, which is not in the class list"
                     )
             except ValueError:
-                content.faults.append(f"row {place + 1} is not a class number and a box")
+                content.faults[place] = f"row {place + 1} is not a class number and a box"
         if content.faults and not content.labels and not resembles(self._text):
             raise BadFile("The text is not YOLO rows, or is damaged.")
         return content

@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 
 from floragui.core.errors import FloraError
@@ -14,6 +13,7 @@ _MIGRATIONS = [["CREATE TABLE entries (key TEXT PRIMARY KEY, stamp TEXT, facts T
 _SETTLED_NS = 2_500_000_000
 # A small project is read quickly enough, and is better left without files of ours.
 _FEWEST_PHOTOS = 12
+_ENTRIES_PER_WRITE = 2000
 
 Entry = tuple[str, str, str, bytes]  # key, stamp, JSON, arrays
 
@@ -35,9 +35,10 @@ def stamp_of(*files: str | None) -> str | None:
 class Cache:
     """Put a new number in `name` whenever the meaning of what is stored changes."""
 
-    def __init__(self, project: Project, name: str) -> None:
+    def __init__(self, project: Project, name: str, always: bool = False) -> None:
         self._database = Database(project.state_dir / "cache" / f"{name}.sqlite", _MIGRATIONS)
-        self._is_worthwhile = len(project.photos) >= _FEWEST_PHOTOS
+        self._is_worthwhile = always or len(project.photos) >= _FEWEST_PHOTOS
+        self._pending: list[Entry] = []
 
     def load(self) -> dict[str, Entry]:
         try:
@@ -49,7 +50,13 @@ class Cache:
             pass
         return {}
 
-    def store(self, entries: Sequence[Entry]) -> None:
+    def add(self, entry: Entry) -> None:
+        self._pending.append(entry)
+        if len(self._pending) >= _ENTRIES_PER_WRITE:
+            self.flush()
+
+    def flush(self) -> None:
+        entries, self._pending = self._pending, []
         if entries and self._is_worthwhile:
             with suppress(FloraError), self._database.transaction() as connection:
                 connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", entries)

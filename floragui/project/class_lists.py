@@ -13,6 +13,10 @@ from floragui.formats.limited import read_limited
 _USUAL_NAMES = ("classes.txt", "data.yaml", "data.yml", "dataset.yaml")
 
 
+class BadClassList(BadFile):
+    """A YOLO file cannot be read, through no fault of its own."""
+
+
 class ClassLists:
     def __init__(self, found: Iterable[str], roots: Sequence[Path], class_file: Path | None) -> None:
         self._roots = roots
@@ -54,7 +58,7 @@ class ClassLists:
         try:
             return self.names_in(path) if path else None
         except BadFile as error:
-            raise BadFile(f"Its class list cannot be read. {error}") from error
+            raise BadClassList(f"Its class list cannot be read. {error}") from error
 
     def list_for(self, folder: Path) -> Path | None:
         if folder not in self._governing and (path := self._find(folder)):

@@ -84,7 +84,7 @@ class Project:
         return Path(self.photo_file(key))
 
     def photo_file(self, key: str) -> str:
-        """`photo_path` as text, for loops over every photo, where making paths would take most of the time."""
+        """`photo_path` as text, which is much quicker in a loop over every photo."""
         if key not in self:
             raise FloraError(f"{key} is not a photo of this project.")
         return self._listing.photos[key]
@@ -198,6 +198,12 @@ class Project:
                 self._lock, self._locked_out = lock, False
                 self._remove_unfinished_saves()
         return self._lock is not None
+
+    def require_lock(self) -> None:
+        if not self.lock_for_editing():
+            raise FloraError(
+                "Nothing was changed: the project is read-only, or is open in another window. Close that first."
+            )
 
     def close(self) -> None:
         """Let another process edit. No other file is ever held open."""

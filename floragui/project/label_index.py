@@ -1,7 +1,7 @@
 """The labels of a whole project. Only files that changed since the last time are parsed."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -9,27 +9,38 @@ import numpy as np
 from floragui.core.boxes import Boxes
 from floragui.core.errors import Problem
 from floragui.formats.bad_file import BadFile
-from floragui.formats.photos import whole_photo_size
+from floragui.formats.label_file import Size
 from floragui.project.cache import Cache, Entry, stamp_of
 from floragui.project.folder import Project
-from floragui.project.labels import Labels, read_labels, version_of
-
-OnProgress = Callable[[int, int], None]
+from floragui.project.labels import Flaw, Labels, read_labels, version_of
+from floragui.project.photo_index import OnProgress, WholePhotos
 
 _PHOTOS_BETWEEN_REPORTS = 50
+_BYTES_PER_BOX = 21
 
 
 def all_labels(
     project: Project, on_progress: OnProgress | None = None
 ) -> tuple[dict[str, Labels], list[Problem]]:
     """The labels of every labelled photo that is whole, and each problem met on the way."""
-    cache = Cache(project, "labels-1")
-    stored = cache.load()
-    context = _class_lists_version(project)
     found: dict[str, Labels] = {}
     problems = list(project.problems)
-    fresh: list[Entry] = []
-    photos = list(project.photos)
+    for key, labels in each_labelled(project, list(project.photos), WholePhotos(project).size, on_progress):
+        if isinstance(labels, BadFile):
+            problems.append(problem_of(project, labels))
+        else:
+            found[key] = labels
+            problems += labels.problems
+    return found, problems
+
+
+def each_labelled(
+    project: Project, photos: Sequence[str], size_of: Callable[[str], Size], on_progress: OnProgress | None
+) -> Iterator[tuple[str, Labels | BadFile]]:
+    cache = Cache(project, "labels-1")
+    stored = cache.load()
+    damaged = WholePhotos(project).known_damaged
+    class_lists, root = _class_lists_version(project), str(project.root)
     try:
         for done, key in enumerate(photos):
             if on_progress and done % _PHOTOS_BETWEEN_REPORTS == 0:
@@ -39,28 +50,24 @@ def all_labels(
                 continue
             stamp = stamp_of(own, project.photo_file(key)) if own else None
             if own and stamp:
-                stamp += own.removeprefix(str(project.root)) + (
-                    context if own.lower().endswith(".txt") else ""
-                )
+                stamp += ascii(own.removeprefix(root)) + (class_lists if own[-4:].lower() == ".txt" else "")
             entry = stored.pop(key, None)
-            if entry and entry[1] == stamp:
-                labels: Labels | None = _unpacked(entry)
-            else:
-                try:
-                    labels = read_labels(project, key, whole_photo_size(project.photo_path(key)))
-                except BadFile as error:
-                    problems.append(problem_of(project, error))
-                    continue
-                if labels and stamp and stamp.isprintable():
-                    fresh.append(_packed(key, stamp, labels))
+            if entry and entry[1] == stamp and key not in damaged:
+                yield key, _unpacked(entry)
+                continue
+            try:
+                labels = read_labels(project, key, size_of(key))
+            except BadFile as error:
+                yield key, error
+                continue
             if labels:
-                found[key] = labels
-                problems += labels.problems
+                if stamp:
+                    cache.add(_packed(key, stamp, labels))
+                yield key, labels
     finally:
-        cache.store(fresh)  # Also when cancelled, so that the next start resumes.
+        cache.flush()  # Also when cancelled, so that the next start resumes.
     if on_progress:
         on_progress(len(photos), len(photos))
-    return found, problems
 
 
 def problem_of(project: Project, error: BadFile) -> Problem:
@@ -79,28 +86,25 @@ def _class_lists_version(project: Project) -> str:
 
 def _packed(key: str, stamp: str, labels: Labels) -> Entry:
     boxes = labels.boxes
-    problems = [[problem.file, problem.message] for problem in labels.problems]
     facts = [
         boxes.names,
         labels.verified,
-        problems,
+        [[problem.file, problem.message] for problem in labels.problems],
         labels.version,
         labels.photo_size,
         labels.labelled_size,
-        labels.untidy,
+        labels.flaws,
+        labels.first_untidy,
+        sorted(labels.extras),
     ]
-    return (
-        key,
-        stamp,
-        json.dumps(facts),
-        boxes.xyxy.tobytes() + boxes.class_id.tobytes() + boxes.difficult.tobytes(),
-    )
+    arrays = boxes.xyxy.tobytes() + boxes.class_id.tobytes() + boxes.difficult.tobytes()
+    return key, stamp, json.dumps(facts), arrays
 
 
 def _unpacked(entry: Entry) -> Labels:
     _, _, facts, arrays = entry
-    names, verified, problems, version, size, labelled_size, untidy = json.loads(facts)
-    count = len(arrays) // 21
+    names, verified, problems, version, size, labelled_size, flaws, first_untidy, extras = json.loads(facts)
+    count = len(arrays) // _BYTES_PER_BOX
     boxes = Boxes(
         np.ndarray((count, 4), np.float32, arrays),
         np.ndarray(count, np.int32, arrays, 16 * count),
@@ -115,5 +119,7 @@ def _unpacked(entry: Entry) -> Labels:
         version,
         tuple(size),
         labelled_size and tuple(labelled_size),
-        untidy,
+        tuple(map(Flaw, flaws)),
+        first_untidy,
+        frozenset(extras),
     )

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,15 @@ from floragui.project.folder import Project
 _ROUNDING_PIXELS = 0.5
 
 
+class Flaw(StrEnum):
+    """The kinds of problem that a readable label file can have."""
+
+    ENTRIES = "entries"
+    SIZE = "size"
+    CORNERS = "corners"
+    CLASS_LIST = "class list"
+
+
 @dataclass(frozen=True, eq=False)
 class Labels:
     """A photo's boxes as people see them: corners in order, and inside the photo."""
@@ -32,8 +42,9 @@ class Labels:
     photo_size: Size = (0, 0)
     # The photo's size when it was labelled, if that was another: the boxes are then probably misplaced.
     labelled_size: Size | None = None
-    # How many boxes are written reversed, or reaching outside the photo.
-    untidy: int = 0
+    flaws: tuple[Flaw, ...] = ()  # the kind of each problem
+    first_untidy: int | None = None  # a box that is written reversed, or reaching outside the photo
+    extras: frozenset[str] = frozenset()
 
 
 def read_labels(project: Project, key: str, size: Size | None = None) -> Labels | None:
@@ -72,7 +83,7 @@ def parse(project: Project, key: str, path: Path, data: bytes, size: Size) -> La
             case _:
                 return VocFile(data, photo_name, size)
     except BadFile as error:
-        raise BadFile(error.reason, path) from error
+        raise type(error)(error.reason, path) from error
 
 
 def as_shown(written: np.ndarray, size: Size) -> tuple[np.ndarray, np.ndarray]:
@@ -93,7 +104,7 @@ def labels_from(
     written = content.xyxy
     shown, visible = as_shown(written, size)
     boxes = Boxes.of(shown, content.labels, difficult=content.difficult)
-    faults = list(content.faults)
+    faults = list(content.faults.values())
     if not visible.all():
         boxes = boxes[visible]
         boxes = Boxes.of(boxes.xyxy, boxes.labels, difficult=boxes.difficult)
@@ -101,31 +112,38 @@ def labels_from(
             f"entry {content.places[row] + 1} has no area or lies wholly outside the photo"
             for row in np.flatnonzero(~visible)
         ]
-    messages = [f"Kept in the file, but not shown or counted: {listed(faults)}."] if faults else []
     untidy = is_untidy(written, shown) & visible
     labelled_size = _labelled_size(content, size)
+    messages = {}
     if labelled_size:
         change = "turned" if labelled_size == size[::-1] else "resized or cropped"
-        messages.append(
+        messages[Flaw.SIZE] = (
             f"The boxes were drawn on a {labelled_size[0]} × {labelled_size[1]} picture, but the photo is "
             f"{size[0]} × {size[1]}. If it was {change} since, they are in the wrong places."
-        )
+        ) + (f" Boxes wholly outside it, and not counted: {(~visible).sum()}." if not visible.all() else "")
+        faults = list(content.faults.values())
     elif untidy.any():
         reversed_ = (written[:, :2] > written[:, 2:]).any(axis=1)
-        if count := (untidy & reversed_).sum():
-            messages.append(f"Boxes with reversed corners: {count}. They are read in order.")
-        if count := (untidy & ~reversed_).sum():
-            messages.append(f"Boxes reaching outside the photo: {count}. They are cut at its edge.")
+        counts = {
+            "Boxes with reversed corners, which are read in order": (untidy & reversed_).sum(),
+            "Boxes reaching outside the photo, which are cut at its edge": (untidy & ~reversed_).sum(),
+        }
+        messages[Flaw.CORNERS] = " ".join(f"{kind}: {count}." for kind, count in counts.items() if count)
+    if faults:
+        messages[Flaw.ENTRIES] = f"Kept in the file, but not shown or counted: {listed(faults)}."
     if content.labels and path.suffix.lower() == ".txt" and not project.class_lists.list_for(path.parent):
-        messages.append("There is no classes.txt or data.yaml, so the classes are shown as numbers.")
+        messages[Flaw.CLASS_LIST] = "There is no classes.txt or data.yaml, so classes are shown as numbers."
+    prefix = f"{about}: " if about else ""
     return Labels(
         boxes,
         content.verified,
-        tuple(Problem(project.name_of(path), f"{about}: {text}" if about else text) for text in messages),
+        tuple(Problem(project.name_of(path), prefix + text) for text in messages.values()),
         version or version_of(written.tobytes() + "\n".join(content.labels).encode()),
         size,
         labelled_size,
-        int(untidy.sum()),
+        tuple(messages),
+        int(untidy[visible].argmax()) if untidy.any() else None,
+        frozenset(content.extras),
     )
 
 

@@ -17,10 +17,10 @@ LABEL_SUFFIXES = {".xml": "voc", ".txt": "yolo", ".json": "createml"}
 EXPORT_MARKER = ".floragui-export"
 
 _CLASS_LISTS = ("classes.txt", "_darknet.labels", "obj.names", "classes.names")
-_SKIPPED_FOLDERS = frozenset(
-    ["__macosx", "$recycle.bin", "system volume information", "@eadir", "#recycle", "lost+found"]
-    + ["imagesets", "segmentationclass", "segmentationobject"]
-)
+_SKIPPED_FOLDERS = {
+    *("__macosx", "$recycle.bin", "system volume information", "@eadir", "#recycle", "lost+found"),
+    *("imagesets", "segmentationclass", "segmentationobject"),  # VOC's lists and masks
+}
 _DIGITS = re.compile(r"(\d+)")
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -13,16 +12,13 @@ from floragui.core.limits import MAX_LABEL_FILE_BYTES
 from floragui.formats import createml, voc, yolo
 from floragui.formats.atomic import write_atomically
 from floragui.formats.bad_file import BadFile
-from floragui.formats.label_file import Change, LabelFile, Size, class_name, refuse_too_many
+from floragui.formats.label_file import Size, class_name, refuse_too_many
 from floragui.formats.limited import read_limited
 from floragui.formats.photos import photo_size
 from floragui.project.folder import Project
 from floragui.project.history import EarlierVersion, keep_version
+from floragui.project.label_edit import UNHELD, edited, memory_of
 from floragui.project.labels import Labels, as_shown, labels_in, parse, read_labels, version_of
-
-_UNHELD = {".xml": (), ".txt": ("difficult", "verified"), ".json": ("difficult",)}
-_SAME_PIXELS = 1e-3
-_PHOTOS_REMEMBERED = 100
 
 
 class ChangedOutside(FloraError):
@@ -51,8 +47,11 @@ def save_labels(
         else:
             file = parse(project, key, path, old, size)
             if isinstance(file, yolo.YoloFile):
-                file.names = _names_including(project, path, boxes)
-            data = _edited(file, boxes, verified, source_rows, size, _memory(project, key), path) or old
+                file.names = names_including(project, path, boxes.names)
+            changed = edited(
+                file, path.suffix.lower(), size, boxes, verified, source_rows, memory_of(project, key)
+            )
+            data = old if changed is None else changed
         saved = labels_in(project, key, path, data, size)
         replace_file(project, key, path, old, data)
         return saved
@@ -60,7 +59,7 @@ def save_labels(
 
 def save_copy(project: Project, key: str, boxes: Boxes, verified: bool, path: Path) -> None:
     """Write the boxes to a file of the user's choosing, in the format that its extension names."""
-    if path.suffix.lower() not in _UNHELD:
+    if path.suffix.lower() not in UNHELD:
         raise FloraError(f"{path.name} must end in .xml (Pascal VOC), .txt (YOLO) or .json (CreateML).")
     size = photo_size(project.photo_path(key))
     write_atomically(path, _new_file(project, key, path, _fit_to_save(boxes, size), verified, size))
@@ -78,23 +77,21 @@ def read_version(project: Project, key: str, earlier: EarlierVersion) -> Labels:
 
 
 def restore_version(project: Project, key: str, earlier: EarlierVersion) -> Labels:
-    """Put an earlier file back, byte for byte. The present one is kept in turn, even if unreadable."""
+    """Put an earlier file back, byte for byte. The present one is kept in turn."""
     labels, data = read_version(project, key, earlier), earlier.data()
-    own = project.label_file(key)
-    with changing(project, key, current_version(project, key)) as (path, old):
-        target = path if path.suffix.lower() == earlier.suffix else path.with_suffix(earlier.suffix)
-        if target != path and target.exists():
-            replace_file(project, key, target, read_limited(target, MAX_LABEL_FILE_BYTES), data)
+    present = read_labels(project, key)  # Raises for an unreadable file, which is never replaced.
+    with changing(project, key, present.version if present else None) as (path, old):
+        if path.suffix.lower() == earlier.suffix:
+            replace_file(project, key, path, old, data)
         else:
-            replace_file(project, key, target, old if target == path else None, data)
-        if own and target != path:
+            replace_file(project, key, path.with_suffix(earlier.suffix), None, data)
             replace_file(project, key, path, old, None)
     return labels
 
 
 def cannot_hold(project: Project, key: str) -> tuple[str, ...]:
     """Which of "difficult" and "verified" the photo's label file has no place for."""
-    return _UNHELD[Path(project.label_file(key) or project.new_label_path(key)).suffix.lower()]
+    return UNHELD[Path(project.label_file(key) or project.new_label_path(key)).suffix.lower()]
 
 
 def current_version(project: Project, key: str) -> str | None:
@@ -118,25 +115,27 @@ def changing(project: Project, key: str, expected_version: str | None) -> Iterat
         yield path, old
 
 
-def replace_file(project: Project, key: str, path: Path, old: bytes | None, new: bytes | None) -> None:
-    """None stands for no file."""
+def replace_file(
+    project: Project, key: str, path: Path, old: bytes | None, new: bytes | None
+) -> EarlierVersion | None:
+    """None stands for no file. Returns where the old one is kept."""
     if new == old:
-        return
+        return None
     if new is not None and len(new) > MAX_LABEL_FILE_BYTES:
         raise FloraError(f"{path.name} would be over the size limit for a label file, and was not saved.")
-    if old is not None:
-        keep_version(project, key, old, version_of(old), path.suffix)
+    kept = None if old is None else keep_version(project, key, old, version_of(old), path.suffix)
     # Looked at once more, since parsing and keeping the old file gave another program time to write.
     if (read_limited(path, MAX_LABEL_FILE_BYTES) if path.exists() else None) != old:
-        raise ChangedOutside(f"{path.name} was changed by another program or person during the save.")
+        raise ChangedOutside(f"{path.name} was changed by another program or person since it was read.")
     if new is not None:
         write_atomically(path, new)
         project.saved_versions[key] = version_of(new)
-        return
+        return kept
     try:
         path.unlink()
     except OSError as error:
         raise FloraError(f"{path.name} could not be removed: {error.strerror}.") from error
+    return kept
 
 
 def _fit_to_save(boxes: Boxes, size: Size) -> Boxes:
@@ -156,18 +155,18 @@ def _new_file(project: Project, key: str, path: Path, boxes: Boxes, verified: bo
     photo = project.photo_path(key)
     match path.suffix.lower():
         case ".txt":
-            return yolo.write(boxes, _names_including(project, path, boxes), size)
+            return yolo.write(boxes, names_including(project, path, boxes.names), size)
         case ".json":
             return createml.write(boxes, photo.name, verified)
         case _:
             return voc.write(boxes, photo, size, verified)
 
 
-def _names_including(project: Project, path: Path, boxes: Boxes) -> list[str]:
-    """The class list of a YOLO file, after adding the classes of `boxes` that it lacks."""
+def names_including(project: Project, path: Path, wanted: Sequence[str]) -> list[str]:
+    """The class list of a YOLO file, after adding the wanted classes that it lacks."""
     lists = project.class_lists
     names = lists.names_for(path.parent) or []
-    if all(name in names for name in boxes.names):
+    if all(name in names for name in wanted):
         return names
     # Rows whose number is past the end of the list must not turn into the new class.
     highest = len(names) - 1
@@ -177,94 +176,5 @@ def _names_including(project: Project, path: Path, boxes: Boxes) -> list[str]:
             with suppress(BadFile):
                 highest = max([highest, *yolo.class_numbers(read_limited(other, MAX_LABEL_FILE_BYTES))])
     more = [str(number) for number in range(len(names), highest + 1)]
-    lists.extend(path.parent, more + [name for name in boxes.names if name not in names + more])
+    lists.extend(path.parent, more + [name for name in wanted if name not in names + more])
     return lists.names_for(path.parent) or []
-
-
-def _memory(project: Project, key: str) -> dict[Any, Any]:
-    """The records that recent saves of this photo replaced, by format, class and corners."""
-    remembered = project.replaced_records
-    remembered[key] = remembered.pop(key, {})
-    if len(remembered) > _PHOTOS_REMEMBERED:
-        del remembered[next(iter(remembered))]
-    return remembered[key]
-
-
-def _edited(
-    file: LabelFile,
-    boxes: Boxes,
-    verified: bool,
-    source_rows: Sequence[int] | np.ndarray | None,
-    size: Size,
-    memory: dict[Any, Any],
-    path: Path,
-) -> bytes | None:
-    """None if the file already says all this."""
-    content = file.content
-    shown, visible = as_shown(content.xyxy, size)
-    old = Boxes.of(shown, content.labels, difficult=content.difficult)[visible]
-    places = np.array(content.places, int)[visible].tolist()
-    unheld = _UNHELD[path.suffix.lower()]
-    wanted = _rows(boxes, keep_difficult="difficult" not in unheld)
-    had = _rows(old, keep_difficult=True)
-    sources = _sources(had, wanted, source_rows)
-
-    records = []
-    for row, source in zip(wanted, sources, strict=True):
-        before, record = (had[source], file.records[places[source]]) if source >= 0 else (None, None)
-        if row != before:
-            remembered = memory.get(_memory_key(path, row))
-            if remembered and (before is None or remembered[0] == row):
-                before, record = remembered
-            if (change := _change(before, row)) != Change():
-                record = file.changed(record, change)
-        records.append(record)
-
-    # Kept boxes fill their old places in the new order, so comments and unreadable objects stay put.
-    kept = sorted(places[source] for source in sources if source >= 0)
-    replaced = dict.fromkeys(places) | dict(zip(kept, records, strict=False))
-    replaced = {place: record for place, record in replaced.items() if record is not file.records[place]}
-    added = records[len(kept) :]
-    if not replaced and not added and (verified == content.verified or "verified" in unheld):
-        return None
-    still_there = set(wanted)
-    for row, place in zip(had, places, strict=True):
-        if row not in still_there:
-            memory.setdefault(_memory_key(path, row), (row, file.changed(file.records[place], Change())))
-    if isinstance(file, voc.VocFile) and not content.labels and content.size not in (None, size):
-        file.record_photo_size()
-    return file.rewritten(replaced, added, verified)
-
-
-_Row = tuple[str, tuple[float, ...], bool]
-
-
-def _rows(boxes: Boxes, keep_difficult: bool) -> list[_Row]:
-    difficult = (boxes.difficult & keep_difficult).tolist()
-    return list(zip(boxes.labels, map(tuple, boxes.xyxy.tolist()), difficult, strict=True))
-
-
-def _memory_key(path: Path, row: _Row) -> tuple[Any, ...]:
-    return path.suffix.lower(), row[0], *map(round, row[1])
-
-
-def _sources(
-    had: list[_Row], wanted: list[_Row], source_rows: Sequence[int] | np.ndarray | None
-) -> list[int]:
-    if source_rows is not None:
-        return [int(row) if 0 <= row < len(had) else -1 for row in source_rows]
-    by_corners: dict[tuple[float, ...], list[int]] = {}
-    for index in reversed(range(len(had))):
-        by_corners.setdefault(had[index][1], []).append(index)
-    return [found.pop() if (found := by_corners.get(row[1])) else -1 for row in wanted]
-
-
-def _change(before: _Row | None, after: _Row) -> Change:
-    if before is None:
-        return Change(*after)
-    moved = any(abs(a - b) > _SAME_PIXELS for a, b in zip(before[1], after[1], strict=True))
-    return Change(
-        after[0] if after[0] != before[0] else None,
-        after[1] if moved else None,
-        after[2] if after[2] != before[2] else None,
-    )

@@ -1,0 +1,116 @@
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from floragui.cli.options import json_option, labels_option, project_argument
+
+if TYPE_CHECKING:
+    from floragui.core.errors import Problem
+    from floragui.workflows.check import CheckResult
+
+# The values of project.fixes.Fix, which `--help` would be slow to import.
+FIXES = (
+    "tidy",
+    "scale",
+    "turn-right",
+    "turn-left",
+    "keep-boxes",
+    "respell",
+    "drop-repeats",
+    "drop-entries",
+    "set-aside",
+)
+
+
+@click.command("check")
+@project_argument
+@click.option("--quick", is_flag=True, help="Decode only photos that do not end as their format should.")
+@click.option(
+    "--fix",
+    "fixes",
+    type=click.Choice(FIXES),
+    multiple=True,
+    help="Apply this fix wherever it is offered. Each file is kept as an earlier version. May be repeated.",
+)
+@labels_option
+@json_option
+def command(folder: Path, quick: bool, fixes: tuple[str, ...], labels: Path | None, as_json: bool) -> None:
+    """Read every photo and label file, and list the problems."""
+    from floragui.cli.output import finish
+    from floragui.cli.progress import reporting
+    from floragui.project.fixes import Fix
+    from floragui.project.folder import Project
+    from floragui.workflows.check import check
+    from floragui.workflows.repair import repair
+
+    project = Project.open(folder, labels)
+    failed = []
+    with reporting() as progress:
+        result = check(project, not quick, progress)
+        for fix in fixes:
+            done = repair(project, result, result.findings, Fix(fix), progress)
+            progress.event("fixed", message=f"Files changed by {fix}: {len(done.applied):,}.")
+            failed += done.problems
+            result = check(project, not quick, progress)
+    problems = result.problems + failed
+    if as_json:
+        _print_json(result, problems)
+        sys.exit(1 if problems else 0)
+    finish(_summary(result), problems)
+
+
+def _print_json(result: "CheckResult", problems: list["Problem"]) -> None:
+    """Photo by photo, as millions of boxes would not fit in memory as one object."""
+    sys.stdout.write('{"photos": {')
+    for number, (key, labels) in enumerate(result.photos.items()):
+        listed = "null"
+        if labels is not None:
+            boxes = labels.boxes
+            starts = [f'{{"label": {json.dumps(name)}, "box": '.replace("%", "%%") for name in boxes.names]
+            is_whole = (boxes.xyxy == boxes.xyxy.round()).all()
+            end = "[%d, %d, %d, %d]}" if is_whole else "[%.2f, %.2f, %.2f, %.2f]}"
+            template = ", ".join([starts[class_id] + end for class_id in boxes.class_id.tolist()])
+            listed = f"[{template}]" % tuple(boxes.xyxy.astype(int if is_whole else float).ravel().tolist())
+        sys.stdout.write(f"{', ' if number else ''}{json.dumps(key)}: {listed}")
+    rest = {
+        "classes": [
+            {
+                "label": figures.name,
+                "boxes": figures.boxes,
+                "photos": figures.photos,
+                "splits": figures.by_split,
+                "side_px": {
+                    name: figures.side_at(share)
+                    for name, share in (("p5", 0.05), ("median", 0.5), ("p95", 0.95))
+                },
+            }
+            for figures in result.classes
+        ],
+        "duplicates": [asdict(group) for group in result.duplicates],
+        "notices": [asdict(notice) for notice in result.notices],
+        "problems": [asdict(problem) for problem in problems],
+    }
+    click.echo("}, " + json.dumps(rest)[1:])
+
+
+def _summary(result: "CheckResult") -> str:
+    labelled = sum(labels is not None for labels in result.photos.values())
+    lines = [
+        f"Photos: {len(result.photos):,} ({labelled:,} labelled, {len(result.photos) - labelled:,} unlabelled)",
+        f"Boxes: {sum(figures.boxes for figures in result.classes):,}",
+        *(
+            f"  {figures.name}: {figures.boxes:,} (photos: {figures.photos:,}; median side: {figures.side_at(0.5)} px)"
+            for figures in result.classes
+        ),
+    ]
+    if copies := sum(len(group.photos) - 1 for group in result.duplicates if group.identical):
+        lines.append(f"Photos that are copies of another: {copies:,}")
+    lines += [f"Notice: {notice.file}: {notice.message}" for notice in result.notices]
+    lines.append(f"Problems: {len(result.problems):,}")
+    if offered := dict.fromkeys(fix for finding in result.findings for fix in finding.fixes):
+        lines.append(f"Fixes on offer, with --fix or on the window's Check page: {', '.join(offered)}")
+    return "\n".join(lines)

@@ -1,0 +1,38 @@
+from pathlib import Path
+
+import click
+
+from floragui.cli.options import json_option, labels_option, project_argument
+
+
+@click.command("import")
+@project_argument
+@click.argument("source", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--replace", is_flag=True, help="Also replace existing labels, keeping them as an earlier version."
+)
+@click.option("--scale", is_flag=True, help="Stretch boxes that were drawn on a picture of another size.")
+@click.option("--dry-run", is_flag=True, help="Only say what would be imported and what would be left out.")
+@labels_option
+@json_option
+def command(
+    folder: Path, source: Path, replace: bool, scale: bool, dry_run: bool, labels: Path | None, as_json: bool
+) -> None:
+    """Bring in labels from a COCO or CreateML file, or a folder of label files."""
+    from floragui.cli.output import finish
+    from floragui.cli.progress import reporting
+    from floragui.project.folder import Project
+    from floragui.workflows.import_labels import ImportOptions, ImportResult, import_labels, plan_import
+
+    project = Project.open(folder, labels)
+    with reporting() as progress:
+        plan = plan_import(project, ImportOptions(source, replace, scale), progress)
+        for note in plan.notes:
+            progress.event("note", message=note)
+        result = ImportResult([], plan.problems) if dry_run else import_labels(project, plan, progress)
+    if as_json:
+        finish({"imported": result.photos, "notes": plan.notes}, result.problems)
+    finish(
+        f"Photos with labels to import: {len(plan.labels):,}. Imported: {len(result.photos):,}.",
+        result.problems,
+    )

@@ -1,0 +1,159 @@
+"""Reads every photo and label file of a project, and says what is wrong and what can be done about it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from floragui.core.errors import Problem
+from floragui.core.words import translate
+from floragui.formats.bad_file import BadFile
+from floragui.formats.label_file import listed
+from floragui.project.balance import ClassFigures, class_figures
+from floragui.project.class_lists import BadClassList
+from floragui.project.fixes import Fix, repeated_rows, size_fixes
+from floragui.project.folder import Project
+from floragui.project.label_index import each_labelled, problem_of
+from floragui.project.labels import Flaw, Labels
+from floragui.project.layout import Row, read_layout
+from floragui.project.origins import with_origins
+from floragui.project.photo_index import WholePhotos
+from floragui.workflows.job import SILENT, Progress
+
+
+@dataclass(frozen=True)
+class Finding:
+    problem: Problem
+    photo: str | None = None  # where to look
+    box: Sequence[float] | None = None
+    fixes: tuple[Fix, ...] = ()
+    # Worth a look, but nothing is wrong with the file.
+    is_notice: bool = False
+
+
+@dataclass(frozen=True)
+class Duplicates:
+    """Identical files, or tiles and altered copies of one photo that lie in different splits."""
+
+    photos: list[str]
+    splits: list[str]
+    identical: bool
+
+    @property
+    def crosses_splits(self) -> bool:
+        return len(set(filter(None, self.splits))) > 1
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    photos: dict[str, Labels | None]  # None is unlabelled; an unreadable photo is absent
+    findings: list[Finding]
+    classes: list[ClassFigures]
+    duplicates: list[Duplicates]
+    spellings: dict[str, str]  # a class name -> the commoner one that differs from it only in case
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [finding.problem for finding in self.findings if not finding.is_notice]
+
+    @property
+    def notices(self) -> list[Problem]:
+        return [finding.problem for finding in self.findings if finding.is_notice]
+
+
+def check(project: Project, thorough: bool = True, progress: Progress = SILENT) -> CheckResult:
+    """Unless `thorough`, a photo that begins and ends properly is not decoded."""
+    step = partial(progress.step, stage=translate("Check", "Reading photos"))
+    inspected, identical = WholePhotos(project).inspect(thorough, step)
+    sizes = {key: size for key, size in inspected.items() if not isinstance(size, BadFile)}
+    findings = [
+        Finding(Problem(key, error.reason)) for key, error in inspected.items() if isinstance(error, BadFile)
+    ]
+
+    photos: dict[str, Labels | None] = dict.fromkeys(sizes)
+    labelled: dict[str, Labels] = {}
+    step = partial(progress.step, stage=translate("Check", "Reading labels"))
+    for key, labels in each_labelled(project, list(sizes), sizes.__getitem__, step):
+        if isinstance(labels, BadFile):
+            fixes = () if isinstance(labels, BadClassList) else (Fix.SET_ASIDE,)
+            findings.append(Finding(problem_of(project, labels), key, fixes=fixes))
+        else:
+            photos[key] = labelled[key] = labels
+            findings += _label_findings(project, key, labels)
+
+    layout = read_layout(project)
+    rows = with_origins(sizes, layout.rows)
+    classes = class_figures(
+        {key: labels.boxes for key, labels in labelled.items()}, {key: row.split for key, row in rows.items()}
+    )
+    spellings = _spellings(classes)
+    findings += _case_findings(project, labelled, spellings)
+    findings += [
+        Finding(problem, problem.file if problem.file in sizes else None)
+        for problem in (*project.problems, *layout.problems)
+    ]
+    duplicates = _duplicates(identical, rows)
+    findings += [_duplicate_finding(group) for group in duplicates if group.crosses_splits]
+    return CheckResult(
+        photos, sorted(findings, key=lambda found: found.is_notice), classes, duplicates, spellings
+    )
+
+
+def _label_findings(project: Project, key: str, labels: Labels) -> Iterator[Finding]:
+    for flaw, problem in zip(labels.flaws, labels.problems, strict=True):
+        box, fixes = None, {Flaw.CORNERS: (Fix.TIDY,), Flaw.ENTRIES: (Fix.DROP_ENTRIES,)}.get(flaw, ())
+        if flaw is Flaw.CORNERS and labels.first_untidy is not None:
+            box = labels.boxes.xyxy[labels.first_untidy].tolist()
+        if flaw is Flaw.SIZE and labels.labelled_size:
+            fixes = size_fixes(project, key, labels.labelled_size, labels.photo_size)
+        yield Finding(problem, key, box, fixes if project.label_file(key) else ())
+    if len(repeats := repeated_rows(labels.boxes)):
+        message = f"Boxes that lie exactly on another of their class, and are counted twice: {len(repeats)}."
+        yield _about_labels(project, key, message, labels.boxes.xyxy[repeats[0]].tolist(), Fix.DROP_REPEATS)
+
+
+def _about_labels(project: Project, key: str, message: str, box: list[float], fix: Fix) -> Finding:
+    problem = Problem(project.name_of(project.label_path(key) or project.photo_path(key)), message)
+    return Finding(problem, key, box, (fix,) if project.label_file(key) else (), fix is Fix.DROP_REPEATS)
+
+
+def _spellings(classes: Sequence[ClassFigures]) -> dict[str, str]:
+    commonest: dict[str, str] = {}
+    # Between two that are equally common, the one in lower case is taken as the right one.
+    for figures in sorted(classes, key=lambda figures: (-figures.boxes, not figures.name.islower())):
+        commonest.setdefault(figures.name.casefold(), figures.name)
+    usual = {figures.name: commonest[figures.name.casefold()] for figures in classes}
+    return {name: spelling for name, spelling in usual.items() if name != spelling}
+
+
+def _case_findings(
+    project: Project, labelled: Mapping[str, Labels], spellings: Mapping[str, str]
+) -> Iterator[Finding]:
+    for key, labels in labelled.items() if spellings else ():
+        if odd := [name for name in labels.boxes.names if name in spellings]:
+            pairs = listed([f"“{name}” and “{spellings[name]}”" for name in odd])
+            message = f"Class names that differ only in case are counted apart: {pairs}."
+            box = labels.boxes.xyxy[labels.boxes.labels.index(odd[0])].tolist()
+            yield _about_labels(project, key, message, box, Fix.RESPELL)
+
+
+def _duplicates(identical: Sequence[list[str]], rows: Mapping[str, Row]) -> list[Duplicates]:
+    by_source = defaultdict(list)
+    for key, row in rows.items():
+        by_source[row.source_photo].append(key)
+    copies = [Duplicates(keys, [rows[key].split for key in keys], identical=True) for keys in identical]
+    kin = [
+        Duplicates(keys, [rows[key].split for key in keys], False) for keys in by_source.values() if keys[1:]
+    ]
+    groups = copies + [group for group in kin if group.crosses_splits]
+    return sorted(groups, key=lambda group: not group.crosses_splits)
+
+
+def _duplicate_finding(group: Duplicates) -> Finding:
+    first_of = dict(reversed(list(zip(group.splits, group.photos, strict=True))))
+    (split, key), (other_split, other) = [item for item in reversed(first_of.items()) if item[0]][:2]
+    relation = "is the same photo as" if group.identical else "comes from the same photo as"
+    message = (
+        f"In {split}, but {relation} {other}, which is in {other_split}. That flatters a model's scores."
+    )
+    return Finding(Problem(key, message), key, is_notice=True)

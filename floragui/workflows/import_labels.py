@@ -1,0 +1,129 @@
+"""Brings labels made elsewhere into the project's own label files."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from floragui.core.errors import FloraError, Problem
+from floragui.core.words import translate
+from floragui.formats.bad_file import BadFile
+from floragui.formats.label_file import Size
+from floragui.formats.photos import photo_size
+from floragui.project.collection import read_collection
+from floragui.project.folder import Project
+from floragui.project.label_index import problem_of
+from floragui.project.labels import Flaw, Labels, labels_from, read_labels
+from floragui.project.saving import save_labels
+from floragui.workflows.job import SILENT, Progress
+from floragui.workflows.losses import losses
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    source: Path  # a COCO or CreateML file, or a folder of label files
+    replace: bool = False  # Also for photos that have labels, which become an earlier version.
+    scale: bool = False  # Stretch boxes that were drawn on a picture of another size.
+
+
+@dataclass(frozen=True)
+class ImportPlan:
+    labels: dict[str, Labels]
+    present: dict[str, Labels | None]  # what each of these photos has now
+    notes: list[str]
+    problems: list[Problem]
+
+
+@dataclass(frozen=True)
+class ImportResult:
+    photos: list[str]
+    problems: list[Problem]
+
+
+def plan_import(project: Project, options: ImportOptions, progress: Progress = SILENT) -> ImportPlan:
+    source = _Source(project, options.source.resolve())
+    step = partial(progress.step, stage=translate("Check", "Reading labels"))
+    plan, kept = ImportPlan({}, {}, [], source.problems), 0
+    for done, key in enumerate(source.photos):
+        step(done, len(source.photos))
+        if project.label_file(key) and not options.replace:
+            kept += 1
+            continue
+        try:
+            labels, present = source.read(key, photo_size(project.photo_path(key))), read_labels(project, key)
+            if labels and labels.labelled_size and options.scale:
+                labels = _stretched(source.read(key, labels.labelled_size), labels.photo_size)
+        except BadFile as error:
+            plan.problems.append(problem_of(project, error))
+            continue
+        if labels and labels.labelled_size:
+            problem = labels.problems[labels.flaws.index(Flaw.SIZE)]
+            plan.problems.append(Problem(problem.file, f"{problem.message} Not imported unless scaled."))
+        elif labels:
+            plan.labels[key], plan.present[key] = labels, present
+            plan.problems.extend(labels.problems)
+    if not source.photos:
+        cause = f" {source.problems[0].message}" if source.problems else ""
+        raise FloraError(f"{options.source.name} holds no labels for this project's photos.{cause}")
+    replaced = sum(project.label_file(key) is not None for key in plan.labels)
+    counted = [
+        (translate("Import", "Photos that keep the labels they already have: {count}."), kept),
+        (
+            translate("Import", "Photos whose labels are replaced, and kept as an earlier version: {count}."),
+            replaced,
+        ),
+    ]
+    plan.notes.extend(text.format(count=f"{count:,}") for text, count in counted if count)
+    plan.notes.extend(losses(plan.labels.values(), project.label_format))
+    return plan
+
+
+def import_labels(project: Project, plan: ImportPlan, progress: Progress = SILENT) -> ImportResult:
+    """When stopped, returns what was imported so far."""
+    project.require_lock()
+    result = ImportResult([], list(plan.problems))
+    for done, (key, labels) in enumerate(plan.labels.items()):
+        progress.show(done, len(plan.labels), translate("Export", "Writing"))
+        if progress.cancelled:
+            break
+        try:
+            save_labels(project, key, labels.boxes, verified=labels.verified, based_on=plan.present[key])
+            result.photos.append(key)
+        except FloraError as error:
+            result.problems.append(Problem(key, f"Not imported. {error}"))
+    return result
+
+
+class _Source:
+    def __init__(self, project: Project, path: Path) -> None:
+        self._project, self._collection = project, None
+        if path.is_dir():
+            self._project = Project.open(project.root, labels=path)
+            self.photos = [
+                key for key in self._project.photos if key in project and self._project.label_path(key)
+            ]
+            self.problems = list(self._project.problems)
+        else:
+            inside = path.is_relative_to(project.root)
+            self._collection = read_collection(
+                path, project.photos, project.name_of(path.parent) if inside else ""
+            )
+            self.photos = list(self._collection.contents)
+            self.problems = [
+                Problem(path.name, f"Not imported: {fault}.") for fault in self._collection.faults
+            ]
+
+    def read(self, key: str, size: Size) -> Labels | None:
+        if self._collection is None:
+            return read_labels(self._project, key, size)
+        return labels_from(
+            self._project, self._collection.path, self._collection.contents[key], size, about=key
+        )
+
+
+def _stretched(labels: Labels | None, size: Size) -> Labels | None:
+    if labels is None:
+        return None
+    factors = np.tile(np.divide(size, labels.photo_size), 2).astype(np.float32)
+    return replace(labels, boxes=replace(labels.boxes, xyxy=labels.boxes.xyxy * factors), photo_size=size)
