@@ -21,3 +21,4 @@ progress_option = click.option(
     default="bar",
     help="json prints one event a line, and stops when standard input says so or closes.",
 )
+device_option = click.option("--device", default="auto", metavar="D", help="auto, cpu, cuda[:N] or mps.")

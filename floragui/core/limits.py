@@ -13,3 +13,4 @@ MAX_XML_TAGS = 1_500_000
 # One COCO or CreateML file that holds the labels of many photos.
 MAX_COLLECTION_BYTES = 500 * MEGABYTE
 MAX_MODEL_BYTES = 2_000 * MEGABYTE
+MAX_NETWORK_SIDE = 8_192

@@ -1,0 +1,30 @@
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from floragui.cli.options import labels_option, project_argument
+from floragui.core.errors import FloraError
+
+
+@click.command("worker", hidden=True)
+@project_argument
+@labels_option
+def command(folder: Path, labels: Path | None) -> None:
+    """Keep a model loaded for the window: one JSON request a line in, events out."""
+    from floragui.cli.progress import JsonLines
+    from floragui.project.folder import Project
+    from floragui.workflows.detect import DetectOptions, detect
+
+    project, progress = Project.open(folder, labels), JsonLines()
+    for line in sys.stdin.buffer:
+        options = DetectOptions(**json.loads(line))
+        try:
+            if not set(options.photos or ()) <= set(project.photos):
+                project = Project.open(folder, labels)
+            result = detect(project, options, progress)
+            progress.event("result", problems=[asdict(problem) for problem in result.problems])
+        except (FloraError, OSError) as error:
+            progress.event("error", message=str(error))

@@ -1,0 +1,95 @@
+"""From a photo on disk to its boxes: decode, cut, run the network, merge."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+import cv2
+import numpy as np
+
+from floragui.core.boxes import Boxes, clip
+from floragui.core.limits import MAX_PHOTO_PIXELS
+from floragui.core.nms import distinct
+from floragui.core.seams import merge_tiles
+from floragui.core.tiles import TileGrid, plan_tiles
+from floragui.engine.outputs import Layout, read_boxes
+from floragui.formats.bad_file import BadFile
+from floragui.formats.model_file import Description
+from floragui.formats.photos import photo_size, read_photo
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_TILES_AT_ONCE = 16
+
+
+class Runtime(Protocol):
+    title: str
+    workers: int  # how many photos to have in hand at once
+
+    def run(self, tiles: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """One output for each tile of RGB bytes. Any thread may call."""
+
+
+@dataclass(frozen=True)
+class PhotoDetector:
+    description: Description
+    runtime: Runtime
+    layout: Layout = Layout.YOLOV5
+    exact: bool = False  # decode at full size, as YOLOv5 itself does
+
+    def detect(self, path: Path, tiles: str, floor: float) -> Boxes:
+        """Boxes scoring `floor` or more, best first, in pixels of the whole upright photo."""
+        size = photo_size(path)
+        grid = plan_tiles(size, self.description.view, tiles)
+        boxes = self.detect_resized(read_resized(path, size, grid.size, self.exact), grid, floor)
+        to_photo = np.tile(np.divide(size, grid.size), 2).astype(np.float32)
+        return replace(boxes, xyxy=clip(boxes.xyxy * to_photo, *size))
+
+    def detect_resized(self, image: np.ndarray, grid: TileGrid, floor: float) -> Boxes:
+        tiles, per_tile = grid.cut(image), []
+        for start in range(0, len(tiles), _TILES_AT_ONCE):
+            outputs = self.runtime.run(tiles[start : start + _TILES_AT_ONCE])
+            per_tile += [self._read(output, floor) for output in outputs]
+        return merge_tiles(per_tile, grid, self.description.nms_iou)
+
+    def _read(self, output: np.ndarray, floor: float) -> Boxes:
+        boxes = read_boxes(output, self.layout, self.description.labels, floor)
+        if self.layout is not Layout.END_TO_END:
+            return boxes[distinct(boxes, self.description.nms_iou)]
+        if len(boxes.above(self.description.thresholds)) == len(output):
+            raise BadFile(
+                f"This model gives at most {len(output)} boxes a tile and reached that here, "
+                "so its count would be too low. Use smaller tiles."
+            )
+        return boxes
+
+
+def read_resized(
+    path: Path, size: tuple[int, int], wanted: tuple[int, int], exact: bool = False
+) -> np.ndarray:
+    """Decodes no more of a JPEG than the wanted size needs. Training reads photos the same way."""
+    if wanted[0] * wanted[1] > MAX_PHOTO_PIXELS:
+        raise BadFile("Tiles this small would enlarge the photo past the limit. Use larger tiles.", path)
+    possible = [by for by in (2, 4, 8) if size[0] / by > wanted[0] - 1 and size[1] / by > wanted[1] - 1]
+    image = read_photo(path, 1 if exact else max(possible, default=1))
+    return image if image.shape[1::-1] == wanted else cv2.resize(image, wanted)
+
+
+def in_parallel(
+    work: Callable[[Item], Result], items: Iterable[Item], workers: int
+) -> Iterator[tuple[Item, Future[Result]]]:
+    """In order, and only a few items ahead, so that memory stays flat and a stop is prompt."""
+    pool = ThreadPoolExecutor(workers)
+    started: deque[tuple[Item, Future[Result]]] = deque()
+    try:
+        for item in items:
+            started.append((item, pool.submit(work, item)))
+            if len(started) > 2 * workers:
+                yield started.popleft()
+        yield from started
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,95 @@
+"""Makes any model file ready to detect with, on the chosen device."""
+
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from floragui.core.errors import FloraError
+from floragui.core.tiles import PADDING_GREY, View
+from floragui.engine.detect import PhotoDetector
+from floragui.engine.devices import Device
+from floragui.engine.openvino_runtime import OpenVinoRuntime
+from floragui.engine.outputs import Layout, recognise
+from floragui.formats.atomic import write_atomically
+from floragui.formats.fingerprint import file_hash
+from floragui.formats.model_file import METADATA_KEY, BadModel, Description, class_names
+from floragui.formats.onnx_file import OnnxFile, read_onnx
+from floragui.user_folders import cache_folder
+
+
+def is_onnx(path: Path) -> bool:
+    return path.suffix.lower() == ".onnx"
+
+
+def open_detector(path: Path, device: Device, exact: bool = False) -> PhotoDetector:
+    if device.name != "cpu":
+        if is_onnx(path):
+            raise FloraError(f"{path.name} is an ONNX model, and those run on the CPU only.")
+        from floragui.engine.torch_runtime import TorchRuntime
+        from floragui.nets.registry import load_model
+
+        description, network = load_model(path)
+        return PhotoDetector(description, TorchRuntime(network, device.name, exact), exact=exact)
+
+    file = read_onnx(path) if is_onnx(path) else _converted(path)
+    runtime = OpenVinoRuntime(file, exact)
+    if METADATA_KEY in file.metadata:
+        description = Description.from_json(file.metadata[METADATA_KEY], path)
+        description = replace(description, view=replace(description.view, fixed_shape=file.fixed_shape))
+        return PhotoDetector(description, runtime, exact=exact)
+    try:
+        description, layout = _describe_foreign(file, runtime)
+    except (ValueError, TypeError, KeyError) as error:
+        raise BadModel(path, f"{error}.") from error
+    return PhotoDetector(description, runtime, layout, exact)
+
+
+def export_onnx(path: Path, target: Path) -> None:
+    from floragui.nets.onnx_export import to_onnx
+    from floragui.nets.registry import load_model
+
+    write_atomically(target, to_onnx(*load_model(path)))
+
+
+def _converted(path: Path) -> OnnxFile:
+    """The conversion is kept, so that later runs on the CPU start without importing torch."""
+    cached = cache_folder() / "models" / f"{file_hash(path)}-{version('floragui')}.onnx"
+    try:
+        return read_onnx(cached)
+    except (FileNotFoundError, BadModel):
+        export_onnx(path, cached)
+        return read_onnx(cached)
+
+
+def _describe_foreign(file: OnnxFile, runtime: OpenVinoRuntime) -> tuple[Description, Layout]:
+    """Metadata may be stripped or stale, so the layout comes from a trial run."""
+    size, stride, arguments = file.literal("imgsz"), file.literal("stride"), file.literal("args")
+    view = View(
+        input_size=max(file.fixed_shape or (size if isinstance(size, list) and size else [640])),
+        stride=max(stride, 32) if isinstance(stride, int) else 64,
+        fixed_shape=file.fixed_shape,
+    )
+    Description("onnx", ("unknown",), view)  # Refuses an absurd size before a tile of it is made.
+    width, height = file.fixed_shape or (320, 256)
+    (outputs,) = runtime.outputs([np.full((height, width, 3), PADDING_GREY, np.uint8)])
+    said_end_to_end = file.literal("end2end") or (isinstance(arguments, dict) and arguments.get("nms"))
+    output = next((output[0] for output in outputs if output.ndim == 3), None)
+    has_masks = any(output.ndim == 4 for output in outputs)
+    layout = (
+        None if output is None or has_masks else recognise(output, (width, height), bool(said_end_to_end))
+    )
+    if output is None or layout is None:
+        shapes = ", ".join(str(output.shape) for output in outputs)
+        raise ValueError(f"its outputs, shaped {shapes}, are not those of a YOLO box detector")
+
+    names = file.literal("names")
+    classes = {
+        Layout.YOLOV5: output.shape[1] - 5,
+        Layout.YOLOV8: output.shape[0] - 4,
+        Layout.END_TO_END: len(names) if isinstance(names, list | dict) else 80,
+    }[layout]
+    family = "yolov5" if layout is Layout.YOLOV5 else "yolov8 family"
+    nms_iou = 0.45 if layout is Layout.YOLOV5 else 0.7
+    return Description(f"{family} (ONNX)", class_names(names, classes), view, nms_iou), layout

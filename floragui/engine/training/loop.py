@@ -1,0 +1,180 @@
+"""The training loop: spends a budget of time or epochs, and keeps the best weights."""
+
+import itertools
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from torch import Tensor
+
+from floragui.analysis.metrics import evaluate_boxes
+from floragui.core.errors import FloraError
+from floragui.core.tiles import plan_tiles
+from floragui.engine.detect import PhotoDetector, in_parallel
+from floragui.engine.devices import cpu_cores
+from floragui.engine.torch_runtime import TorchRuntime, halved_batch
+from floragui.engine.training.augment import make_batch
+from floragui.engine.training.examples import Pool
+from floragui.engine.training.learner import Learner, prefixed, under
+from floragui.engine.training.resume import Standing, save_standing
+from floragui.formats.model_file import Description
+from floragui.project.predictions import LOWEST_SCORE
+
+_CPU_BATCH, _GPU_BATCH = 6, 32
+_STEPS_A_NEW_PHOTO = 4
+_MOST_BAD_STEPS = 10
+_LOSS_POINTS, _MOST_VALIDATIONS = 200, 25
+# Validating and saving each wait this many times as long as they take.
+_PAUSE_FACTOR = 20
+_SECONDS_BETWEEN_SAVES = 30
+
+
+class Reporter(Protocol):
+    def show(self, done: float, total: float, stage: str = "") -> None: ...
+
+    def event(self, name: str, **details: object) -> None: ...
+
+    @property
+    def cancelled(self) -> bool: ...
+
+
+@dataclass
+class Loop:
+    description: Description
+    learner: Learner
+    training: Pool
+    validation: Pool
+    standing: Standing
+    resume_file: Path
+    reporter: Reporter
+    clock: Callable[[], float]  # seconds of the budget spent, over all sittings
+    device: str
+    crop: int
+    strength: float
+    seed: int
+    most_seconds: float
+    most_crops: float
+
+    def __post_init__(self) -> None:
+        self.best: dict[str, Tensor] = {}
+        self._batch = _CPU_BATCH if self.device == "cpu" else _GPU_BATCH
+        self._validated_step = -1
+
+    def restore(self, tensors: dict[str, Tensor]) -> None:
+        self.learner.restore(tensors)
+        self.best = under("best", tensors)
+        for event in self.standing.history:
+            self.reporter.event(**event)
+
+    def run(self) -> bool:
+        """Whether the budget was spent. If the user stopped it, it can go on from the resume file."""
+        standing, losses, bad_steps = self.standing, [], 0
+        validated_at = saved_at = self.clock()
+        reported_done = validated_done = self._done()
+        save_seconds = 0.0
+        workers = 1 if self.device == "cpu" else min(cpu_cores(), 8)
+        for _, batch in in_parallel(self._make_batch, itertools.count(standing.step), workers):
+            done = self._done()
+            if self.reporter.cancelled or (done >= 1 and standing.step):
+                break
+            loss = self._step(*batch.result(), min(done, 1))
+            bad_steps = 0 if math.isfinite(loss) else bad_steps + 1
+            if bad_steps >= _MOST_BAD_STEPS:
+                self.resume_file.unlink(missing_ok=True)
+                raise FloraError(
+                    "The training diverged: its loss is no longer a number. "
+                    "Try another optimiser or seed, or start from the tea model."
+                )
+            losses += [] if bad_steps else [loss]
+            self.reporter.show(min(done, 1), 1, "Training")
+            if losses and done - reported_done >= 1 / _LOSS_POINTS:
+                self._record("loss", done=done, loss=float(np.mean(losses)))
+                losses, reported_done = [], done
+            rested = self.clock() - validated_at > _PAUSE_FACTOR * standing.validation_seconds
+            if rested and done - validated_done > 1 / _MOST_VALIDATIONS and done < 0.9:
+                self.validate()
+                validated_at, validated_done = self.clock(), done
+            if self.clock() - saved_at > max(_SECONDS_BETWEEN_SAVES, _PAUSE_FACTOR * save_seconds):
+                saved_at = self.clock()
+                self._save()
+                save_seconds = self.clock() - saved_at
+        finished = self._done() >= 1
+        if standing.step and self._validated_step != standing.step:
+            self.validate()
+        if not finished:
+            self._save()
+        return finished
+
+    def validate(self) -> None:
+        """Scores the running average just as `detect` would run it, and keeps it if it is the best."""
+        started, standing, examples = time.monotonic(), self.standing, self.validation.examples
+        detector = PhotoDetector(self.description, TorchRuntime(self.learner.average, self.device))
+        found = [
+            detector.detect_resized(
+                example.image, plan_tiles(example.size, self.description.view), LOWEST_SCORE
+            )
+            for example in examples
+        ]
+        evaluation = evaluate_boxes([example.boxes for example in examples], found, self.description.labels)
+        # A class with no validation boxes has no count to be unbiased against.
+        unbiased = evaluation.unbiased_thresholds()
+        thresholds = {
+            label: unbiased[label] if result.true_counts.any() else self.description.thresholds[label]
+            for label, result in evaluation.classes.items()
+        }
+        counted = evaluation.at(thresholds)
+        scores = {
+            "ap50": evaluation.ap50,
+            "ap50_95": evaluation.ap50_95,
+            "count_mae": counted.count_mae,
+            "count_bias": counted.count_bias,
+        }
+        weights = self.learner.average.state_dict()
+        fitness = evaluation.ap50 + evaluation.ap50_95
+        if fitness >= standing.best_fitness and all(tensor.isfinite().all() for tensor in weights.values()):
+            standing.best_fitness, standing.best_scores, standing.best_thresholds = (
+                fitness,
+                scores,
+                thresholds,
+            )
+            self.best = {name: tensor.cpu().clone() for name, tensor in weights.items()}
+        standing.validation_seconds = time.monotonic() - started
+        self._validated_step = standing.step
+        done = min(self._done(), 1)
+        message = f"{done:4.0%}  AP50 {evaluation.ap50:.3f}, count error {counted.count_mae:.1f} a photo"
+        self._record("validation", done=done, message=message, **scores)
+
+    def _done(self) -> float:
+        # The last validation and the saving must fit in the budget too.
+        usable = max(self.most_seconds - 1.2 * self.standing.validation_seconds - 2, 1e-3)
+        return max(self.clock() / usable, self.standing.step * self._batch / self.most_crops)
+
+    def _make_batch(self, step: int) -> tuple[np.ndarray, list[np.ndarray]]:
+        random = np.random.default_rng([self.seed, step])
+        return make_batch(self.training.examples, self._batch, self.crop, self.strength, random)
+
+    def _step(self, images: np.ndarray, targets: list[np.ndarray], done: float) -> float:
+        while True:
+            try:
+                loss = self.learner.step(
+                    images[: self._batch], targets[: self._batch], self.standing.step, done
+                )
+                break
+            except RuntimeError as error:
+                self._batch = halved_batch(error, self._batch)
+        self.standing.step += 1
+        if self.standing.step % _STEPS_A_NEW_PHOTO == 0:
+            self.training.rotate()
+        return loss
+
+    def _record(self, name: str, **details: object) -> None:
+        self.standing.history.append({"name": name, **details})
+        self.reporter.event(name, **details)
+
+    def _save(self) -> None:
+        self.standing.seconds = self.clock()
+        save_standing(self.resume_file, self.standing, self.learner.tensors() | prefixed("best", self.best))

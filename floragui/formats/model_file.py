@@ -1,0 +1,106 @@
+"""What a model says about itself, read without torch.
+
+Our model files are safetensors, whose metadata holds one JSON document under the key `floragui`.
+Our ONNX exports carry the same document.
+"""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from floragui.core.errors import FloraError
+from floragui.core.limits import MAX_CLASSES, MAX_MODEL_BYTES, MAX_NETWORK_SIDE, MEGABYTE
+from floragui.core.tiles import View
+
+METADATA_KEY = "floragui"
+MODEL_SUFFIXES = (".safetensors", ".pt", ".onnx")
+DEFAULT_THRESHOLD = 0.25
+_FORMAT_VERSION = 1
+
+
+class BadModel(FloraError):
+    def __init__(self, path: Path, reason: str) -> None:
+        super().__init__(f"{path.name} cannot be used: {reason}")
+
+
+@dataclass(frozen=True)
+class Description:
+    architecture: str
+    labels: tuple[str, ...]
+    view: View = field(default_factory=View)
+    nms_iou: float = 0.45
+    thresholds: dict[str, float] = field(default_factory=dict)  # the score at which a box counts
+    plan: dict[str, Any] | None = None  # the layers of a YOLOv5-style network
+    parameters: int | None = None
+    gflops: float | None = None  # for one square input of `view.input_size`
+    trained_on: tuple[str, ...] = ()  # photo fingerprints
+    validated_on: tuple[str, ...] = ()
+    scores: dict[str, float] = field(default_factory=dict)  # on `validated_on`
+    training: dict[str, Any] = field(default_factory=dict)  # the data and settings, for people
+
+    def __post_init__(self) -> None:
+        view = self.view
+        sides = (view.input_size, view.largest_tile, *(view.fixed_shape or ()))
+        if not all(isinstance(side, int) and 32 <= side <= MAX_NETWORK_SIDE for side in sides):
+            raise ValueError(f"its image size is not between 32 and {MAX_NETWORK_SIDE:,} pixels")
+        if not (view.scale is None or 0 < view.scale <= 8) or view.overlap < 0 or not 0 < view.stride <= 128:
+            raise ValueError("its scale, overlap or stride is out of range")
+        if not 0 < len(self.labels) <= MAX_CLASSES:
+            raise ValueError(f"it has {len(self.labels):,} classes")
+        if not all(isinstance(name, str) and name for name in (self.architecture, *self.labels)):
+            raise ValueError("a class has no name")
+        if len(set(self.labels)) < len(self.labels):
+            raise ValueError("two of its classes have the same name")
+        thresholds = {label: float(self.thresholds.get(label, DEFAULT_THRESHOLD)) for label in self.labels}
+        if not all(0 <= value <= 1 for value in (self.nms_iou, *thresholds.values())):
+            raise ValueError("a threshold is not between 0 and 1")
+        object.__setattr__(self, "thresholds", thresholds)
+
+    def to_json(self) -> str:
+        return json.dumps({"format": _FORMAT_VERSION, **asdict(self)})
+
+    @classmethod
+    def from_json(cls, text: str, path: Path) -> Self:
+        try:
+            fields = json.loads(text)
+            if fields.pop("format") > _FORMAT_VERSION:
+                raise BadModel(path, "it was made by a newer floragui. Update floragui.")
+            fields["view"] = View(**{**fields["view"], "fixed_shape": None})
+            for name in ("labels", "trained_on", "validated_on"):
+                fields[name] = tuple(map(str, fields[name]))
+            fields["scores"] = {name: float(value) for name, value in fields["scores"].items()}
+            fields["training"] = dict(fields["training"])
+            return cls(**fields)
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+            raise BadModel(path, f"its description is damaged ({error}).") from error
+
+
+def check_model_file(path: Path) -> None:
+    if path.suffix.lower() not in MODEL_SUFFIXES:
+        raise BadModel(path, "a model is a .safetensors file of floragui's, a YOLOv5 .pt or an .onnx.")
+    if path.stat().st_size > MAX_MODEL_BYTES:
+        raise BadModel(path, f"it is over the limit of {MAX_MODEL_BYTES // MEGABYTE:,} MB.")
+
+
+def read_description(path: Path) -> Description:
+    """Reads only the header of a safetensors file."""
+    from safetensors import SafetensorError, safe_open
+
+    try:
+        with safe_open(path, "np") as file:
+            metadata = file.metadata() or {}
+    except (SafetensorError, OSError) as error:
+        raise BadModel(path, f"it is not a whole safetensors file ({error}).") from error
+    if METADATA_KEY not in metadata:
+        raise BadModel(path, "it holds weights, but was not made by floragui.")
+    return Description.from_json(metadata[METADATA_KEY], path)
+
+
+def class_names(names: object, count: int) -> tuple[str, ...]:
+    """Names as YOLO programs store them: a list, a dict by index, or not at all."""
+    if names is None:
+        return tuple(f"class {index}" for index in range(min(count, MAX_CLASSES + 1)))
+    if not isinstance(names, list | tuple | dict) or len(names) != count:
+        raise ValueError(f"its class names do not fit its {count} classes")
+    return tuple(str(names[index]).strip() for index in range(count))

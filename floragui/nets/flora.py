@@ -1,0 +1,86 @@
+"""Our default detector, shaped for few photos, dense small objects and a CPU.
+
+The first four stages of EfficientNetV2-B0, a thin top-down neck, and one anchor-free head at stride 8.
+"""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import interpolate
+
+from floragui.nets.blocks import Conv
+from floragui.nets.detector import Detector, cell_corners
+from floragui.nets.efficient_blocks import MBConv
+from floragui.nets.flora_loss import flora_loss
+
+_CELL = 8
+_NECK = 64
+
+
+def _neck(inputs: int, kernel: int) -> Conv:
+    return Conv(inputs, _NECK, kernel, act=nn.ReLU)
+
+
+class Flora(Detector):
+    stride = 32
+    head_name = "head"
+    mean: Tensor
+    deviation: Tensor
+
+    def __init__(self, classes: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.tensor([0.485, 0.456, 0.406]).view(3, 1, 1))
+        self.register_buffer("deviation", torch.tensor([0.229, 0.224, 0.225]).view(3, 1, 1))
+        self.backbone = nn.ModuleList(
+            [
+                nn.Sequential(
+                    Conv(3, 32, 3, 2),
+                    Conv(32, 16, 3),
+                    MBConv(16, 32, 2, fused=True),
+                    MBConv(32, 32, fused=True),
+                ),
+                nn.Sequential(MBConv(32, 48, 2, fused=True), MBConv(48, 48, fused=True)),
+                nn.Sequential(
+                    MBConv(48, 96, 2, fused=False), *(MBConv(96, 96, fused=False) for _ in range(2))
+                ),
+            ]
+        )
+        self.context = nn.Sequential(nn.MaxPool2d(2), _neck(96, 3), _neck(_NECK, 3))
+        self.lateral16, self.mix16 = _neck(96, 1), _neck(_NECK, 3)
+        self.lateral8, self.mix8 = _neck(48, 1), nn.Sequential(_neck(_NECK, 3), _neck(_NECK, 3))
+        # Four log distances from the cell to the box's sides, then one score for each class.
+        self.head = nn.Conv2d(_NECK, 4 + classes, 1)
+        nn.init.normal_(self.head.weight, std=0.01)
+        bias = self.head.get_parameter("bias").detach()
+        bias[:4], bias[4:] = math.log(2.5), math.log(0.01)
+        for module in self.modules():
+            if isinstance(module, nn.BatchNorm2d):
+                module.momentum = 0.1  # A run may be only a few hundred steps long.
+
+    def freeze_stem(self) -> None:
+        self.backbone[0].eval().requires_grad_(False)
+
+    def maps(self, images: Tensor) -> list[Tensor]:
+        at8 = self.backbone[1](self.backbone[0]((images - self.mean) / self.deviation))
+        at16 = self.backbone[2](at8)
+        x = self.mix16(self.lateral16(at16) + interpolate(self.context(at16), scale_factor=2.0))
+        return [self.head(self.mix8(self.lateral8(at8) + interpolate(x, scale_factor=2.0)))]
+
+    def decode(self, maps: list[Tensor]) -> Tensor:
+        _, before, after, logits = _read(maps[0])
+        scores = logits.sigmoid()
+        best = scores.amax(2, keepdim=True)
+        return torch.cat([(before + after) / 2, after - before, best, scores / (best + 1e-12)], 2)
+
+    def loss(self, maps: list[Tensor], targets: list[Tensor]) -> Tensor:
+        centres, before, after, logits = _read(maps[0])
+        return flora_loss(centres, torch.cat([before, after], 2), logits, targets)
+
+
+def _read(level: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """Each cell's centre, its box's top-left and bottom-right corners, and its class logits."""
+    fields = level.flatten(2).transpose(1, 2)
+    centres = (cell_corners(level) + 0.5) * _CELL
+    reach = fields[..., :4].clamp(max=5).exp() * _CELL
+    return centres, centres - reach[..., :2], centres + reach[..., 2:], fields[..., 4:]

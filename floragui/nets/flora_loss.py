@@ -1,0 +1,45 @@
+"""Task-aligned assignment (Feng et al. 2021) and a score that learns how well its box fits."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+
+from floragui.nets.overlap import generalised_iou, iou
+
+_CELLS_A_BOX = 7
+_BOX_GAIN = 2.5
+# Just over half a cell, so that the smallest box still holds one cell's centre.
+_LEAST_HALF_SIDE = 4.1
+
+
+def flora_loss(centres: Tensor, boxes: Tensor, logits: Tensor, targets: list[Tensor]) -> Tensor:
+    """`centres` is (cells, 2), `boxes` (batch, cells, 4) and `logits` (batch, cells, classes)."""
+    wanted = torch.zeros_like(logits)
+    box_loss = logits.new_zeros(())
+    if any(len(rows) for rows in targets):
+        truth = torch.nn.utils.rnn.pad_sequence(targets, batch_first=True, padding_value=-1)
+        image, cell, box = _assign(centres, boxes.detach(), logits.detach(), truth)
+        predicted, true = boxes[image, cell], truth[image, box]
+        fit = iou(predicted.detach(), true[:, :4])
+        wanted[image, cell, true[:, 4].long()] = fit
+        box_loss = ((1 - generalised_iou(predicted, true[:, :4])) * fit).sum()
+    return (cross_entropy(logits, wanted, reduction="sum") + _BOX_GAIN * box_loss) / wanted.sum().clamp(min=5)
+
+
+def _assign(centres: Tensor, boxes: Tensor, logits: Tensor, truth: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Each box takes the cells inside it that already see it best. A contested cell keeps its best fit."""
+    xyxy, classes = truth[:, :, None, :4], truth[..., 4].long()
+    halves = ((xyxy[..., 2:] - xyxy[..., :2]) / 2).clamp(min=_LEAST_HALF_SIDE)
+    across, down = ((centres - (xyxy[..., :2] + xyxy[..., 2:]) / 2) / halves).square().unbind(3)
+    image, box, cell = ((across < 1) & (down < 1) & (classes[..., None] >= 0)).nonzero(as_tuple=True)
+
+    fit = iou(truth[image, box, :4], boxes[image, cell])
+    score = logits[image, cell, classes[image, box]].sigmoid()
+    nearness = torch.exp(-2 * (across + down))[image, box, cell]
+    merit, fits = torch.zeros_like(across), torch.zeros_like(across)
+    merit[image, box, cell] = (score.sqrt() * fit**4 + 1e-12) * nearness
+    fits[image, box, cell] = fit + 1e-6
+    best_cells = merit.topk(_CELLS_A_BOX, 2).indices
+    best_fit, owner = torch.zeros_like(fits).scatter_(2, best_cells, fits.gather(2, best_cells)).max(1)
+    image, cell = best_fit.nonzero(as_tuple=True)
+    return image, cell, owner[image, cell]

@@ -1,0 +1,38 @@
+"""Writes a network as ONNX, in the layout and with the metadata of a YOLOv5 export."""
+
+import io
+import warnings
+
+import onnx
+import torch
+
+from floragui.formats.model_file import METADATA_KEY, Description
+from floragui.nets.detector import Detector
+
+
+def to_onnx(description: Description, network: Detector) -> bytes:
+    buffer = io.BytesIO()
+    # The tracing exporter is deprecated, but takes a second where its successor takes many.
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            network.fused(),
+            (torch.zeros(1, 3, 2 * network.stride, 3 * network.stride),),
+            buffer,  # type: ignore[arg-type]
+            input_names=["images"],
+            output_names=["output0"],
+            dynamic_axes={
+                "images": {0: "batch", 2: "height", 3: "width"},
+                "output0": {0: "batch", 1: "rows"},
+            },
+            opset_version=17,
+            dynamo=False,
+        )
+    model = onnx.load_model_from_string(buffer.getvalue())
+    metadata = {
+        "names": repr(dict(enumerate(description.labels))),
+        "stride": str(network.stride),
+        "imgsz": repr([description.view.input_size] * 2),
+        METADATA_KEY: description.to_json(),
+    }
+    onnx.helper.set_model_props(model, metadata)
+    return model.SerializeToString()

@@ -1,0 +1,84 @@
+"""From an architecture's name, or a model file, to a network, and back to a file."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from floragui.core.limits import MAX_MODEL_BYTES
+from floragui.formats.atomic import write_atomically
+from floragui.formats.model_file import METADATA_KEY, BadModel, Description, read_description
+from floragui.nets.detector import Detector
+from floragui.nets.flora import Flora
+from floragui.nets.plans import PLANS
+from floragui.nets.yolov5 import Plan, YoloV5
+from floragui.nets.yolov5_checkpoint import read_checkpoint
+
+
+def build(architecture: str, classes: int, plan: Plan | None = None) -> Detector:
+    if architecture == "flora":
+        return Flora(classes)
+    return YoloV5(plan or PLANS[architecture], classes)
+
+
+def fused_parameters(architecture: str, classes: int = 1) -> int:
+    with torch.device("meta"):
+        return build(architecture, classes).fused().parameter_count()
+
+
+def load_model(path: Path) -> tuple[Description, Detector]:
+    """Our own file or a YOLOv5 `.pt`, in its training form. Loads all of it or none."""
+    if path.suffix.lower() == ".pt":
+        description, weights = read_checkpoint(path)
+    else:
+        description, weights = read_description(path), safetensors.torch.load_file(path)
+    try:
+        network = _filled(description, weights)
+        fused = network.fused()
+        description = replace(
+            description,
+            view=replace(description.view, stride=network.stride),
+            parameters=fused.parameter_count(),
+            gflops=fused.gflops(description.view.input_size),
+        )
+    except ValueError as error:
+        raise BadModel(path, f"{error}.") from error
+    except (RuntimeError, TypeError, LookupError, ArithmeticError, AttributeError) as error:
+        raise BadModel(path, "its layers do not fit together.") from error
+    return description, network
+
+
+def save_model(path: Path, description: Description, network: Detector) -> None:
+    weights = {key: tensor.detach().cpu().contiguous() for key, tensor in network.state_dict().items()}
+    write_atomically(path, safetensors.torch.save(weights, {METADATA_KEY: description.to_json()}))
+
+
+def copy_matching(source: Detector, target: Detector, with_head: bool) -> frozenset[str]:
+    """Copies the tensors that have the same name and shape in both, and names them."""
+    shapes = {key: tensor.shape for key, tensor in target.state_dict().items()}
+    shared = {
+        key: tensor
+        for key, tensor in source.state_dict().items()
+        if shapes.get(key) == tensor.shape and (with_head or not key.startswith(f"{target.head_name}."))
+    }
+    target.load_state_dict(shared, strict=False)
+    return frozenset(shared)
+
+
+def _filled(description: Description, weights: dict[str, Tensor]) -> Detector:
+    arguments = description.architecture, len(description.labels), description.plan
+    # Shapes are compared before any memory is given out, since a small file can ask for a huge network.
+    with torch.device("meta"):
+        outline = build(*arguments)
+    expected = {key: tensor.shape for key, tensor in outline.state_dict().items()}
+    if expected != {key: tensor.shape for key, tensor in weights.items()}:
+        raise ValueError("its weights do not fit its layers")
+    if outline.parameter_count() * 4 > MAX_MODEL_BYTES:
+        raise ValueError("it is over the limit for a model's size")
+    if not all(tensor.isfinite().all() for tensor in weights.values()):
+        raise ValueError("some of its weights are not numbers, so its training had diverged")
+    network = build(*arguments)
+    network.load_state_dict(weights)
+    return network.eval()

@@ -1,0 +1,131 @@
+"""Pre-annotates a project: runs a model on the photos that lack its predictions, and stores them."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from floragui.core.boxes import Boxes
+from floragui.core.errors import FloraError, Problem
+from floragui.core.tiles import check_tiling
+from floragui.engine.detect import PhotoDetector, in_parallel
+from floragui.engine.devices import Device, choose_device
+from floragui.engine.loading import is_onnx, open_detector
+from floragui.formats.bad_file import BadFile
+from floragui.formats.fingerprint import file_hash
+from floragui.project.folder import Project
+from floragui.project.predictions import LOWEST_SCORE, Run, RunInfo, Stamp, open_run
+from floragui.workflows.job import SILENT, Progress
+from floragui.workflows.models import model_path, model_ref
+
+# Each save waits for the disk, so photos are saved in groups. A crash loses at most this much work.
+_SECONDS_BETWEEN_SAVES = 1.0
+
+
+@dataclass(frozen=True)
+class DetectOptions:
+    model: str | None = None
+    tiles: str = "auto"
+    device: str = "auto"
+    photos: Sequence[str] | None = None
+    size: int | None = None  # the network's input side, in place of the model's own size and scale
+    exact: bool = False  # full-size decoding and fp32
+    min_score: float | None = None
+
+
+@dataclass(frozen=True)
+class DetectResult:
+    run: Run
+    problems: list[Problem]
+    detected: int  # photos done now, without those that were done already
+
+
+def detect(project: Project, options: DetectOptions, progress: Progress = SILENT) -> DetectResult:
+    tiles = check_tiling(options.tiles)
+    keys = _chosen_photos(project, options.photos)
+    path = model_path(project, options.model)
+    device = choose_device("cpu" if is_onnx(path) and options.device == "auto" else options.device)
+    progress.step(0, 0, "Loading the model")
+    model_hash = file_hash(path)
+    detector = _with_size(_warm_detector(path, model_hash, device, options.exact), options.size)
+    message = f"Running on {device.title} ({detector.runtime.title}). {device.advice}"
+    progress.event("device", message=message.strip(), device=device.name)
+
+    description = detector.description
+    info = RunInfo(
+        model=path.stem,
+        model_ref=model_ref(project, path),
+        model_hash=model_hash,
+        architecture=description.architecture,
+        labels=description.labels,
+        thresholds=description.thresholds,
+        trained_on=frozenset(description.trained_on),
+        validated_on=frozenset(description.validated_on),
+        parameters=description.parameters,
+        gflops=description.gflops,
+        tiles=tiles,
+        size=options.size,
+        exact=options.exact,
+        floor=LOWEST_SCORE if options.min_score is None else min(max(options.min_score, 1e-4), LOWEST_SCORE),
+    )
+    run = open_run(project, info)
+    progress.event("run", id=run.id)
+    done = run.done() if options.photos is None else {key for key in keys if run.read(key) is not None}
+    waiting = [key for key in keys if key not in done]
+    problems = _detect_each(project, waiting, detector, run, progress)
+    return DetectResult(run, problems, len(waiting) - len(problems))
+
+
+def _detect_each(
+    project: Project, keys: list[str], detector: PhotoDetector, run: Run, progress: Progress
+) -> list[Problem]:
+    def detect_one(key: str) -> tuple[str, Stamp, Boxes]:
+        path = project.photo_path(key)
+        # Stamped first: a photo replaced meanwhile then counts as not done.
+        return key, Stamp.of(path), detector.detect(path, run.info.tiles, run.info.floor)
+
+    problems, unsaved = [], []
+    started = saved_at = time.monotonic()
+    try:
+        for number, (key, outcome) in enumerate(in_parallel(detect_one, keys, detector.runtime.workers), 1):
+            try:
+                unsaved.append(outcome.result())
+            except BadFile as error:
+                problems.append(Problem(key, error.reason))
+            except OSError as error:
+                problems.append(Problem(key, BadFile.from_os(error, project.photo_path(key)).reason))
+            if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
+                run.write_many(unsaved)
+                unsaved, saved_at = [], time.monotonic()
+            progress.step(number, len(keys), "Detecting")
+    finally:
+        if unsaved:
+            run.write_many(unsaved)
+    if len(keys) - len(problems) > 1:
+        run.note(seconds_per_photo=(time.monotonic() - started) / (len(keys) - len(problems)))
+    return problems
+
+
+def _chosen_photos(project: Project, photos: Sequence[str] | None) -> list[str]:
+    if not project.photos:
+        raise FloraError(f"There are no photos in {project.root}.")
+    if unknown := set(photos or ()).difference(project.photos):
+        raise FloraError(f"{min(unknown)} is not a photo of this project.")
+    return project.photos if photos is None else list(photos)
+
+
+@lru_cache(maxsize=1)
+def _warm_detector(path: Path, _model_hash: str, device: Device, exact: bool) -> PhotoDetector:
+    """The window's worker asks photo by photo, and must not load the model each time."""
+    return open_detector(path, device, exact)
+
+
+def _with_size(detector: PhotoDetector, size: int | None) -> PhotoDetector:
+    view = detector.description.view
+    if size is None:
+        return detector
+    if view.fixed_shape:
+        raise FloraError(f"This model takes only {view.fixed_shape[0]}×{view.fixed_shape[1]} pixels.")
+    view = replace(view, input_size=size, scale=None)
+    return replace(detector, description=replace(detector.description, view=view))

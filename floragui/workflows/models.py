@@ -1,0 +1,96 @@
+"""Finds models by name or file, without loading them."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from floragui.assets import MODELS
+from floragui.core.errors import FloraError
+from floragui.formats.fingerprint import file_hash
+from floragui.formats.model_file import BadModel, Description, check_model_file, read_description
+from floragui.project.folder import Project
+from floragui.project.predictions import Run, current_run, runs
+
+DEFAULT_MODEL = "tea"
+
+
+@dataclass(frozen=True)
+class ModelEntry:
+    name: str
+    ref: str  # what --model takes
+    path: Path
+    description: Description
+
+    @property
+    def architecture(self) -> str:
+        return self.description.architecture
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.description.labels
+
+
+def project_models_folder(project: Project) -> Path:
+    return project.state_dir / "models"
+
+
+def model_path(project: Project | None, model: str | None) -> Path:
+    """`model` is a file, or the name of a model at hand. None is the project's last one, else the default."""
+    if model is None:
+        last = current_run(project) if project else None
+        model = last.info.model_ref if last else DEFAULT_MODEL
+    named = [folder / f"{model}.safetensors" for folder in _folders(project)]
+    in_project = [project.root / model] if project else []
+    path = next((path for path in [Path(model), *named, *in_project] if path.is_file()), None)
+    if path is None:
+        at_hand = ", ".join(entry.name for entry in models_at_hand(project))
+        raise FloraError(f'There is no model "{model}". Give a model file, or one of these names: {at_hand}.')
+    check_model_file(path)
+    return path.resolve()
+
+
+def model_ref(project: Project | None, path: Path) -> str:
+    """A reference that still holds after the project is moved or floragui is installed elsewhere."""
+    if path.parent == MODELS.resolve():
+        return path.stem
+    if project and path.is_relative_to(project.root.resolve()):
+        return path.relative_to(project.root.resolve()).as_posix()
+    return str(path)
+
+
+def models_at_hand(project: Project | None = None) -> list[ModelEntry]:
+    """The bundled models, those trained in the project, and other files that it has been run with."""
+    entries: dict[str, ModelEntry] = {}
+    for folder in _folders(project):
+        for path in sorted(folder.glob("*.safetensors")):
+            with suppress(BadModel):
+                ref = model_ref(project, path.resolve())
+                entries[ref] = ModelEntry(path.stem, ref, path, read_description(path))
+    for info in (run.info for run in runs(project)) if project else ():
+        path = project.root / info.model_ref if project else Path()
+        if info.model_ref not in entries and path.is_file():
+            known = Description(
+                info.architecture, info.labels, parameters=info.parameters, gflops=info.gflops
+            )
+            with suppress(BadModel):
+                known = read_description(path) if path.suffix == ".safetensors" else known
+            entries[info.model_ref] = ModelEntry(info.model, info.model_ref, path, known)
+    return list(entries.values())
+
+
+def stored_run(project: Project, model: str | None) -> Run | None:
+    """The last used predictions of a model, which outlive its file. None asks for those of any model."""
+    if model is None:
+        return current_run(project)
+    try:
+        wanted = file_hash(model_path(project, model))
+    except FloraError:
+        by_name = [run for run in runs(project) if Path(model).stem == run.info.model]
+        if not by_name:
+            raise
+        return by_name[0]
+    return next((run for run in runs(project) if run.info.model_hash == wanted), None)
+
+
+def _folders(project: Project | None) -> list[Path]:
+    return [MODELS, project_models_folder(project)] if project else [MODELS]
