@@ -31,7 +31,7 @@ class Matches:
 
 
 def match_boxes(truth: Sequence[Boxes], predicted: Sequence[Boxes], labels: Sequence[str]) -> Matches:
-    """Match photo by photo. `labels` must hold every class name of both sides."""
+    """Match photo by photo. `labels` must name each class that has a box."""
     batches, true_before, found_before = [], 0, 0
     for photos in _batches(truth, predicted):
         true, true_photo = _joined(truth, photos, labels)

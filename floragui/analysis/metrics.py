@@ -108,6 +108,12 @@ class ClassResult:
         judged = np.delete(self.ranking.score, self._ignored_ranks)
         return float(judged[self.to_find - 1]) if 0 < self.to_find <= len(judged) else None
 
+    @property
+    def break_even(self) -> float | None:
+        """Precision, and so recall, at the break-even point."""
+        threshold = self.break_even_threshold
+        return None if threshold is None else self.outcome(threshold).f1
+
     @cached_property
     def unbiased_threshold(self) -> float:
         """The threshold with the least count bias; of equals, the one with the lower MAE, then the higher."""
@@ -227,9 +233,9 @@ class Evaluation:
 def evaluate_boxes(
     truth: Sequence[Boxes], predicted: Sequence[Boxes], labels: Sequence[str] = ()
 ) -> Evaluation:
-    """Score one set of boxes per photo. Classes come in the order of `labels`, then as they appear."""
+    """Score one set of boxes per photo. `labels`, if given, must name each class that has a box."""
     name_lists = dict.fromkeys(boxes.names for side in (truth, predicted) for boxes in side)
-    names = tuple(dict.fromkeys([*labels, *(name for names in name_lists for name in names)]))
+    names = tuple(labels or dict.fromkeys(name for names in name_lists for name in names))
     return Evaluation(match_boxes(truth, predicted, names), names, len(truth))
 
 

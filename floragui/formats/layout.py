@@ -11,7 +11,7 @@ from floragui.formats.tables import Grid, candidate_grids
 
 # Each column and the other headings that it goes by, compared without case, spaces or punctuation.
 _HEADINGS = {
-    "photo": "photos photoname photofile photoid image imagename imagefile file filename 照片 图片 图像 文件名",
+    "photo": "photoname photofile photoid image imagename imagefile file filename 照片 图片 文件名",
     "plot": "plots plotid plotno plotnumber plotname 小区 小区号 小区编号",
     "plant": "plantid plantno plantnumber tree treeid treeno bush 植株 株号 茶树",
     "treatment": "trt 处理",

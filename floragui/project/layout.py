@@ -49,6 +49,18 @@ class Layout:
     unknown_area: set[str] = field(default_factory=set)  # given, but unreadable: no default stands in
 
 
+def split_of(key: str, layout: Layout) -> str:
+    """The layout's word for it, or else that of a folder such as train/ or valid/."""
+    folders = map(split_named, key.split("/")[:-1])
+    from_folder = next((name for name in folders if name in _SPLITS.values()), "")
+    return (key in layout.rows and layout.rows[key].split) or from_folder
+
+
+def split_named(text: str) -> str:
+    name = _spelling(_name(text))
+    return _SPLITS.get(name, name)
+
+
 def layout_path(project: Project) -> Path | None:
     paths = (project.root / spelling for name in LAYOUT_FILES for spelling in _spellings(name))
     return next((path for path in paths if path.is_file()), None)
@@ -177,7 +189,6 @@ class _Reader:
             fault = "the plot is blank"
         if fault:
             self._report(f"Row {number}: {fault}, so {key} is left out of the plots.")
-        split = _spelling(_name(cells.get("split", "")))
         return Row(
             "" if fault else plot,
             _name(cells.get("plant", "")),
@@ -186,7 +197,7 @@ class _Reader:
             dates.get(date, ""),
             area,
             cells.get("source_photo", key),
-            _SPLITS.get(split, split),
+            split_named(cells.get("split", "")),
             _name(cells.get("row", "")),
             _name(cells.get("column", "")),
         )

@@ -1,0 +1,93 @@
+"""Compares treatments on one date. The plot is the replicate: density ~ block + treatment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from string import ascii_letters
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Means are adjusted for blocks, which matters only where a plot is missing."""
+
+    treatments: list[str]
+    means: np.ndarray
+    difference_errors: np.ndarray  # standard error of each mean minus each other
+    f: float
+    p: float
+    residual_df: int
+    blocked: bool
+
+    @cached_property
+    def least_differences(self) -> np.ndarray:
+        """Half-widths of Tukey's simultaneous 95% intervals."""
+        return _studentized_range(len(self.treatments), self.residual_df) / 2**0.5 * self.difference_errors
+
+    @cached_property
+    def letters(self) -> list[str]:
+        """Treatments that share no letter differ. The highest mean has an a."""
+        order = np.argsort(-self.means).tolist()
+        differ = np.abs(self.means[:, None] - self.means) > self.least_differences
+        groups: list[list[int]] = []
+        covered = differ.copy()
+        # Each pair that does not differ needs a common group, which then takes in all that it can.
+        for place, first in enumerate(order):
+            for second in [*order[place + 1 :], first]:
+                if not covered[first, second]:
+                    group = [first, second]
+                    for other in order:
+                        if not differ[other, group].any():
+                            group.append(other)
+                    covered[np.ix_(group, group)] = True
+                    groups.append(group)
+        names = [ascii_letters[n % 52] + str(n // 52 or "") for n in range(len(groups))]
+        return [
+            "".join(name for name, group in zip(names, groups, strict=True) if treatment in group)
+            for treatment in range(len(order))
+        ]
+
+
+def compare_treatments(
+    density: np.ndarray, treatments: Sequence[str], blocks: Sequence[str]
+) -> Comparison | None:
+    """One entry per plot. None if the plots leave no way to tell treatments from chance or from blocks."""
+    from scipy.special import fdtrc
+
+    names = list(dict.fromkeys(treatments))
+    if len(names) < 2:
+        return None
+    in_block = np.array(blocks)[:, None] == np.array(list(dict.fromkeys(blocks)))
+    # With centred block columns, the treatment coefficients are the means over all blocks.
+    block_effects = in_block[:, 1:].astype(float) - in_block[:, :1]
+    model = np.hstack([np.array(treatments)[:, None] == np.array(names), block_effects])
+    residual_df = len(density) - model.shape[1]
+    if residual_df < 1 or np.linalg.matrix_rank(model) < model.shape[1]:
+        return None
+    inverse = np.linalg.inv(model.T @ model)
+    coefficients = inverse @ model.T @ density
+    residual = np.sum((density - model @ coefficients) ** 2)
+    if residual <= 1e-20 * np.sum(density**2):
+        return None
+    blocks_only = np.sum((density - in_block @ (density @ in_block / in_block.sum(axis=0))) ** 2)
+    variance = residual / residual_df
+    f = max(blocks_only - residual, 0) / (len(names) - 1) / variance
+    covariance = variance * inverse[: len(names), : len(names)]
+    own = np.diag(covariance)
+    return Comparison(
+        names,
+        coefficients[: len(names)],
+        np.sqrt(np.maximum(own[:, None] + own - 2 * covariance, 0)),
+        float(f),
+        float(fdtrc(len(names) - 1, residual_df, f)),
+        residual_df,
+        in_block.shape[1] > 1,
+    )
+
+
+@cache
+def _studentized_range(treatments: int, degrees_of_freedom: int) -> float:
+    from scipy.stats import studentized_range
+
+    return float(studentized_range.ppf(0.95, treatments, degrees_of_freedom))

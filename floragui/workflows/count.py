@@ -1,0 +1,172 @@
+"""Counts per photo, and what follows from them for plots, treatments and dates."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from floragui.analysis.density import Levels, densities, shares
+from floragui.analysis.intervals import group_sums
+from floragui.analysis.treatments import Comparison, compare_treatments
+from floragui.core.boxes import Boxes
+from floragui.core.errors import FloraError, Problem
+from floragui.core.words import translate
+from floragui.project.folder import Project
+from floragui.workflows.job import SILENT, Progress
+from floragui.workflows.models import stored_run
+from floragui.workflows.study import Predictions, Study, load_study
+
+# Stands for the sum over all classes, wherever one class could be named.
+ALL_CLASSES = None
+
+
+@dataclass(frozen=True)
+class CountOptions:
+    model: str | None = None
+    area_m2: float | None = None
+    date_order: str | None = None
+    class_map: Mapping[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """For each group: its photos, those that its figure rests on, and those of them a person reviewed."""
+
+    photos: np.ndarray
+    counted: np.ndarray
+    reviewed: np.ndarray
+
+    def wording(self, group: int = 0) -> str:
+        return translate(
+            "Results", "{counted} of {photos} photos counted, {reviewed} of them by a person"
+        ).format(
+            counted=f"{self.counted[group]:,}",
+            photos=f"{self.photos[group]:,}",
+            reviewed=f"{self.reviewed[group]:,}",
+        )
+
+
+class Counts:
+    """A photo has a person's counts, or else the model's, or else none. None is NaN, and never zero."""
+
+    def __init__(
+        self, study: Study, predictions: Predictions | None, thresholds: Mapping[str, float] | None = None
+    ) -> None:
+        self.study, self.design, self.predictions = study, study.design, predictions
+        self.thresholds = dict(thresholds or (predictions.run.thresholds if predictions else {}))
+        self.by_person, person = study.person_counts
+        self.by_model = (
+            predictions.predicted & ~self.by_person if predictions else ~np.ones_like(self.by_person)
+        )
+        model = predictions.counts(self.thresholds) if predictions and self.by_model.any() else {}
+        # A person who writes "bud" where the model says "shoot" has not found zero shoots.
+        self.names_differ = bool(person and model and not person.keys() & model.keys())
+        self.labels = list(dict.fromkeys([*person, *model])) or list(study.project.class_names)
+        self._per_photo: dict[str | None, np.ndarray] = {}
+        for label in self.labels:
+            by_person = person.get(label, np.nan if self.names_differ else 0)
+            by_model = np.where(self.by_model, model.get(label, np.nan), np.nan)
+            self._per_photo[label] = np.where(self.by_person, by_person, by_model)
+        self.counted = self.by_person | self.by_model
+        self._per_photo[ALL_CLASSES] = sum(self._per_photo.values(), np.where(self.counted, 0, np.nan))
+
+        self.in_scope = self.design.photo_visit >= 0 if self.design.visits else np.ones_like(self.counted)
+        self.per_m2 = bool(np.isfinite(study.areas[self.in_scope]).any())
+        self.areas = study.areas if self.per_m2 else np.ones(len(study.photos))
+        self._densities: dict[str | None, Levels] = {}
+
+    @property
+    def unit(self) -> str:
+        if self.per_m2:
+            return translate("Results", "per m²")
+        return (
+            translate("Results", "per tile") if self.design.has_tiles else translate("Results", "per photo")
+        )
+
+    def per_photo(self, label: str | None) -> np.ndarray:
+        return self._per_photo[label]
+
+    def density(self, label: str | None) -> Levels:
+        """Per m² if the study has areas, else per photo."""
+        if label not in self._densities:
+            self._densities[label] = densities(self.design, self.per_photo(label), self.areas)
+        return self._densities[label]
+
+    def share(self, label: str) -> Levels:
+        return shares(self.design, self.per_photo(label), self.per_photo(ALL_CLASSES) + 0 * self.areas)
+
+    def comparison(self, label: str | None, date: str) -> Comparison | None:
+        density, rank = self.density(label).plots.value, self.design.visit_treatment
+        on_date = self.design.visit_date == self.design.dates.index(date)
+        numbers = np.flatnonzero(on_date & (rank >= 0) & ~np.isnan(density))
+        numbers = numbers[np.argsort(rank[numbers], kind="stable")]
+        visits = [self.design.visits[number] for number in numbers]
+        if len({bool(visit.block) for visit in visits}) > 1:
+            return None
+        return compare_treatments(density[numbers], [v.treatment for v in visits], [v.block for v in visits])
+
+    def used(self, label: str | None) -> np.ndarray:
+        return ~np.isnan(self.per_photo(label) + self.areas)
+
+    def coverage(self, label: str | None, photo_group: np.ndarray, groups: int) -> Coverage:
+        used = self.used(label)
+        kinds = (np.ones_like(used), used, used & self.by_person)
+        return Coverage(*(group_sums(photo_group, kind, groups).astype(int) for kind in kinds))
+
+    def boxes(self, key: str) -> Boxes | None:
+        """The boxes behind a photo's counts."""
+        if key in self.study.labelled:
+            return self.study.in_frame(key, self.study.labelled[key])
+        if self.predictions is None or key not in self.predictions.boxes:
+            return None
+        kept = self.predictions.boxes[key].above(self.thresholds)
+        return self.predictions.in_project_names(self.study.in_frame(key, kept))
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        lacking = np.flatnonzero(self.counted & self.in_scope & np.isnan(self.areas))
+        keys = [self.study.photos[number] for number in lacking]
+        message = "It has no area while other photos do, so it is left out. Mark its frame, or give its area."
+        unexplained = (key for key in keys if key not in self.study.layout.unknown_area)
+        return [*self.study.problems, *(Problem(key, message) for key in unexplained)]
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must know to take these figures rightly."""
+        notes = []
+        if not self.per_m2:
+            notes.append(
+                translate("Results", "No area is known, so these are counts {unit}, not densities.").format(
+                    unit=self.unit
+                )
+            )
+        unknown = [label for label in self.labels if np.isnan(self.per_photo(label)[self.by_model]).any()]
+        if self.names_differ:
+            text = translate(
+                "Results",
+                "The model and your labels have no class name in common, so they are counted apart. "
+                "If they mean the same thing, match the model's classes to yours.",
+            )
+            notes.append(text)
+        elif unknown:
+            text = translate(
+                "Results", "The model does not know {classes}: only reviewed photos count for that."
+            )
+            notes.append(text.format(classes=", ".join(unknown)))
+        if self.design.has_tiles:
+            text = translate("Results", "A bud on a seam may be boxed in two tiles, so counts may run high.")
+            notes.append(text)
+        return notes
+
+
+def count(project: Project, options: CountOptions, progress: Progress = SILENT) -> Counts:
+    if options.area_m2 is not None and not 1e-9 < options.area_m2 < np.inf:
+        raise FloraError("The area must be a number of square metres above 0.")
+    run = stored_run(project, options.model)
+    if options.model and run is None:
+        raise FloraError(f"There are no stored predictions by {options.model}. Run floragui detect first.")
+    study = load_study(project, options.date_order, progress)
+    if options.area_m2:
+        study.use_settings(replace(study.settings, area_m2=options.area_m2))
+    return Counts(study, Predictions(study, run, options.class_map) if run else None)

@@ -1,0 +1,360 @@
+"""The charts of counts. A click on a point asks for a photo, by its key."""
+
+import datetime
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from floragui.analysis.intervals import Estimates
+from floragui.core.chart import (
+    Axis,
+    Blocks,
+    Chart,
+    Line,
+    Mark,
+    Points,
+    Whiskers,
+    named_axis,
+    number_axis,
+    series_colour,
+    shade,
+)
+from floragui.core.words import translate
+from floragui.project.listing import natural_order
+from floragui.workflows.count import ALL_CLASSES, Counts
+from floragui.workflows.count_tables import class_name, layout_titles, photo_in, replicate_word
+from floragui.workflows.table import as_text, style_for
+
+_MOST_LINES = 8
+
+
+def interval_wording(found: Estimates, group: int) -> str:
+    style = style_for(found.value[group : group + 1])
+    value, low, high = (as_text(figure[group], style) for figure in (found.value, found.low, found.high))
+    if np.isnan(found.half_width[group]):
+        return value
+    return translate("Results", "{value} (95%: {low} to {high})").format(value=value, low=low, high=high)
+
+
+class CountCharts:
+    """Of one class, and on one date where a chart needs that."""
+
+    def __init__(self, counts: Counts, label: str | None, date: str) -> None:
+        self._counts, self._design, self._label, self._date = counts, counts.design, label, date
+        self._levels = counts.density(label)
+        self._y_title = f"{class_name(label)} {counts.unit}"
+        visits = np.array([n for n, visit in enumerate(self._design.visits) if visit.date == date], int)
+        self._visits = visits[np.argsort(self._design.visit_treatment[visits], kind="stable")]
+
+    def available(self) -> dict[str, Callable[[], Chart]]:
+        design, charts = self._design, {}
+        if design.visits:
+            charts["plots"] = self.plots
+        if design.treatments:
+            charts["treatments"] = self.treatments
+        if len(design.dates) > 1:
+            charts["time"] = self.over_time
+        if design.places:
+            charts["map"] = self.field_map
+        if design.visits and len(self._counts.labels) > 1:
+            charts["shares"] = self.shares
+        return charts | {"photos": self.photos}
+
+    def plots(self) -> Chart:
+        design, found, marks = self._design, self._levels.plots, []
+        x = np.full(len(design.visits), np.nan)
+        x[self._visits] = np.arange(len(self._visits))
+        replicate_x = x[design.replicate_visit] + _beside(len(design.replicate_visit))
+        for treatment, colour in self._colours(with_blank=True).items():
+            visits = np.array([n for n in self._visits if design.visits[n].treatment == treatment], int)
+            members = np.flatnonzero(np.isin(design.replicate_visit, visits))
+            marks += [
+                self._replicates(members, replicate_x[members], colour),
+                *self._means(found, visits, x[visits], colour, self._plot_tip, design.photo_visit),
+            ]
+        shown = self._levels.replicates[~np.isnan(replicate_x)]
+        caption = translate("Results", "Mean and 95% interval of each plot. Small points: its {replicates}.")
+        return Chart(
+            self._dated(translate("Results", "By plot")),
+            named_axis(layout_titles()["plot"], [design.visits[n].plot for n in self._visits]),
+            number_axis(self._y_title, shown, found.high[self._visits]),
+            marks,
+            self._colours(),
+            self._captioned(caption.format(replicates=replicate_word(self._counts).lower())),
+        )
+
+    def treatments(self) -> Chart:
+        design, found, marks = self._design, self._levels.treatments, []
+        first = design.dates.index(self._date) * len(design.treatments)
+        for place, colour in enumerate(self._colours().values()):
+            visits = np.flatnonzero(design.visit_treatment == first + place)
+            marks += [
+                self._plot_points(visits, place + _beside(len(visits)) / 2, colour),
+                *self._treatment_means(np.array([first + place]), np.array([place]), colour),
+            ]
+        test = self._counts.comparison(self._label, self._date)
+        letters = dict(zip(test.treatments, test.letters, strict=True)) if test else {}
+        names = [f"{name} ({letters[name]})" if name in letters else name for name in design.treatments]
+        caption = translate("Results", "Mean and 95% interval of each treatment. Small points: its plots.")
+        if test:
+            verdict = translate(
+                "Results", "Treatments that share no letter differ (Tukey, 5%). F({a}, {b}) = {f}, p = {p}."
+            ).format(a=len(letters) - 1, b=test.residual_df, f=f"{test.f:.2f}", p=f"{test.p:.2g}")
+        else:
+            verdict = translate(
+                "Results",
+                "No test is possible. It needs two treatments, each in several plots that vary and "
+                "that share blocks; more photos of one plot do not help.",
+            )
+        highs = found.high[first : first + len(names)]
+        return Chart(
+            self._dated(translate("Results", "By treatment")),
+            named_axis(layout_titles()["treatment"], names),
+            number_axis(self._y_title, self._levels.plots.value[self._visits], highs),
+            marks,
+            caption=self._captioned(f"{caption} {verdict}"),
+        )
+
+    def over_time(self) -> Chart:
+        design, levels = self._design, self._levels
+        days = np.array([datetime.date.fromisoformat(date).toordinal() for date in design.dates], float)
+        plots = sorted({visit.plot for visit in design.visits}, key=natural_order)
+        legend = self._colours() or {plot: series_colour(n) for n, plot in enumerate(plots)}
+        # Series stand a little apart, so that their intervals do not hide each other.
+        width = min(np.diff(days).min() * 0.4, np.ptp(days) * 0.05)
+        shifts = (np.arange(len(legend)) - (len(legend) - 1) / 2) * width / len(legend)
+        marks: list[Mark] = []
+        if 0 < len(design.treatments) <= _MOST_LINES:
+            caption = translate(
+                "Results", "Mean and 95% interval of each treatment. Small points: its plots."
+            )
+            for place, colour in enumerate(legend.values()):
+                groups = np.arange(place, len(design.treatment_dates), len(legend))
+                visits = np.flatnonzero(np.isin(design.visit_treatment, groups))
+                marks += [
+                    self._plot_points(visits, days[design.visit_date[visits]] + shifts[place], colour),
+                    Line(days + shifts[place], levels.treatments.value[groups], colour),
+                    *self._treatment_means(groups, days + shifts[place], colour),
+                ]
+            highs = levels.treatments.high
+        elif len(plots) <= _MOST_LINES:
+            caption = translate("Results", "Mean and 95% interval of each plot.")
+            for (plot, colour), shift in zip(legend.items(), shifts, strict=True):
+                visits = np.flatnonzero([visit.plot == plot for visit in design.visits])
+                x = days[design.visit_date[visits]] + shift
+                marks += [
+                    Line(x, levels.plots.value[visits], colour),
+                    *self._means(levels.plots, visits, x, colour, self._plot_tip, design.photo_visit),
+                ]
+            highs = levels.plots.high
+        else:
+            caption = translate(
+                "Results", "Mean and 95% interval of the whole trial. Small points: its plots."
+            )
+            colour, legend, highs = series_colour(0), {}, levels.dates.high
+
+            def tip(date: int) -> str:
+                return f"{design.dates[date]}\n{interval_wording(levels.dates, date)}"
+
+            marks += [
+                self._plot_points(np.arange(len(design.visits)), days[design.visit_date], colour),
+                Line(days, levels.dates.value, colour),
+                *self._means(levels.dates, np.arange(len(days)), days, colour, tip, design.photo_date),
+            ]
+        margin, names = np.ptp(days) * 0.08, list(zip(days.tolist(), design.dates, strict=True))
+        return Chart(
+            translate("Results", "Over time"),
+            Axis(layout_titles()["date"], days[0] - margin, days[-1] + margin, names),
+            number_axis(self._y_title, levels.plots.value, highs),
+            marks,
+            legend,
+            self._captioned(caption, design.photo_visit >= 0),
+        )
+
+    def field_map(self) -> Chart:
+        design = self._design
+        visits = [n for n in self._visits.tolist() if design.visits[n].plot in design.places]
+        rows, columns = (
+            sorted(set(names), key=natural_order) for names in zip(*design.places.values(), strict=True)
+        )
+        places = [design.places[design.visits[n].plot] for n in visits]
+        values = self._levels.plots.value[visits]
+        known = values[~np.isnan(values)]
+        low, high = (known.min(), known.max()) if len(known) else (0, 0)
+        style = style_for(values)
+        cells = Blocks(
+            np.array([columns.index(column) for _, column in places], float),
+            np.array([len(rows) - 1 - rows.index(row) for row, _ in places], float),
+            0.96,
+            np.full(len(visits), 0.94),
+            ["#c8c8c8" if np.isnan(value) else shade((value - low) / (high - low or 1)) for value in values],
+            [f"{design.visits[n].plot}\n{as_text(v, style)}" for n, v in zip(visits, values, strict=True)],
+            lambda index: self._plot_tip(visits[index]),
+            lambda index: self._photo(design.photo_visit, visits[index]),
+        )
+        caption = translate("Results", "Each plot in its place, from pale ({low}) to dark ({high} {unit}).")
+        return Chart(
+            self._dated(translate("Results", "Field map")),
+            named_axis(layout_titles()["column"], columns),
+            named_axis(layout_titles()["row"], rows[::-1]),
+            [cells],
+            caption=self._captioned(
+                caption.format(low=as_text(low, style), high=as_text(high, style), unit=self._y_title)
+            ),
+        )
+
+    def shares(self) -> Chart:
+        labels, visits = self._counts.labels, self._visits
+        legend = {label: series_colour(n) for n, label in enumerate(labels)}
+        below, marks = np.zeros(len(visits)), []
+        for label, colour in legend.items():
+            marks.append(self._share_bars(label, colour, below))
+            below = below + marks[-1].height
+        caption = translate(
+            "Results", "Each class's share of the boxes in a plot. The table gives the intervals."
+        )
+        return Chart(
+            self._dated(translate("Results", "Class shares")),
+            named_axis(layout_titles()["plot"], [self._design.visits[n].plot for n in visits]),
+            Axis(translate("Results", "Share, %"), 0, 102),
+            marks,
+            legend,
+            CountCharts(self._counts, ALL_CLASSES, self._date)._captioned(caption),
+        )
+
+    def photos(self) -> Chart:
+        counts, keys = self._counts, self._counts.study.photos
+        values = counts.per_photo(self._label) / counts.areas
+        style = style_for(values)
+
+        def points(numbers: np.ndarray, colour: str) -> Points:
+            return Points(
+                numbers + 1.0,
+                values[numbers],
+                colour,
+                7 if len(keys) < 1000 else 4,
+                0.8,
+                lambda index: (
+                    f"{keys[numbers[index]]}\n{as_text(values[numbers[index]], style)} {counts.unit}"
+                ),
+                lambda index: keys[numbers[index]],
+            )
+
+        kinds = {
+            translate("Results", "Counted by the model"): (np.flatnonzero(counts.by_model), series_colour(1)),
+            translate("Results", "Counted by a person"): (np.flatnonzero(counts.by_person), series_colour(0)),
+        }
+        return Chart(
+            translate("Results", "By photo"),
+            number_axis(translate("Results", "Photo, in the order of the list"), np.array([len(keys), 10])),
+            number_axis(self._y_title, values),
+            [points(*kind) for kind in kinds.values()],
+            {name: colour for name, (numbers, colour) in kinds.items() if len(numbers)},
+            self._captioned("", np.ones(len(keys), bool)),
+        )
+
+    def _colours(self, with_blank: bool = False) -> dict[str, str]:
+        names = [*self._design.treatments, ""] if with_blank else self._design.treatments
+        return {name: series_colour(number) for number, name in enumerate(names)}
+
+    def _dated(self, title: str) -> str:
+        return f"{title}, {self._date}" if self._date else title
+
+    def _captioned(self, caption: str, photos: np.ndarray | None = None) -> str:
+        """Adds how many photos are behind the chart: by default, those of its date."""
+        photos = np.isin(self._design.photo_visit, self._visits) if photos is None else photos
+        coverage = self._counts.coverage(self._label, photos.astype(int) - 1, 1)
+        return f"{caption} {coverage.wording()}.".strip()
+
+    def _photo(self, photo_group: np.ndarray, group: int) -> str | None:
+        return photo_in(self._counts, self._label, photo_group, group)
+
+    def _plot_tip(self, number: int) -> str:
+        visit, found = self._design.visits[number], self._levels.plots
+        coverage = self._counts.coverage(self._label, self._design.photo_visit, len(self._design.visits))
+        lines = [
+            " · ".join(filter(None, (visit.plot, visit.treatment, visit.date))),
+            f"{interval_wording(found, number)} {self._counts.unit}",
+            f"n = {found.n[number]} ({replicate_word(self._counts).lower()})",
+            coverage.wording(number),
+        ]
+        return "\n".join(lines)
+
+    def _replicates(self, numbers: np.ndarray, x: np.ndarray, colour: str) -> Points:
+        design, values = self._design, self._levels.replicates
+
+        def tip(number: int) -> str:
+            value = as_text(values[number], style_for(values))
+            return f"{design.replicate_names[number]}\n{value} {self._counts.unit}"
+
+        return self._points(numbers, x, values, colour, tip, design.photo_replicate, small=True)
+
+    def _plot_points(self, visits: np.ndarray, x: np.ndarray, colour: str) -> Points:
+        values = self._levels.plots.value
+        return self._points(visits, x, values, colour, self._plot_tip, self._design.photo_visit, small=True)
+
+    def _treatment_means(self, groups: np.ndarray, x: np.ndarray, colour: str) -> Sequence[Mark]:
+        design, found = self._design, self._levels.treatments
+
+        def tip(group: int) -> str:
+            name = " · ".join(filter(None, design.treatment_dates[group][::-1]))
+            replicates = f"n = {found.n[group]} ({translate('Results', 'Plots').lower()})"
+            return f"{name}\n{interval_wording(found, group)} {self._counts.unit}\n{replicates}"
+
+        return self._means(found, groups, x, colour, tip, design.photo_treatment)
+
+    def _means(
+        self,
+        found: Estimates,
+        groups: np.ndarray,
+        x: np.ndarray,
+        colour: str,
+        tip: Callable[[int], str],
+        photo_group: np.ndarray,
+    ) -> Sequence[Mark]:
+        return [
+            Whiskers(x, found.low[groups], found.high[groups], colour),
+            self._points(groups, x, found.value, colour, tip, photo_group),
+        ]
+
+    def _points(
+        self,
+        groups: np.ndarray,
+        x: np.ndarray,
+        values: np.ndarray,
+        colour: str,
+        tip: Callable[[int], str],
+        photo_group: np.ndarray,
+        small: bool = False,
+    ) -> Points:
+        return Points(
+            x,
+            values[groups],
+            colour,
+            6 if small else 10,
+            0.5 if small else 1,
+            lambda index: tip(groups[index]),
+            lambda index: self._photo(photo_group, groups[index]),
+        )
+
+    def _share_bars(self, label: str, colour: str, below: np.ndarray) -> Blocks:
+        visits, found = self._visits, self._counts.share(label).plots
+        percent = Estimates(found.n, found.value * 100, found.half_width * 100, ceiling=100)
+        height = np.nan_to_num(percent.value[visits])
+        return Blocks(
+            np.arange(len(visits), dtype=float),
+            below + height / 2,
+            0.75,
+            height,
+            [colour] * len(visits),
+            [f"{value:.0f}%" for value in height],
+            lambda n: (
+                f"{self._design.visits[visits[n]].plot} · {label}, %\n{interval_wording(percent, visits[n])}"
+            ),
+            lambda n: self._photo(self._design.photo_visit, visits[n]),
+        )
+
+
+def _beside(points: int) -> np.ndarray:
+    """Offsets that scatter points next to their mean, the same way each time."""
+    return 0.12 + 0.16 * (np.arange(points) * 0.618 % 1)

@@ -1,0 +1,159 @@
+"""Filling in the layout: from a sheet, from file names, from the cameras' dates, or cell by cell."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from floragui.core.errors import FloraError
+from floragui.core.words import translate
+from floragui.formats.atomic import write_atomically
+from floragui.formats.fingerprint import file_hash
+from floragui.formats.layout import COLUMNS, Sheet, read_sheet
+from floragui.formats.layout_dates import iso_dates
+from floragui.formats.photos import photo_date
+from floragui.project.folder import Project
+from floragui.project.layout import LAYOUT_FILES, Layout, layout_from_sheet, layout_path
+from floragui.project.photo_names import find_photos
+from floragui.workflows.job import SILENT, Progress
+
+# Spelled out so that a date may hold the very separator that follows it.
+_DATE = r"\d{4}[-_.]\d\d?[-_.]\d\d?|\d{8}|\d\d?[-_.]\d\d?[-_.]\d{4}|\d{4}年\d\d?月\d\d?日"
+_MOST_PATTERN_PARTS = 8
+
+
+class LayoutDraft:
+    """The layout while it is edited: a row for every photo, and the sheet's other rows and columns too."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.columns = list(COLUMNS)
+        self.rows: list[dict[str, str]] = []
+        self.unreadable = ""
+        self._row_of: dict[str, dict[str, str]] = {}
+        self._based_on = self._version()
+        sheet = Sheet()
+        if path := layout_path(project):
+            try:
+                sheet = _trusted_sheet(path)
+            except FloraError as error:
+                self.unreadable = str(error)
+        self._take(sheet, merge=False)
+
+    def import_sheet(self, path: Path) -> int:
+        """Its columns replace ours for the photos that it names. Returns how many it names."""
+        return self._take(_trusted_sheet(path), merge=True)
+
+    def fill(self, values: Mapping[str, Mapping[str, str]]) -> None:
+        for key, cells in values.items():
+            self._row_of[key].update(cells)
+
+    def undated(self) -> list[str]:
+        return [key for key, row in self._row_of.items() if not row.get("date")]
+
+    def settle_dates(self, order: str | None = None) -> None:
+        """Rewrite the dates as YYYY-MM-DD. Raises `UnclearDates` if that takes an `order`."""
+        dates = iso_dates((row.get("date", "") for row in self.rows), order)
+        for row in self.rows:
+            row["date"] = dates.get(row.get("date", ""), row.get("date", ""))
+
+    def check(self) -> Layout:
+        return layout_from_sheet(self._sheet(), self.project.photos, LAYOUT_FILES[0])
+
+    def save(self) -> None:
+        """The earlier file is kept among the project's backups."""
+        project = self.project
+        project.require_writable()
+        if self._version() != self._based_on:
+            text = translate(
+                "Results",
+                "Another program changed the layout meanwhile. Import that file here, and then save.",
+            )
+            self._based_on = self._version()
+            raise FloraError(text)
+        old = layout_path(project)
+        if old:
+            backup = project.state_dir / "backups" / f"layout-{self._based_on}{old.suffix}"
+            write_atomically(backup, old.read_bytes())
+        target = old if old and old.suffix.lower() == ".csv" else project.root / LAYOUT_FILES[0]
+        write_atomically(target, self._sheet().as_csv())
+        self._based_on = self._version()
+
+    def _version(self) -> str | None:
+        path = layout_path(self.project)
+        return file_hash(path) if path else None
+
+    def _sheet(self) -> Sheet:
+        rows = [{name: text for name, text in row.items() if text} for row in self.rows]
+        filled = {"photo", "plot"}.union(*rows)
+        return Sheet([name for name in self.columns if name in filled], dict(enumerate(rows, 2)))
+
+    def _take(self, sheet: Sheet, merge: bool) -> int:
+        fits = find_photos((row.get("photo", "") for row in sheet.rows.values()), self.project.photos)
+        self.columns += [name for name in sheet.columns if name not in self.columns]
+        named: set[str] = set()
+        others = self.rows[len(self._row_of) :] if merge else []
+        if not merge:
+            self._row_of = {key: {"photo": key} for key in self.project.photos}
+        for row in sheet.rows.values():
+            keys = fits[row.get("photo", "")]
+            if len(keys) == 1 and keys[0] not in named:
+                named.add(keys[0])
+                self._row_of[keys[0]] |= dict.fromkeys(sheet.columns, "") | row | {"photo": keys[0]}
+            else:
+                others.append(row | {"photo": keys[0]} if len(keys) == 1 else row)
+        self.rows = [*self._row_of.values(), *{frozenset(row.items()): row for row in others}.values()]
+        return len(named)
+
+
+def _trusted_sheet(path: Path) -> Sheet:
+    try:
+        sheet = read_sheet(path)
+    except (FloraError, OSError) as error:
+        raise FloraError(f"{path.name}: {error}") from error
+    if sheet.overfull:
+        raise FloraError(
+            f"{path.name}: row {min(sheet.overfull)} has more cells than there are headings. "
+            "Put quotes around a decimal comma."
+        )
+    return sheet
+
+
+def read_names(pattern: str, photos: Iterable[str]) -> dict[str, dict[str, str]]:
+    """What a pattern such as {plot}_{plant}_{date}_* finds in each name that fits it.
+
+    It is matched against the end of the path, so {plot}/* takes the plot from the folder.
+    """
+    parts = re.split(r"(\{\w*\}|\*+)", pattern.strip().replace("\\", "/"))
+    names = [part[1:-1] for part in parts[1::2] if part.startswith("{")]
+    if not names or len(set(names)) < len(names) or not set(names) <= set(COLUMNS[1:]):
+        text = translate("Results", "Use one or more of these, each once: {fields}")
+        raise FloraError(text.format(fields=" ".join(f"{{{name}}}" for name in COLUMNS[1:])))
+    if "" in parts[2:-1:2] or len(parts[1::2]) > _MOST_PATTERN_PARTS:
+        raise FloraError(translate("Results", "Use at most eight parts, with a sign such as _ between them."))
+
+    def expression(place: int, part: str) -> str:
+        if place % 2 == 0:
+            return re.escape(part)
+        if part.startswith("*"):
+            return "[^/]*"
+        # A value stops at the sign after it, so that a name with a part too many does not fit.
+        stop = parts[place + 1] if len(parts[place + 1]) == 1 and part != "{source_photo}" else ""
+        return f"(?P<{part[1:-1]}>{_DATE if part == '{date}' else f'[^/{re.escape(stop)}]+'})"
+
+    body = "".join(map(expression, range(len(parts)), parts))
+    fitting = re.compile(f"(?:^|/){body}$", re.IGNORECASE)
+    found = ((key, fitting.search(key.rpartition(".")[0]) or fitting.search(key)) for key in photos)
+    return {key: match.groupdict() for key, match in found if match}
+
+
+def camera_dates(
+    project: Project, photos: list[str], progress: Progress = SILENT
+) -> dict[str, dict[str, str]]:
+    dates = {}
+    for done, key in enumerate(photos):
+        progress.step(done, len(photos), "Reading dates")
+        with suppress(FloraError):  # The project check names unreadable photos.
+            if taken := photo_date(project.photo_path(key)):
+                dates[key] = {"date": taken.date().isoformat()}
+    return dates

@@ -1,0 +1,39 @@
+"""Saves tables of results as .csv or .xlsx."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from floragui.core.errors import FloraError
+from floragui.formats.table_writer import table_format, write_tables
+from floragui.project.folder import Project
+from floragui.project.layout import LAYOUT_FILES
+from floragui.workflows.audit import Audit, current_draw
+from floragui.workflows.audit_views import audit_table
+from floragui.workflows.count import Counts
+from floragui.workflows.count_tables import for_each_class, table_makers
+from floragui.workflows.job import SILENT, Progress
+from floragui.workflows.table import Table, stacked
+
+
+def save_tables(project: Project, tables: Sequence[Table], path: Path) -> list[Path]:
+    check_table_path(project, path)
+    return write_tables(path, {table.name: table.as_columns() for table in tables})
+
+
+def save_counts(counts: Counts, path: Path, progress: Progress = SILENT) -> list[Path]:
+    project, makers, tables = counts.study.project, table_makers(counts), []
+    for done, maker in enumerate(makers.values()):
+        progress.step(done, len(makers) + 1, "Making tables")
+        tables.append(for_each_class(counts, maker))
+    if draw := current_draw(project):
+        with suppress(FloraError):  # None of its photos is left.
+            tables.append(stacked([audit_table(Audit(counts, draw, label)) for label in draw.labels]))
+    progress.step(len(makers), len(makers) + 1, "Making tables")
+    return save_tables(project, tables, path)
+
+
+def check_table_path(project: Project, path: Path) -> None:
+    table_format(path)
+    if path.resolve().parent == project.root and path.name.lower() in LAYOUT_FILES:
+        raise FloraError(f"{path.name} is the name of the project's layout. Choose another name.")

@@ -1,0 +1,180 @@
+"""Everything that results are made from, read once: people's boxes, a model's boxes, frames and layout."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+
+import numpy as np
+
+from floragui.analysis.design import Design
+from floragui.analysis.ranking import Ranking
+from floragui.core.boxes import Boxes
+from floragui.core.errors import FloraError, Problem
+from floragui.core.frame import OUTSIDE, Frame, quadrants
+from floragui.formats.fingerprint import photo_fingerprint
+from floragui.formats.photos import photo_size
+from floragui.project.folder import Project
+from floragui.project.frames import all_frames
+from floragui.project.labels import Labels, read_labels
+from floragui.project.layout import Layout, Row, read_layout
+from floragui.project.predictions import Run
+from floragui.project.review import finished_labels, renamed_classes
+from floragui.project.study import Settings, read_class_map, read_settings
+from floragui.workflows.job import SILENT, Progress
+
+
+@dataclass
+class Study:
+    project: Project
+    settings: Settings
+    layout: Layout
+    frames: dict[str, Frame]
+    label_problems: list[Problem]
+    labelled: dict[str, Boxes] = field(default_factory=dict)
+    misplaced: set[str] = field(default_factory=set)  # resized or turned after they were labelled
+    _tallies: dict[str, dict[str, int]] = field(default_factory=dict)
+    _sizes: dict[str, tuple[int, int]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.photos = list(self.project.photos)
+        self.numbers = {key: number for number, key in enumerate(self.photos)}
+        self.rows = [self.layout.rows.get(key) or Row(source_photo=key) for key in self.photos]
+        self.design = Design(self.photos, self.layout.rows)
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [*self.label_problems, *self.layout.problems]
+
+    def reread(self, keys: Iterable[str]) -> None:
+        """Take in edits to a few photos."""
+        for key in keys:
+            self._tallies.pop(key, None)
+            self.labelled.pop(key, None)
+            self.misplaced.discard(key)
+            try:
+                if key in self.numbers and (labels := read_labels(self.project, key)) is not None:
+                    self.take(key, labels)
+            except FloraError as error:
+                self.label_problems.append(Problem(key, str(error)))
+        self.__dict__.pop("person_counts", None)
+
+    def take(self, key: str, labels: Labels) -> None:
+        if labels.labelled_size:
+            self.misplaced.add(key)
+        # Misplaced boxes can still be counted, unless a frame is to decide which of them count.
+        if not (labels.labelled_size and key in self.frames):
+            self.labelled[key] = labels.boxes
+
+    def use_settings(self, settings: Settings) -> None:
+        self.settings = settings
+        self.__dict__.pop("areas", None)
+
+    @cached_property
+    def person_counts(self) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        """Which photos are labelled, and for each class that people have used, its count per photo."""
+        labelled, counts = np.zeros(len(self.photos), bool), {}
+        for key, boxes in self.labelled.items():
+            if key not in self._tallies:
+                self._tallies[key] = self.in_frame(key, boxes).counts()
+            labelled[self.numbers[key]] = True
+            for label, count in self._tallies[key].items():
+                if label not in counts:
+                    counts[label] = np.zeros(len(self.photos))
+                counts[label][self.numbers[key]] = count
+        order = dict.fromkeys([*self.project.class_names, *sorted(counts)])
+        return labelled, {label: counts[label] for label in order if label in counts}
+
+    @cached_property
+    def areas(self) -> np.ndarray:
+        """The counted area of each file in m², or NaN."""
+        settings, sources = self.settings, [row.source_photo for row in self.rows]
+        _, source, files = np.unique(np.array(sources, str), return_inverse=True, return_counts=True)
+
+        def area(key: str, row: Row, is_tile: bool) -> float | None:
+            if key in self.layout.unknown_area:
+                return None
+            # A tile shows only a part of the frame, so the frame's size says nothing about it.
+            whole_frame = key in self.frames or (settings.cropped_to_frame and not is_tile)
+            return row.area_m2 or settings.area_m2 or (settings.frame_m2 if whole_frame else None)
+
+        return np.array(list(map(area, self.photos, self.rows, (files[source] > 1).tolist())), float)
+
+    @cached_property
+    def fingerprint_of(self) -> Callable[[str], str | None]:
+        """Tells which photos a model has seen. Each photo is read once, and only if asked about."""
+
+        def fingerprint(key: str) -> str | None:
+            with suppress(OSError):
+                return photo_fingerprint(self.project.photo_path(key))
+            return None
+
+        return cache(fingerprint)
+
+    def in_frame(self, key: str, boxes: Boxes) -> Boxes:
+        return boxes[self.quadrants(key, boxes) != OUTSIDE] if key in self.frames else boxes
+
+    def quadrants(self, key: str, boxes: Boxes) -> np.ndarray:
+        """Without a frame this reads the photo's size, and so can raise FloraError."""
+        if key not in self.frames and key not in self._sizes:
+            self._sizes[key] = photo_size(self.project.photo_path(key))
+        return quadrants(boxes.centres, self._sizes.get(key, (0, 0)), self.frames.get(key))
+
+
+def load_study(project: Project, date_order: str | None = None, progress: Progress = SILENT) -> Study:
+    labels, problems = finished_labels(
+        project, lambda done, total: progress.step(done, total, "Reading labels")
+    )
+    layout = read_layout(project, date_order)
+    study = Study(project, read_settings(project), layout, all_frames(project), problems)
+    for key, found in labels.items():
+        study.take(key, found)
+    return study
+
+
+class Predictions:
+    """One run's boxes, still under the model's own class names, as its thresholds are."""
+
+    def __init__(self, study: Study, run: Run, class_map: Mapping[str, str] | None = None) -> None:
+        self.run, self._study = run, study
+        self.boxes = {key: boxes for key, boxes in run.read_all().items() if key in study.numbers}
+        renamed = renamed_classes(study.project)
+        chosen = {**read_class_map(study.project, run.info.model_hash), **(class_map or {})}
+        mapped = {name: chosen.get(name, name) for name in run.info.labels}
+        self.class_map = {name: renamed.get(label, label) for name, label in mapped.items()}
+        self.labels = [label for label in dict.fromkeys(self.class_map.values()) if label]
+
+    def in_project_names(self, boxes: Boxes) -> Boxes:
+        if all(self.class_map.get(name, name) == name for name in boxes.names):
+            return boxes
+        boxes = boxes.renamed(self.class_map)
+        if "" not in boxes.names:
+            return boxes
+        boxes = boxes.with_names([*self.labels, ""])
+        kept = boxes[boxes.class_id < len(self.labels)]
+        return Boxes.from_ids(kept.xyxy, kept.class_id, self.labels, kept.score)
+
+    def counts(self, thresholds: Mapping[str, float]) -> dict[str, np.ndarray]:
+        """For each class, by the project's name, the count inside each photo's frame."""
+        counts = {label: np.zeros(len(self._study.photos)) for label in self.labels}
+        for name, ranking in self._rankings.items():
+            counts[self.class_map[name]] += ranking.counts(thresholds[name])
+        return counts
+
+    @cached_property
+    def predicted(self) -> np.ndarray:
+        return np.array([key in self.boxes for key in self._study.photos], bool)
+
+    @cached_property
+    def _rankings(self) -> dict[str, Ranking]:
+        study, names = self._study, self.run.info.labels
+        inside = [study.in_frame(key, boxes).with_names(names) for key, boxes in self.boxes.items()]
+        numbers = np.array([study.numbers[key] for key in self.boxes], np.int32)
+        photo = np.repeat(numbers, [len(boxes) for boxes in inside])
+        score = np.concatenate([boxes.score for boxes in (Boxes.of(), *inside)])
+        class_id = np.concatenate([boxes.class_id for boxes in (Boxes.of(), *inside)])
+        return {
+            name: Ranking(score[class_id == number], photo[class_id == number], len(study.photos))
+            for number, name in enumerate(names)
+            if self.class_map[name]
+        }
