@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from string import ascii_letters
 
 import numpy as np
+
+from floragui.analysis.tukey import critical_range, range_tail
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,11 @@ class Comparison:
     @cached_property
     def least_differences(self) -> np.ndarray:
         """Half-widths of Tukey's simultaneous 95% intervals."""
-        return _studentized_range(len(self.treatments), self.residual_df) / 2**0.5 * self.difference_errors
+        return critical_range(len(self.treatments), self.residual_df) / 2**0.5 * self.difference_errors
+
+    def tukey_p(self, first: int, second: int) -> float:
+        q = 2**0.5 * abs(self.means[first] - self.means[second]) / self.difference_errors[first, second]
+        return range_tail(q, len(self.treatments), self.residual_df)
 
     @cached_property
     def letters(self) -> list[str]:
@@ -84,10 +90,3 @@ def compare_treatments(
         residual_df,
         in_block.shape[1] > 1,
     )
-
-
-@cache
-def _studentized_range(treatments: int, degrees_of_freedom: int) -> float:
-    from scipy.stats import studentized_range
-
-    return float(studentized_range.ppf(0.95, treatments, degrees_of_freedom))

@@ -37,14 +37,23 @@ def write_tables(path: Path, tables: Mapping[str, Columns]) -> list[Path]:
 
 
 def as_csv(columns: Columns) -> bytes:
+    # Without the byte-order mark, Excel reads Chinese names in the computer's own code page.
+    return _delimited([[name, *cells] for name, cells in columns.items()], ",").encode("utf-8-sig", "replace")
+
+
+def as_clipboard_text(columns: Sequence[Sequence[Cell]]) -> str:
+    return _delimited(columns, "\t")
+
+
+def _delimited(columns: Sequence[Sequence[Cell]], separator: str) -> str:
     def harmless(cell: Cell) -> Cell:
         return f"'{cell}" if isinstance(cell, str) and _FORMULA_START.match(cell) else _tidy(cell)
 
     text = io.StringIO()
-    rows = zip(*([harmless(cell) for cell in (name, *cells)] for name, cells in columns.items()), strict=True)
-    csv.writer(text).writerows(rows)
-    # Without the byte-order mark, Excel reads Chinese names in the computer's own code page.
-    return text.getvalue().encode("utf-8-sig", "replace")
+    csv.writer(text, delimiter=separator).writerows(
+        zip(*(map(harmless, cells) for cells in columns), strict=True)
+    )
+    return text.getvalue()
 
 
 def _tidy(cell: Cell) -> Cell:

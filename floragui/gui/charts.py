@@ -129,13 +129,17 @@ class _LabelledAxis(pg.AxisItem):
         super().__init__(side)
         self._axis = Axis("", 0, 1)
         self._labels: dict[float, str] = {}
-        self.setStyle(hideOverlappingLabels=False, maxTextLevel=0)
+        self.setStyle(hideOverlappingLabels=False, maxTextLevel=0, tickLength=4)
         self.setZValue(-1000)
 
     def follow(self, axis: Axis) -> None:
         self._axis = axis
         self.picture = None
         self.update()
+
+    def boundingRect(self) -> QRectF:
+        # pyqtgraph drops a label that reaches past this, as the one for zero does.
+        return super().boundingRect().adjusted(0, -8, 0, 8)
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[None, list[float]]]:
         metrics = self.getViewWidget().fontMetrics()

@@ -5,7 +5,7 @@ import secrets
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile, zip_longest
 
 import numpy as np
 
@@ -125,14 +125,9 @@ class Audit:
 
     def queue(self, length: int) -> list[str]:
         """The next photos to review, from the groups in turn. None of them may be skipped."""
-        waiting = [
-            (place, number, unit)
-            for number, (group, done) in enumerate(zip(self.groups, map(len, self.reviewed), strict=True))
-            for place, unit in enumerate(group.drawn[done : done + length], done)
-        ]
-        return [key for *_, unit in sorted(waiting) for key in unit if key not in self._study.labelled][
-            :length
-        ]
+        turns = zip_longest(*(group.drawn for group in self.groups), fillvalue=())
+        keys = (key for units in turns for unit in units for key in unit)
+        return list(islice((key for key in keys if key not in self._study.labelled), length))
 
     def field_estimates(self) -> Estimates | None:
         """Each group's corrected mean over its replicates, with the audit's error added to theirs.

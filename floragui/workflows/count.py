@@ -63,6 +63,7 @@ class Counts:
         # A person who writes "bud" where the model says "shoot" has not found zero shoots.
         self.names_differ = bool(person and model and not person.keys() & model.keys())
         self.labels = list(dict.fromkeys([*person, *model])) or list(study.project.class_names)
+        self.unknown_to_model = [label for label in person if label not in model and self.by_model.any()]
         self._per_photo: dict[str | None, np.ndarray] = {}
         for label in self.labels:
             by_person = person.get(label, np.nan if self.names_differ else 0)
@@ -141,7 +142,6 @@ class Counts:
                     unit=self.unit
                 )
             )
-        unknown = [label for label in self.labels if np.isnan(self.per_photo(label)[self.by_model]).any()]
         if self.names_differ:
             text = translate(
                 "Results",
@@ -149,11 +149,11 @@ class Counts:
                 "If they mean the same thing, match the model's classes to yours.",
             )
             notes.append(text)
-        elif unknown:
+        elif self.unknown_to_model:
             text = translate(
                 "Results", "The model does not know {classes}: only reviewed photos count for that."
             )
-            notes.append(text.format(classes=", ".join(unknown)))
+            notes.append(text.format(classes=", ".join(self.unknown_to_model)))
         if self.design.has_tiles:
             text = translate("Results", "A bud on a seam may be boxed in two tiles, so counts may run high.")
             notes.append(text)

@@ -23,7 +23,7 @@ from floragui.core.words import translate
 from floragui.project.listing import natural_order
 from floragui.workflows.count import ALL_CLASSES, Counts
 from floragui.workflows.count_tables import class_name, layout_titles, photo_in, replicate_word
-from floragui.workflows.table import as_text, style_for
+from floragui.workflows.table import as_text, replicates_span, style_for
 
 _MOST_LINES = 8
 
@@ -73,14 +73,20 @@ class CountCharts:
                 *self._means(found, visits, x[visits], colour, self._plot_tip, design.photo_visit),
             ]
         shown = self._levels.replicates[~np.isnan(replicate_x)]
-        caption = translate("Results", "Mean and 95% interval of each plot. Small points: its {replicates}.")
+        caption = translate(
+            "Results", "Mean and 95% interval of each plot. Small points: its {replicates} (n = {n})."
+        )
         return Chart(
             self._dated(translate("Results", "By plot")),
             named_axis(layout_titles()["plot"], [design.visits[n].plot for n in self._visits]),
             number_axis(self._y_title, shown, found.high[self._visits]),
             marks,
             self._colours(),
-            self._captioned(caption.format(replicates=replicate_word(self._counts).lower())),
+            self._captioned(
+                caption.format(
+                    replicates=replicate_word(self._counts).lower(), n=replicates_span(found.n[self._visits])
+                )
+            ),
         )
 
     def treatments(self) -> Chart:
@@ -95,11 +101,16 @@ class CountCharts:
         test = self._counts.comparison(self._label, self._date)
         letters = dict(zip(test.treatments, test.letters, strict=True)) if test else {}
         names = [f"{name} ({letters[name]})" if name in letters else name for name in design.treatments]
-        caption = translate("Results", "Mean and 95% interval of each treatment. Small points: its plots.")
+        caption = _treatment_caption(found.n[first : first + len(names)])
         if test:
             verdict = translate(
-                "Results", "Treatments that share no letter differ (Tukey, 5%). F({a}, {b}) = {f}, p = {p}."
-            ).format(a=len(letters) - 1, b=test.residual_df, f=f"{test.f:.2f}", p=f"{test.p:.2g}")
+                "Results", "Treatments that share no letter differ (Tukey, 5%). F({a}, {b}) = {f}, p {p}."
+            ).format(
+                a=len(letters) - 1,
+                b=test.residual_df,
+                f=f"{test.f:.2f}",
+                p="< 0.0001" if test.p < 0.0001 else f"= {test.p:.4f}",
+            )
         else:
             verdict = translate(
                 "Results",
@@ -125,9 +136,7 @@ class CountCharts:
         shifts = (np.arange(len(legend)) - (len(legend) - 1) / 2) * width / len(legend)
         marks: list[Mark] = []
         if 0 < len(design.treatments) <= _MOST_LINES:
-            caption = translate(
-                "Results", "Mean and 95% interval of each treatment. Small points: its plots."
-            )
+            caption = _treatment_caption(levels.treatments.n)
             for place, colour in enumerate(legend.values()):
                 groups = np.arange(place, len(design.treatment_dates), len(legend))
                 visits = np.flatnonzero(np.isin(design.visit_treatment, groups))
@@ -358,3 +367,8 @@ class CountCharts:
 def _beside(points: int) -> np.ndarray:
     """Offsets that scatter points next to their mean, the same way each time."""
     return 0.12 + 0.16 * (np.arange(points) * 0.618 % 1)
+
+
+def _treatment_caption(n: np.ndarray) -> str:
+    text = translate("Results", "Mean and 95% interval of each treatment. Small points: its plots (n = {n}).")
+    return text.format(n=replicates_span(n))

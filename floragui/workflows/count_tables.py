@@ -11,7 +11,7 @@ from floragui.analysis.intervals import Estimates
 from floragui.core.errors import FloraError
 from floragui.core.words import translate
 from floragui.workflows.count import ALL_CLASSES, Counts
-from floragui.workflows.table import Column, Lazy, Table, stacked, style_for
+from floragui.workflows.table import P_VALUE, Column, Lazy, Table, stacked, style_for
 
 QUADRANTS = ("upper_left", "upper_right", "lower_left", "lower_right")
 
@@ -156,15 +156,16 @@ def differences_table(counts: Counts, label: str | None, dates: Sequence[str] | 
         Column("difference", translate("Results", "Difference"), difference, f"+{style}"),
         Column("low", translate("Results", "95% from"), difference - least, f"+{style}"),
         Column("high", translate("Results", "to"), difference + least, f"+{style}"),
+        Column("p", "p (Tukey)", Lazy(len(pairs), lambda row: tests[row].tukey_p(*pairs[row][2:])), P_VALUE),
         Column("anova_f", "F", [test.f for test in tests], ".2f"),
         Column("anova_df_treatment", "", [len(test.treatments) - 1 for test in tests], "d"),
         Column("anova_df_residual", "", [test.residual_df for test in tests], "d"),
-        Column("anova_p", "p", [test.p for test in tests], ".2g"),
+        Column("anova_p", "p (F)", [test.p for test in tests], P_VALUE),
     ]
     caption = translate(
         "Results",
         "Tukey's intervals, with the plot as the replicate. Two treatments differ if theirs leaves out zero. "
-        "F and p are for all treatments of that date together.",
+        "F is for all treatments of that date together.",
     )
     return Table("differences", translate("Results", "Differences"), columns, caption=caption)
 
@@ -266,7 +267,7 @@ def _grouped(
     columns += [
         Column("photos", "", coverage.photos, ",d"),
         Column("photos_counted", "", coverage.counted, ",d"),
-        Column("", translate("Results", "Photos counted"), Lazy(len(coverage.photos), counted)),
+        Column("", translate("Results", "Photos counted"), Lazy(len(coverage.photos), counted), "s"),
         Column("photos_reviewed", translate("Results", "By a person"), coverage.reviewed, ",d"),
     ]
     caption = yield_wording(counts) if any(column.name == "yield_kg" for column in columns) else ""

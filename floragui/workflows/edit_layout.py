@@ -137,8 +137,9 @@ def read_names(pattern: str, photos: Iterable[str]) -> dict[str, dict[str, str]]
             return re.escape(part)
         if part.startswith("*"):
             return "[^/]*"
-        # A value stops at the sign after it, so that a name with a part too many does not fit.
-        stop = parts[place + 1] if len(parts[place + 1]) == 1 and part != "{source_photo}" else ""
+        # A value never holds the sign that ends it, so that a name with a part too many does not fit.
+        sign = parts[place + 1] or parts[place - 1]
+        stop = sign if len(sign) == 1 and not sign.isalnum() and part != "{source_photo}" else ""
         return f"(?P<{part[1:-1]}>{_DATE if part == '{date}' else f'[^/{re.escape(stop)}]+'})"
 
     body = "".join(map(expression, range(len(parts)), parts))

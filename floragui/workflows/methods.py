@@ -9,6 +9,7 @@ from floragui.workflows.audit import Audit
 from floragui.workflows.count import ALL_CLASSES, Counts
 from floragui.workflows.count_tables import replicate_word, yield_wording
 from floragui.workflows.evaluate_tables import threshold_wording
+from floragui.workflows.table import replicates_span, span
 
 
 def methods_paragraph(counts: Counts, audit: Audit | None) -> str:
@@ -63,7 +64,7 @@ def _who_counted(counts: Counts, used: np.ndarray) -> str:
 def _area(counts: Counts, used: np.ndarray) -> str:
     if not counts.per_m2 or not used.any():
         return translate("Results", "No area was given, so counts are {unit}.").format(unit=counts.unit)
-    area = _span(counts.areas[used], ".4g")
+    area = span(counts.areas[used], ".4g")
     text = translate("Results", "The counted area was {area} m² of canopy per photo.").format(area=area)
     if counts.study.frames:
         text += " " + translate(
@@ -86,7 +87,7 @@ def _statistics(counts: Counts) -> list[str]:
             "For each plot and date, the mean and its 95% t interval are over the plot's {replicates} (n = "
             "{n}); "
             "photos without a count were left out, and not taken as zero.",
-        ).format(replicates=replicate_word(counts).lower(), n=_span(n[n > 0] if n.any() else n, "d")),
+        ).format(replicates=replicate_word(counts).lower(), n=replicates_span(n)),
     ]
     tests = [
         test for date in design.dates for label in counts.labels if (test := counts.comparison(label, date))
@@ -105,7 +106,3 @@ def _statistics(counts: Counts) -> list[str]:
         )
         sentences.append(text)
     return sentences
-
-
-def _span(values: np.ndarray, style: str) -> str:
-    return "–".join(dict.fromkeys(format(value, style) for value in (values.min(), values.max())))

@@ -9,6 +9,8 @@ import numpy as np
 
 from floragui.formats.table_writer import Cell
 
+P_VALUE = ".4f"
+
 
 class Lazy:
     """Values that cost too much to make for rows that nobody looks at."""
@@ -31,10 +33,14 @@ class Column:
     name: str  # in files, where it must suit R; empty for a column that only people see
     title: str  # for people; empty for a column that only files have
     values: Sequence[Any] | np.ndarray | Lazy
-    style: str = ""  # a format for numbers; empty for text
+    style: str = ""  # a format, for what is set flush right; empty for names
 
     def text(self, row: int) -> str:
         return as_text(self.values[row], self.style)
+
+    def cell(self, row: int) -> Cell:
+        value = self.values[row]
+        return value.item() if isinstance(value, np.generic) else value
 
     @property
     def cells(self) -> list[Cell]:
@@ -81,7 +87,16 @@ def stacked(tables: Sequence[Table]) -> Table:
 def as_text(value: Any, style: str) -> str:
     if value is None or value != value:
         return "–" if style else ""
-    return format(value, style)
+    return "< 0.0001" if style == P_VALUE and value < 0.0001 else format(value, style)
+
+
+def span(values: np.ndarray, style: str) -> str:
+    """The least and the greatest, or the one value."""
+    return "–".join(dict.fromkeys(format(value, style) for value in (values.min(), values.max())))
+
+
+def replicates_span(n: np.ndarray) -> str:
+    return span(n[n > 0], "d") if n.any() else "0"
 
 
 def style_for(values: np.ndarray) -> str:

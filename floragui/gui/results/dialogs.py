@@ -1,0 +1,176 @@
+"""The questions that results depend on: the area, the yield factor, and what a model's classes mean."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QCoreApplication, QDate, QLocale, Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLayout,
+    QLineEdit,
+    QRadioButton,
+    QScrollArea,
+    QWidget,
+)
+
+from floragui.formats.layout_dates import UnclearDates
+from floragui.gui.results.page import ResultsPage
+from floragui.gui.widgets import button, choose, column, row, text_label
+from floragui.project.study import Settings, store_class_map
+from floragui.workflows.study import Predictions, Study
+
+
+def ask_date_order(parent: QWidget, unclear: UnclearDates) -> str | None:
+    question = QCoreApplication.translate(
+        "Results",
+        "The layout has the date {date}. Which day is that? The other dates will be read the same way.",
+    )
+    days = [QDate.fromString(day, Qt.DateFormat.ISODate) for day in unclear.readings.values()]
+    answers = [QLocale().toString(day, QLocale.FormatType.LongFormat) for day in days]
+    answer = choose(parent, question.format(date=unclear.example), answers)
+    return None if answer is None else list(unclear.readings)[answer]
+
+
+class FormDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.cancel_button = button(self.tr("Cancel"), self.reject)
+        self.save_button = button(self.tr("Save"), self.accept, primary=True)
+        self.save_button.setDefault(True)
+
+    def lay_out(self, *items: QWidget | QLayout) -> None:
+        self.setLayout(column(*items, row(None, self.cancel_button, self.save_button), margin=16))
+
+
+class AreaDialog(FormDialog):
+    def __init__(self, parent: QWidget, settings: Settings) -> None:
+        super().__init__(parent, self.tr("Area and yield"))
+        width, height = settings.frame_cm or (None, None)
+        self.no_area = QRadioButton(self.tr("Not known: count per photo"))
+        self.by_frame = QRadioButton(self.tr("Inside of the frame, width × height"))
+        self.by_area = QRadioButton(self.tr("Every photo shows the same area"))
+        self.frame_width, self.frame_height = self._number(width, " cm", 2), self._number(height, " cm", 2)
+        self.area = self._number(settings.area_m2, " m²", 5)
+        self.cropped = QCheckBox(self.tr("Photos with no marked frame are already cropped to the frame"))
+        self.cropped.setChecked(settings.cropped_to_frame)
+        self.surface = self._number(settings.surface_m2, " m²", 1)
+        self.buds = self._number(settings.buds_per_500g, "", 0)
+        self.weighed = QLineEdit(
+            settings.weighed, placeholderText=self.tr("for example: fresh buds with one leaf")
+        )
+        self._verdict = text_label(role="muted", wrap=True)
+        (self.by_area if settings.area_m2 else self.by_frame if width else self.no_area).setChecked(True)
+
+        area, crop = QFormLayout(), QFormLayout()
+        area.addRow(self.no_area)
+        area.addRow(self.by_frame, row(self.frame_width, text_label("×"), self.frame_height))
+        area.addRow(row(self.cropped))
+        area.itemAt(area.count() - 1).layout().setContentsMargins(22, 0, 0, 0)
+        area.addRow(self.by_area, self.area)
+        crop.addRow(self.tr("Plucking surface"), self.surface)
+        crop.addRow(self.tr("Buds in 500 g"), self.buds)
+        crop.addRow(self.tr("What was weighed"), self.weighed)
+        area_hint = self.tr(
+            "Measure your frame: a 30.48 cm foot gives 20% higher densities than a 33.33 cm chi. An area in "
+            "the layout comes before this one."
+        )
+        yield_hint = self.tr(
+            "Weigh a sample of your own. Published figures range from about 2,000 to 56,000 buds in 500 g."
+        )
+        self.lay_out(
+            text_label(self.tr("Counted area"), "heading"),
+            text_label(area_hint, "muted", wrap=True),
+            area,
+            text_label(self.tr("Yield estimate (optional)"), "heading"),
+            text_label(yield_hint, "muted", wrap=True),
+            crop,
+            self._verdict,
+        )
+        for choice in (self.no_area, self.by_frame, self.by_area):
+            choice.toggled.connect(self._check)
+        for number in self.findChildren(QDoubleSpinBox):
+            number.valueChanged.connect(self._check)
+        self.weighed.textChanged.connect(self._check)
+        self._check()
+
+    @property
+    def settings(self) -> Settings:
+        frame = (self.frame_width.value(), self.frame_height.value())
+        return Settings(
+            (self.area.value() or None) if self.by_area.isChecked() else None,
+            frame if self.by_frame.isChecked() and all(frame) else None,
+            self.cropped.isChecked(),
+            self.surface.value() or None,
+            self.buds.value() or None,
+            self.weighed.text().strip(),
+        )
+
+    @staticmethod
+    def _number(value: float | None, unit: str, decimals: int) -> QDoubleSpinBox:
+        box = QDoubleSpinBox(maximum=1e9, suffix=unit, decimals=decimals, specialValueText=" ")
+        box.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        box.setValue(value or 0)
+        return box
+
+    def _check(self) -> None:
+        settings = self.settings
+        for field in (self.frame_width, self.frame_height, self.cropped):
+            field.setEnabled(self.by_frame.isChecked())
+        self.area.setEnabled(self.by_area.isChecked())
+        area, factors = (
+            settings.area_m2 or settings.frame_m2,
+            (settings.surface_m2, settings.buds_per_500g, settings.weighed),
+        )
+        lacking = ""
+        if not (area or self.no_area.isChecked()):
+            lacking = self.tr("Give the size.")
+        elif any(factors) and not all(factors):
+            lacking = self.tr(
+                "A yield needs all three: the surface, the buds in 500 g, and what was weighed."
+            )
+        known = self.tr("Counts are divided by {area} m².").format(area=f"{area:.4g}") if area else ""
+        self._verdict.setText(lacking or known)
+        self.save_button.setEnabled(not lacking)
+
+
+class ClassMapDialog(FormDialog):
+    def __init__(self, parent: QWidget, model: Predictions, project_classes: Sequence[str]) -> None:
+        super().__init__(parent, self.tr("Match classes"))
+        self.pickers: dict[str, QComboBox] = {}
+        rows = QWidget()
+        form = QFormLayout(rows)
+        for name, target in model.class_map.items():
+            picker = self.pickers[name] = QComboBox()
+            for label in filter(None, dict.fromkeys([name, target, *project_classes])):
+                picker.addItem(label, label)
+            picker.addItem(self.tr("(leave out)"), "")
+            picker.setCurrentIndex(picker.findData(target))
+            form.addRow(text_label(name), picker)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setWidget(rows)
+        question = self.tr(
+            "Which of your classes does each class of {model} stand for? This applies to counts and scores."
+        )
+        self.lay_out(text_label(question.format(model=model.run.info.model), wrap=True), scroll)
+        self.resize(420, min(150 + 36 * len(self.pickers), 560))
+
+    @property
+    def class_map(self) -> dict[str, str]:
+        return {name: picker.currentData() for name, picker in self.pickers.items()}
+
+
+def match_classes(page: ResultsPage, study: Study, model: Predictions) -> ClassMapDialog:
+    dialog = ClassMapDialog(page, model, [*study.person_counts[1], *study.project.class_names])
+
+    def store() -> None:
+        store_class_map(study.project, model.run.info.model_hash, dialog.class_map)
+        page.store.forget_predictions()
+
+    dialog.accepted.connect(store)
+    dialog.open()
+    return dialog

@@ -1,0 +1,90 @@
+"""The boxes and layout behind the Counts, Evaluate and Audit pages, read once and kept up to date."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QObject, Signal
+
+from floragui.gui.workspace import Workspace
+from floragui.project.layout import layout_path
+from floragui.project.predictions import Run
+from floragui.workflows.job import Progress
+from floragui.workflows.study import Predictions, Study, load_study
+
+# More edited photos than this are quicker through the label cache, and off the window's thread.
+_FEW_PHOTOS = 100
+
+Loaded = tuple[Study, list[Predictions]]
+
+
+class ResultsStore(QObject):
+    outdated = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._project = workspace.project
+        self._study: Study | None = None
+        self._predictions: dict[str, Predictions] = {}
+        self._edited: set[str] = set()
+        self._layout_stamp: int | None = None
+        self.date_order: str | None = None
+        workspace.labels_changed.connect(self._note_edits)
+        workspace.predictions_changed.connect(self.forget_predictions)
+        workspace.threshold_changed.connect(self.outdated)
+        workspace.frames_changed.connect(self.forget)
+        workspace.layout_changed.connect(self.forget)
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> "ResultsStore":
+        return workspace.findChild(cls) or cls(workspace)
+
+    def ready(self, runs: Sequence[Run]) -> Loaded | None:
+        """None if something must be read first, which `loader` does."""
+        if self._study is None or any(run.id not in self._predictions for run in runs):
+            return None
+        self._study.reread(self._edited)
+        self._edited = set()
+        return self._study, [self._predictions[run.id] for run in runs]
+
+    def loader(self, runs: Sequence[Run]) -> Callable[[Progress], Loaded]:
+        """Work for a thread. What it reads is kept, unless that was outdated meanwhile."""
+        known_study, predictions = self._study, self._predictions
+        if known_study is None:
+            self._layout_stamp = self._current_layout_stamp()
+
+        def load(progress: Progress) -> Loaded:
+            study = known_study or load_study(self._project, self.date_order, progress)
+            if known_study is None and predictions is self._predictions:
+                self._study = study
+            for done, run in enumerate(runs):
+                if run.id not in predictions:
+                    progress.step(done, len(runs))
+                    predictions[run.id] = Predictions(study, run)
+            return study, [predictions[run.id] for run in runs]
+
+        return load
+
+    def notice_outside_changes(self) -> None:
+        """The layout is often edited in Excel while the window is open."""
+        if self._study and (
+            self._layout_stamp != self._current_layout_stamp() or self._study.photos != self._project.photos
+        ):
+            self.forget()
+
+    def forget(self) -> None:
+        self._study, self._edited = None, set()
+        self.forget_predictions()
+
+    def forget_predictions(self) -> None:
+        self._predictions = {}
+        self.outdated.emit()
+
+    def _note_edits(self, keys: list[str]) -> None:
+        self._edited.update(keys)
+        if len(self._edited) > _FEW_PHOTOS:
+            self.forget()
+        else:
+            self.outdated.emit()
+
+    def _current_layout_stamp(self) -> int | None:
+        path = layout_path(self._project)
+        return path.stat().st_mtime_ns if path else None
