@@ -131,6 +131,9 @@ def _decode_jpeg(data: bytes, size: tuple[int, int], colours: str) -> np.ndarray
         return _decode_jpeg(data.rstrip(b"\0") + jpeg.END, size, colours)
     if any(sign in complaint for sign in ("premature end", "bad huffman", "instead of rst")):
         raise BadFile(CUT_OFF)
+    # Only the first complaint is reported, and a harmless one could hide that the picture is cut off.
+    if (plain := jpeg.without_oddities(data)) != data:
+        _decode_jpeg(plain, (1, 1), "GRAY")
     return None
 
 

@@ -13,7 +13,7 @@ BINS_PER_DOUBLING = 12
 _BINS = 15 * BINS_PER_DOUBLING
 
 
-@dataclass
+@dataclass(eq=False)
 class ClassFigures:
     name: str
     boxes: int = 0

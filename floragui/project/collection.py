@@ -1,6 +1,7 @@
 """Reads a COCO or CreateML file that labels many photos, and finds those photos in a project."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from floragui.project.listing import as_key
 from floragui.project.photo_names import find_photos
 
 _LONGEST_NAME = 1000
+_FULL_PATH = re.compile(r"(\w+:)?/")
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,11 @@ def read_collection(path: Path, photos: Sequence[str], folder: str = "") -> Coll
     beside = [posixpath.normpath(posixpath.join(folder, name)) for name in names]
     names = [near if near in known else name for name, near in zip(names, beside, strict=True)]
     fits = find_photos(names, photos)
+    # The folders in a full path from another computer say nothing about ours.
+    foreign = {name: posixpath.basename(name) for name in names if not fits[name] and _FULL_PATH.match(name)}
+    if foreign:
+        by_name = find_photos(foreign.values(), sorted(known.difference(*fits.values())))
+        fits |= {name: by_name[last_part] for name, last_part in foreign.items()}
     claims = defaultdict(list)
     for name, (_, content) in zip(names, entries, strict=True):
         keys = fits[name]

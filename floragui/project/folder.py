@@ -33,6 +33,7 @@ class Project:
     def __init__(self, root: Path, labels_dir: Path | None, class_file: Path | None) -> None:
         self.root = root
         self.labels_dir = labels_dir
+        self._class_file = class_file
         self.state_dir = root / ".floragui"
         self.state = State(self.state_dir, self.require_writable)
         self._chosen_format = self._stored_format()
@@ -68,6 +69,10 @@ class Project:
         return cls(
             root, None if labels_dir == root else labels_dir, class_file and Path(class_file).resolve()
         )
+
+    def listed_again(self) -> Self:
+        """The project as its folder is now, for reading only."""
+        return self.open(self.root, self.labels_dir, self._class_file)
 
     @property
     def class_names(self) -> list[str]:
@@ -202,7 +207,7 @@ class Project:
     def require_lock(self) -> None:
         if not self.lock_for_editing():
             raise FloraError(
-                "Nothing was changed: the project is read-only, or is open in another window. Close that first."
+                "Nothing was changed: the folder is read-only, or a window has the project open."
             )
 
     def close(self) -> None:

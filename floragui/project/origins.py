@@ -7,7 +7,7 @@ from floragui.project.layout import Row
 
 SPLIT_FOLDER = re.compile(r"(train|val|test)(?:ing|id|idation|\d{4})?", re.IGNORECASE)
 
-# Roboflow's altered copies of `a.jpg` are `a_jpg.rf.<hash>.jpg`. Our quadrants of it are `a_q1.jpg` and so on.
+# Roboflow's altered copies of `a.jpg` are `a_jpg.rf.<hash>.jpg`. Our first quadrant of it is `a_q1.jpg`.
 _DERIVED = re.compile(r"(.+?)(?:_\w{3,4}\.rf\.[0-9a-f]+(?:_q[1-4])?|_q[1-4])\.\w+")
 
 

@@ -95,10 +95,13 @@ class Pairing:
                 groups[folder, suffix].append((label, folder, stem, suffix))
             else:
                 self.orphans.append(label)
-        has_class_list = bool(self._labels.class_lists or self._photos.class_lists)
+        # In a YOLO project, even a file that is damaged beyond recognition was meant as labels.
+        lists = (*self._labels.class_lists, *self._photos.class_lists)
+        has_list = any(key.lower().endswith(("classes.txt", "data.yaml")) for key in lists)
+        is_yolo = has_list and not any(suffix == ".xml" for _, suffix in groups)
         for (_, suffix), group in groups.items():
             paths = [self._labels.label_files[label] for label, *_ in group]
-            if suffix == ".xml" or (suffix == ".txt" and has_class_list) or are_labels(suffix, paths):
+            if suffix == ".xml" or (suffix == ".txt" and is_yolo) or are_labels(suffix, paths):
                 yield from group
 
     def _by_full_name(self, stem: str) -> dict[str, list[str]]:

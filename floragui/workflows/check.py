@@ -53,6 +53,14 @@ class CheckResult:
     spellings: dict[str, str]  # a class name -> the commoner one that differs from it only in case
 
     @property
+    def labelled(self) -> int:
+        return sum(labels is not None for labels in self.photos.values())
+
+    @property
+    def boxes(self) -> int:
+        return sum(figures.boxes for figures in self.classes)
+
+    @property
     def problems(self) -> list[Problem]:
         return [finding.problem for finding in self.findings if not finding.is_notice]
 

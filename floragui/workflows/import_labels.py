@@ -29,7 +29,7 @@ class ImportOptions:
 
 @dataclass(frozen=True)
 class ImportPlan:
-    labels: dict[str, Labels]
+    photos: dict[str, Labels]
     present: dict[str, Labels | None]  # what each of these photos has now
     notes: list[str]
     problems: list[Problem]
@@ -61,12 +61,12 @@ def plan_import(project: Project, options: ImportOptions, progress: Progress = S
             problem = labels.problems[labels.flaws.index(Flaw.SIZE)]
             plan.problems.append(Problem(problem.file, f"{problem.message} Not imported unless scaled."))
         elif labels:
-            plan.labels[key], plan.present[key] = labels, present
+            plan.photos[key], plan.present[key] = labels, present
             plan.problems.extend(labels.problems)
     if not source.photos:
         cause = f" {source.problems[0].message}" if source.problems else ""
         raise FloraError(f"{options.source.name} holds no labels for this project's photos.{cause}")
-    replaced = sum(project.label_file(key) is not None for key in plan.labels)
+    replaced = sum(project.label_file(key) is not None for key in plan.photos)
     counted = [
         (translate("Import", "Photos that keep the labels they already have: {count}."), kept),
         (
@@ -75,7 +75,7 @@ def plan_import(project: Project, options: ImportOptions, progress: Progress = S
         ),
     ]
     plan.notes.extend(text.format(count=f"{count:,}") for text, count in counted if count)
-    plan.notes.extend(losses(plan.labels.values(), project.label_format))
+    plan.notes.extend(losses(plan.photos.values(), project.label_format))
     return plan
 
 
@@ -83,8 +83,8 @@ def import_labels(project: Project, plan: ImportPlan, progress: Progress = SILEN
     """When stopped, returns what was imported so far."""
     project.require_lock()
     result = ImportResult([], list(plan.problems))
-    for done, (key, labels) in enumerate(plan.labels.items()):
-        progress.show(done, len(plan.labels), translate("Export", "Writing"))
+    for done, (key, labels) in enumerate(plan.photos.items()):
+        progress.show(done, len(plan.photos), translate("Export", "Writing"))
         if progress.cancelled:
             break
         try:

@@ -1,5 +1,6 @@
 import json
 import sys
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -47,9 +48,8 @@ def command(folder: Path, quick: bool, fixes: tuple[str, ...], labels: Path | No
     from floragui.workflows.check import check
     from floragui.workflows.repair import repair
 
-    project = Project.open(folder, labels)
     failed = []
-    with reporting() as progress:
+    with closing(Project.open(folder, labels)) as project, reporting() as progress:
         result = check(project, not quick, progress)
         for fix in fixes:
             done = repair(project, result, result.findings, Fix(fix), progress)
@@ -98,13 +98,12 @@ def _print_json(result: "CheckResult", problems: list["Problem"]) -> None:
 
 
 def _summary(result: "CheckResult") -> str:
-    labelled = sum(labels is not None for labels in result.photos.values())
     lines = [
-        f"Photos: {len(result.photos):,} ({labelled:,} labelled, {len(result.photos) - labelled:,} unlabelled)",
-        f"Boxes: {sum(figures.boxes for figures in result.classes):,}",
+        f"Photos: {len(result.photos):,} (labelled: {result.labelled:,})",
+        f"Boxes: {result.boxes:,}",
         *(
-            f"  {figures.name}: {figures.boxes:,} (photos: {figures.photos:,}; median side: {figures.side_at(0.5)} px)"
-            for figures in result.classes
+            f"  {each.name}: {each.boxes:,} (photos: {each.photos:,}; median side: {each.side_at(0.5)} px)"
+            for each in result.classes
         ),
     ]
     if copies := sum(len(group.photos) - 1 for group in result.duplicates if group.identical):

@@ -1,3 +1,4 @@
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -24,8 +25,7 @@ def command(
     from floragui.project.folder import Project
     from floragui.workflows.import_labels import ImportOptions, ImportResult, import_labels, plan_import
 
-    project = Project.open(folder, labels)
-    with reporting() as progress:
+    with closing(Project.open(folder, labels)) as project, reporting() as progress:
         plan = plan_import(project, ImportOptions(source, replace, scale), progress)
         for note in plan.notes:
             progress.event("note", message=note)
@@ -33,6 +33,6 @@ def command(
     if as_json:
         finish({"imported": result.photos, "notes": plan.notes}, result.problems)
     finish(
-        f"Photos with labels to import: {len(plan.labels):,}. Imported: {len(result.photos):,}.",
+        f"Photos with labels to import: {len(plan.photos):,}. Imported: {len(result.photos):,}.",
         result.problems,
     )
