@@ -57,7 +57,7 @@ def find_frame(rgb: np.ndarray) -> Frame | None:
     found = [frame for mask in _paint_masks(hsv) for frame in _frames(_bars(mask), size)]
     if not found:
         return None
-    # Strings may divide a frame, so the largest is wanted. Of its readings, the tightest is at the inner edge.
+    # Strings may divide a frame, so the largest is wanted. Its tightest reading is the inner edge.
     largest = max(map(_area, found))
     corners = min((frame for frame in found if _area(frame) > 0.95 * largest), key=_area)
     return Frame(np.clip((corners + 0.5) * (width / size[0], height / size[1]), 0, (width, height)))

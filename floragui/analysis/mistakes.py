@@ -27,7 +27,7 @@ class Mistake(IntEnum):
 def find_mistakes(
     labels: Boxes, predicted: Boxes | None, thresholds: Mapping[str, float]
 ) -> dict[Mistake, Boxes]:
-    """The boxes in question, scored by how likely the mistake is. Those of WRONG_CLASS have the model's class.
+    """The boxes in question, scored by how likely the mistake is. WRONG_CLASS has the model's class.
 
     `thresholds` names the classes that the model and the labels have in common; no others are compared.
     """

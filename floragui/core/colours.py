@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable
 
 # Sky, amber, pale pink, vermilion, magenta, violet. They differ in lightness as well as hue; none is green.
-PALETTE = ("#2ec9ff", "#ffb000", "#ffc9f0", "#ff4d12", "#ff2fb3", "#6b4dff")
+PALETTE = ("#2ec9ff", "#ffb000", "#ffe0ee", "#ff4d12", "#ff2fb3", "#6b4dff")
 
 
 def class_colours(names: Iterable[str]) -> dict[str, str]:

@@ -140,6 +140,10 @@ class CropGrid(QAbstractScrollArea):
             style = Qt.PenStyle.DashLine if crop.predicted else Qt.PenStyle.SolidLine
             painter.setPen(QPen(theme.class_colour(crop.label), 2, style))
             painter.drawRect(box)
+        if chosen:
+            badge = QRect(picture.left(), picture.top(), 22, 22)
+            painter.fillRect(badge, theme.colour("accent"))
+            icon("check", "on_accent").paint(painter, badge.adjusted(1, 1, -4, -4))
         caption = QRect(picture.left(), picture.bottom() + 1, picture.width(), _CAPTION_PX + 2)
         text = painter.fontMetrics().elidedText(
             crop.caption or crop.label, Qt.TextElideMode.ElideMiddle, caption.width()

@@ -45,6 +45,7 @@ class DetectBar(QWidget):
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        self.setMinimumHeight(self.start_button.sizeHint().height() + 2)  # the same with either in front
         self._show_state()
         workspace.pre_annotation_requested.connect(self.pre_annotate)
 
@@ -146,6 +147,7 @@ class DetectBar(QWidget):
 
     def _on_finished(self, result: dict) -> None:
         self._show_predictions()
+        self._workspace.models_changed.emit()  # a user's file is among the models at hand once it has run
         self._workspace.say(self.tr("Pre-annotated. Dashed boxes are suggestions until you accept a photo."))
         if problems := result["problems"]:
             lines = [f"{problem['file']}: {problem['message']}" for problem in problems[:_PROBLEMS_SHOWN]]

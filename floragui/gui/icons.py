@@ -24,7 +24,7 @@ class _ThemedIcon(QIconEngine):
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         role = "accent" if state == QIcon.State.On else self._colour_role
         ink = theme.colour("disabled" if mode == QIcon.Mode.Disabled else role)
-        return QPixmap(_render(self._svg, ink.name(), min(size.width(), size.height())))
+        return QPixmap(_render(self._svg, ink.name(), size.width(), size.height()))
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         painter.drawPixmap(rect, self.pixmap(rect.size() * painter.device().devicePixelRatioF(), mode, state))
@@ -34,9 +34,11 @@ class _ThemedIcon(QIconEngine):
 
 
 @lru_cache(maxsize=512)
-def _render(svg: bytes, ink: str, side_px: int) -> QPixmap:
-    pixmap = QPixmap(side_px, side_px)
+def _render(svg: bytes, ink: str, width: int, height: int) -> QPixmap:
+    """Spare width stays empty, on the right. Push buttons use it as the gap that Qt does not give them."""
+    side = min(width, height)
+    pixmap = QPixmap(width, height)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        QSvgRenderer(svg.replace(b"currentColor", ink.encode())).render(painter)
+        QSvgRenderer(svg.replace(b"currentColor", ink.encode())).render(painter, QRect(0, 0, side, side))
     return pixmap

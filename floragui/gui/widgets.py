@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QCoreApplication, QObject, Qt
+from PySide6.QtCore import QCoreApplication, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -48,6 +48,7 @@ def button(
         made.setProperty("role", "primary")
     if icon_name:
         made.setIcon(icon(icon_name, "on_accent" if primary else "text"))
+        made.setIconSize(QSize(21 if text else 16, 16))
     made.clicked.connect(lambda: on_click())
     return made
 

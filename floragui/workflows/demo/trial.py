@@ -2,7 +2,7 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -119,4 +119,5 @@ def _with_slips(boxes: Boxes, seed: int) -> Boxes:
     """A shoot left out here and one boxed twice there, for the mistakes queue to find."""
     if seed % 3 == 0:
         return boxes[:-1]
-    return Boxes.concat([boxes, boxes[-1:]]) if seed % 5 == 0 else boxes
+    second = replace(boxes[-1:], xyxy=boxes.xyxy[-1:] + np.float32([2, 2, -2, -2]))
+    return Boxes.concat([boxes, second]) if seed % 5 == 0 else boxes

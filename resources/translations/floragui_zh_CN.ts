@@ -1,0 +1,2558 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="zh_CN">
+<context>
+    <name>AreaDialog</name>
+    <message>
+        <source>Area and yield</source>
+        <translation>面积与产量</translation>
+    </message>
+    <message>
+        <source>Not known: count per photo</source>
+        <translation>未知：按每张照片计数</translation>
+    </message>
+    <message>
+        <source>Inside of the frame, width × height</source>
+        <translation>样方框内径，宽 × 高</translation>
+    </message>
+    <message>
+        <source>Every photo shows the same area</source>
+        <translation>每张照片的面积都相同</translation>
+    </message>
+    <message>
+        <source>Photos with no marked frame are already cropped to the frame</source>
+        <translation>未标样方框的照片已裁切到样方框</translation>
+    </message>
+    <message>
+        <source>for example: fresh buds with one leaf</source>
+        <translation>例如：一芽一叶鲜叶</translation>
+    </message>
+    <message>
+        <source>Plucking surface</source>
+        <translation>采摘面面积</translation>
+    </message>
+    <message>
+        <source>Buds in 500 g</source>
+        <translation>每 500 g 的芽数</translation>
+    </message>
+    <message>
+        <source>What was weighed</source>
+        <translation>称量对象</translation>
+    </message>
+    <message>
+        <source>Measure your frame: a 30.48 cm foot gives 20% higher densities than a 33.33 cm chi. An area in the layout comes before this one.</source>
+        <translation>请实测样方框：按 30.48 cm 的英尺算出的密度比按 33.33 cm 的市尺高 20%。布局表中的面积优先于此处的设置。</translation>
+    </message>
+    <message>
+        <source>Weigh a sample of your own. Published figures differ 25-fold.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Counted area</source>
+        <translation>计数面积</translation>
+    </message>
+    <message>
+        <source>Yield estimate (optional)</source>
+        <translation>产量估算（可选）</translation>
+    </message>
+    <message>
+        <source>Write numbers above 0, with no unit and no sign between the thousands.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Give the size.</source>
+        <translation>请填写尺寸。</translation>
+    </message>
+    <message>
+        <source>A yield needs all three: the surface, the buds in 500 g, and what was weighed.</source>
+        <translation>估算产量需要三项都填写：采摘面面积、每 500 g 的芽数和称量对象。</translation>
+    </message>
+    <message>
+        <source>Counts are divided by {area} m².</source>
+        <translation>计数将除以 {area} m²。</translation>
+    </message>
+</context>
+<context>
+    <name>AuditPage</name>
+    <message>
+        <source>Draw a sample…</source>
+        <translation>抽取样本…</translation>
+    </message>
+    <message>
+        <source>Class</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>Review the next photo</source>
+        <translation>复核下一张照片</translation>
+    </message>
+    <message>
+        <source>Before and after correction</source>
+        <translation>校正前后对比</translation>
+    </message>
+    <message>
+        <source>The reviewed photos</source>
+        <translation>已复核的照片</translation>
+    </message>
+    <message>
+        <source>Take them in this order and skip none. Look for missed buds too, then accept the photo.</source>
+        <translation>请按此顺序复核，不要跳过。也要查找漏检的芽，然后确认照片。</translation>
+    </message>
+    <message>
+        <source>Wanted precision</source>
+        <translation>期望精度</translation>
+    </message>
+    <message>
+        <source>Draw anew…</source>
+        <translation>重新抽样…</translation>
+    </message>
+    <message>
+        <source>A model misses some buds and invents others. Review a few photos drawn at random, and floragui corrects its counts on all the rest and says how sure the result is.</source>
+        <translation>模型会漏掉一些芽，也会误报一些。复核少量随机抽取的照片后，floragui 即可校正其余所有照片的计数，并给出结果的可靠程度。</translation>
+    </message>
+    <message>
+        <source>No photo is counted by a model alone yet. Pre-annotate first.</source>
+        <translation>还没有仅由模型计数的照片。请先预标注。</translation>
+    </message>
+    <message>
+        <source>All classes</source>
+        <translation>所有类别</translation>
+    </message>
+    <message>
+        <source>Correct the model&apos;s counts</source>
+        <translation>校正模型的计数</translation>
+    </message>
+    <message>
+        <source>No interval yet</source>
+        <translation>暂无置信区间</translation>
+    </message>
+    <message>
+        <source>This is the audit&apos;s next photo. The Audit page says when to stop.</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Canvas</name>
+    <message>
+        <source>Photo</source>
+        <translation>照片</translation>
+    </message>
+</context>
+<context>
+    <name>ChartView</name>
+    <message>
+        <source>Save this chart…</source>
+        <translation>保存此图表…</translation>
+    </message>
+    <message>
+        <source>PNG picture</source>
+        <translation>PNG 图片</translation>
+    </message>
+    <message>
+        <source>SVG drawing</source>
+        <translation>SVG 矢量图</translation>
+    </message>
+    <message>
+        <source>Save it outside the project, or it would be taken for a photo.</source>
+        <translation>请保存到项目之外，否则它会被当作一张照片。</translation>
+    </message>
+    <message>
+        <source>Saved {path}</source>
+        <translation>已保存 {path}</translation>
+    </message>
+</context>
+<context>
+    <name>Check</name>
+    <message>
+        <source>Reading photos</source>
+        <translation>正在读取照片</translation>
+    </message>
+    <message>
+        <source>Reading labels</source>
+        <translation>正在读取标注</translation>
+    </message>
+</context>
+<context>
+    <name>CheckPage</name>
+    <message>
+        <source>Undo fix</source>
+        <translation>撤销修复</translation>
+    </message>
+    <message>
+        <source>Check again</source>
+        <translation>重新检查</translation>
+    </message>
+    <message>
+        <source>Photo</source>
+        <translation>照片</translation>
+    </message>
+    <message>
+        <source>Split</source>
+        <translation>数据划分</translation>
+    </message>
+    <message>
+        <source>Same as</source>
+        <translation>相同于</translation>
+    </message>
+    <message>
+        <source>No boxes yet</source>
+        <translation>还没有框</translation>
+    </message>
+    <message>
+        <source>Classes appear here once photos are labelled.</source>
+        <translation>标注照片后，类别会显示在这里。</translation>
+    </message>
+    <message>
+        <source>No duplicates</source>
+        <translation>没有重复</translation>
+    </message>
+    <message>
+        <source>No photo is in the project twice.</source>
+        <translation>项目中没有重复的照片。</translation>
+    </message>
+    <message>
+        <source>Problems</source>
+        <translation>问题</translation>
+    </message>
+    <message>
+        <source>Classes and box sizes</source>
+        <translation>类别与框的大小</translation>
+    </message>
+    <message>
+        <source>Duplicates</source>
+        <translation>重复照片</translation>
+    </message>
+    <message>
+        <source>Project check</source>
+        <translation>项目检查</translation>
+    </message>
+    <message>
+        <source>Looking inside the photos</source>
+        <translation>正在检查照片内容</translation>
+    </message>
+    <message>
+        <source>Checking</source>
+        <translation>正在检查</translation>
+    </message>
+    <message>
+        <source>Photos: {photos} · labelled: {labelled} · boxes: {boxes}</source>
+        <translation>照片：{photos} · 已标注：{labelled} · 框：{boxes}</translation>
+    </message>
+    <message>
+        <source>Problems ({count})</source>
+        <translation>问题（{count}）</translation>
+    </message>
+    <message>
+        <source>Duplicates ({count})</source>
+        <translation>重复照片（{count}）</translation>
+    </message>
+    <message>
+        <source>Stopped before the end, so there may be more problems.</source>
+        <translation>检查中途停止，可能还有其他问题。</translation>
+    </message>
+    <message>
+        <source>{photo} (identical file)</source>
+        <translation>{photo}（文件完全相同）</translation>
+    </message>
+    <message>
+        <source>{photo} (cut or altered from the same photo)</source>
+        <translation>{photo}（由同一张照片裁切或修改而来）</translation>
+    </message>
+    <message>
+        <source>, which is in {split}</source>
+        <translation>，属于 {split}</translation>
+    </message>
+    <message>
+        <source>That photo is new. Press F5 to read the folder again.</source>
+        <translation>这张照片是新加入的。请按 F5 重新读取文件夹。</translation>
+    </message>
+    <message>
+        <source>Undoing</source>
+        <translation>正在撤销</translation>
+    </message>
+    <message>
+        <source>Fixing</source>
+        <translation>正在修复</translation>
+    </message>
+    <message>
+        <source>Files put back: {count}.</source>
+        <translation>已还原 {count} 个文件。</translation>
+    </message>
+    <message>
+        <source>Files fixed: {count}.</source>
+        <translation>已修复 {count} 个文件。</translation>
+    </message>
+</context>
+<context>
+    <name>Choices</name>
+    <message>
+        <source> min</source>
+        <translation> 分钟</translation>
+    </message>
+    <message>
+        <source>Start from</source>
+        <translation>起点</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>时长</translation>
+    </message>
+    <message>
+        <source>The model {name}</source>
+        <translation>模型 {name}</translation>
+    </message>
+    <message>
+        <source>A new flora network (downloads 29 MB once)</source>
+        <translation>全新的 flora 网络（需下载一次，29 MB）</translation>
+    </message>
+    <message>
+        <source>A new {name} network (needs hours)</source>
+        <translation>全新的 {name} 网络（需数小时）</translation>
+    </message>
+</context>
+<context>
+    <name>ClassMapDialog</name>
+    <message>
+        <source>Match classes</source>
+        <translation>对应类别</translation>
+    </message>
+    <message>
+        <source>(leave out)</source>
+        <translation>（不计入）</translation>
+    </message>
+    <message>
+        <source>Which of your classes does each class of {model} stand for? This applies to counts and scores.</source>
+        <translation>{model} 的每个类别分别对应您的哪个类别？此设置用于计数和评估。</translation>
+    </message>
+</context>
+<context>
+    <name>ClassesTab</name>
+    <message>
+        <source>Class</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>Boxes</source>
+        <translation>框数</translation>
+    </message>
+    <message>
+        <source>Share</source>
+        <translation>占比</translation>
+    </message>
+    <message>
+        <source>Photos</source>
+        <translation>照片</translation>
+    </message>
+    <message>
+        <source>Typical side</source>
+        <translation>典型边长</translation>
+    </message>
+    <message>
+        <source>Nine in ten</source>
+        <translation>九成的范围</translation>
+    </message>
+    <message>
+        <source>Boxes by split</source>
+        <translation>各划分的框数</translation>
+    </message>
+    <message>
+        <source>Class balance</source>
+        <translation>类别分布</translation>
+    </message>
+    <message>
+        <source>{side} px</source>
+        <translation>{side} 像素</translation>
+    </message>
+    <message>
+        <source>{low} to {high} px</source>
+        <translation>{low} 至 {high} 像素</translation>
+    </message>
+    <message>
+        <source>Box sizes: {name}</source>
+        <translation>框的大小：{name}</translation>
+    </message>
+    <message>
+        <source>Side of a square of the same area (px)</source>
+        <translation>等面积正方形的边长（像素）</translation>
+    </message>
+</context>
+<context>
+    <name>CountsPage</name>
+    <message>
+        <source>Class</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>Date</source>
+        <translation>日期</translation>
+    </message>
+    <message>
+        <source>Say which…</source>
+        <translation>指定日期…</translation>
+    </message>
+    <message>
+        <source>Match classes…</source>
+        <translation>对应类别…</translation>
+    </message>
+    <message>
+        <source>Report (HTML)…</source>
+        <translation>报告（HTML）…</translation>
+    </message>
+    <message>
+        <source>Tables (Excel or CSV)…</source>
+        <translation>表格（Excel 或 CSV）…</translation>
+    </message>
+    <message>
+        <source>All photos with their boxes…</source>
+        <translation>所有带框的照片…</translation>
+    </message>
+    <message>
+        <source>The open photo with its boxes…</source>
+        <translation>当前带框的照片…</translation>
+    </message>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+    <message>
+        <source>Layout…</source>
+        <translation>试验布局…</translation>
+    </message>
+    <message>
+        <source>Area and yield…</source>
+        <translation>面积与产量…</translation>
+    </message>
+    <message>
+        <source>All classes</source>
+        <translation>所有类别</translation>
+    </message>
+    <message>
+        <source>The layout&apos;s date {date} could be more than one day.</source>
+        <translation>布局表中的日期 {date} 有不止一种读法。</translation>
+    </message>
+    <message>
+        <source>Give the photos their plots under Layout to get means and intervals.</source>
+        <translation>在“试验布局”中为照片指定小区，即可得到均值和置信区间。</translation>
+    </message>
+    <message>
+        <source>No counts yet</source>
+        <translation>还没有计数</translation>
+    </message>
+    <message>
+        <source>Pre-annotate the photos, or label some.</source>
+        <translation>请预标注照片，或手动标注一些。</translation>
+    </message>
+    <message>
+        <source>By plot</source>
+        <translation>按小区</translation>
+    </message>
+    <message>
+        <source>By treatment</source>
+        <translation>按处理</translation>
+    </message>
+    <message>
+        <source>Over time</source>
+        <translation>随时间变化</translation>
+    </message>
+    <message>
+        <source>Field map</source>
+        <translation>田间分布图</translation>
+    </message>
+    <message>
+        <source>Class shares</source>
+        <translation>类别占比</translation>
+    </message>
+    <message>
+        <source>By photo</source>
+        <translation>按照片</translation>
+    </message>
+    <message>
+        <source>Plots</source>
+        <translation>小区</translation>
+    </message>
+    <message>
+        <source>Treatments</source>
+        <translation>处理</translation>
+    </message>
+    <message>
+        <source>Differences</source>
+        <translation>处理间差异</translation>
+    </message>
+    <message>
+        <source>Whole trial</source>
+        <translation>整个试验</translation>
+    </message>
+    <message>
+        <source>Plants</source>
+        <translation>植株</translation>
+    </message>
+    <message>
+        <source>Photos</source>
+        <translation>照片</translation>
+    </message>
+    <message>
+        <source>Web page</source>
+        <translation>网页</translation>
+    </message>
+    <message>
+        <source>Folder for the copies</source>
+        <translation>存放副本的文件夹</translation>
+    </message>
+    <message>
+        <source>Photos saved in {folder}: {drawn}. Unreadable: {unreadable}.</source>
+        <translation>已在 {folder} 中保存 {drawn} 张照片，{unreadable} 张无法读取。</translation>
+    </message>
+</context>
+<context>
+    <name>CropPage</name>
+    <message>
+        <source>Pre-annotate</source>
+        <translation>预标注</translation>
+    </message>
+    <message>
+        <source>Show new predictions</source>
+        <translation>显示新的预测</translation>
+    </message>
+    <message>
+        <source>Undo</source>
+        <translation>撤销</translation>
+    </message>
+    <message>
+        <source>Redo</source>
+        <translation>重做</translation>
+    </message>
+    <message>
+        <source>Select all on screen</source>
+        <translation>全选本屏</translation>
+    </message>
+    <message>
+        <source>Size</source>
+        <translation>大小</translation>
+    </message>
+    <message>
+        <source>Ctrl+click</source>
+        <translation>Ctrl+单击</translation>
+    </message>
+    <message>
+        <source>Add a box to the selection</source>
+        <translation>把一个框加入所选</translation>
+    </message>
+    <message>
+        <source>Drag, or Shift+click</source>
+        <translation>拖动，或 Shift+单击</translation>
+    </message>
+    <message>
+        <source>Select a run of boxes</source>
+        <translation>连续选择多个框</translation>
+    </message>
+    <message>
+        <source>Double click, or Enter</source>
+        <translation>双击，或按 Enter</translation>
+    </message>
+    <message>
+        <source>Show the box in its photo</source>
+        <translation>在照片中查看此框</translation>
+    </message>
+    <message>
+        <source>Gathering boxes</source>
+        <translation>正在汇集框</translation>
+    </message>
+    <message>
+        <source>{selected} of {total} selected</source>
+        <translation>已选 {selected} 个，共 {total} 个</translation>
+    </message>
+    <message>
+        <source>Boxes: {total}. Click or drag to select; double-click to see one in its photo.</source>
+        <translation>共 {total} 个框。单击或拖动可选择，双击可在照片中查看。</translation>
+    </message>
+    <message>
+        <source>This changes {boxes} boxes in {photos} photos, and may take a while.</source>
+        <translation>这将修改 {photos} 张照片中的 {boxes} 个框，可能需要一些时间。</translation>
+    </message>
+    <message>
+        <source>Go on</source>
+        <translation>继续</translation>
+    </message>
+</context>
+<context>
+    <name>Curves</name>
+    <message>
+        <source>Loss</source>
+        <translation>损失</translation>
+    </message>
+    <message>
+        <source>Average precision</source>
+        <translation>平均精度</translation>
+    </message>
+    <message>
+        <source>Share of the time (%)</source>
+        <translation>已用时间（%）</translation>
+    </message>
+    <message>
+        <source>Loss: lower is better</source>
+        <translation>损失：越低越好</translation>
+    </message>
+    <message>
+        <source>Accuracy on held-out photos: higher is better</source>
+        <translation>留出照片上的精度：越高越好</translation>
+    </message>
+</context>
+<context>
+    <name>DetectBar</name>
+    <message>
+        <source>Pre-annotate</source>
+        <translation>预标注</translation>
+    </message>
+    <message>
+        <source>Let the model suggest boxes on every photo. Your labels are never changed.</source>
+        <translation>让模型在每张照片上给出建议框。您的标注不会被改动。</translation>
+    </message>
+    <message>
+        <source>Model</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Tiles</source>
+        <translation>切块</translation>
+    </message>
+    <message>
+        <source>A large photo is cut into overlapping tiles, so that small buds stay visible to the model. Automatic uses the scale that the model was trained at.</source>
+        <translation>大照片会被切成相互重叠的小块，使模型能看清小芽。“自动切块”采用模型训练时的尺度。</translation>
+    </message>
+    <message>
+        <source>Automatic tiles</source>
+        <translation>自动切块</translation>
+    </message>
+    <message>
+        <source>Quadrants</source>
+        <translation>四个象限</translation>
+    </message>
+    <message>
+        <source>Whole photo</source>
+        <translation>整张照片</translation>
+    </message>
+    <message>
+        <source>Tile size…</source>
+        <translation>切块大小…</translation>
+    </message>
+    <message>
+        <source>Tiles of {side} px</source>
+        <translation>{side} 像素的切块</translation>
+    </message>
+    <message>
+        <source>Side of a tile, in pixels of the photo:</source>
+        <translation>切块边长（照片像素）：</translation>
+    </message>
+    <message>
+        <source>Pre-annotation is already running. Wait for it, or cancel it.</source>
+        <translation>预标注正在进行。请等待完成，或将其取消。</translation>
+    </message>
+    <message>
+        <source>Loading the model…</source>
+        <translation>正在加载模型…</translation>
+    </message>
+    <message>
+        <source>model runs on the processor</source>
+        <translation>模型在处理器上运行</translation>
+    </message>
+    <message>
+        <source>model runs on the graphics card</source>
+        <translation>模型在显卡上运行</translation>
+    </message>
+    <message>
+        <source>Pre-annotating</source>
+        <translation>正在预标注</translation>
+    </message>
+    <message>
+        <source>Pre-annotated. Dashed boxes are suggestions until you accept a photo.</source>
+        <translation>预标注完成。在您确认照片之前，虚线框只是建议。</translation>
+    </message>
+    <message>
+        <source>Files with problems: {count}. The Check page lists damaged files.</source>
+        <translation>有 {count} 个文件出现问题。“检查”页会列出损坏的文件。</translation>
+    </message>
+    <message>
+        <source>Stopped. Pre-annotate again to go on from where it stopped.</source>
+        <translation>已停止。再次预标注即可从停止处继续。</translation>
+    </message>
+    <message>
+        <source>1 photo</source>
+        <translation>1 张照片</translation>
+    </message>
+    <message>
+        <source>{count} photos</source>
+        <translation>{count} 张照片</translation>
+    </message>
+</context>
+<context>
+    <name>DrawDialog</name>
+    <message>
+        <source>Draw a sample</source>
+        <translation>抽取样本</translation>
+    </message>
+    <message>
+        <source>Correct</source>
+        <translation>校正范围</translation>
+    </message>
+    <message>
+        <source>Date</source>
+        <translation>日期</translation>
+    </message>
+    <message>
+        <source>All photos together</source>
+        <translation>所有照片一起</translation>
+    </message>
+    <message>
+        <source>Each date</source>
+        <translation>每个日期</translation>
+    </message>
+    <message>
+        <source>Each treatment, by date</source>
+        <translation>各日期的每个处理</translation>
+    </message>
+    <message>
+        <source>Each plot, by date</source>
+        <translation>各日期的每个小区</translation>
+    </message>
+    <message>
+        <source>All dates</source>
+        <translation>所有日期</translation>
+    </message>
+    <message>
+        <source>A correction holds only for the group that it was drawn from. To correct each treatment or plot, draw within each. Plan on about 20 reviews a group.</source>
+        <translation>校正只适用于抽样所在的那一组。若要校正每个处理或小区，请在各组内分别抽样。每组预计需复核约 20 张。</translation>
+    </message>
+    <message>
+        <source>This ends the present audit. The photos that you reviewed keep their labels, and count as known.</source>
+        <translation>这将结束当前的抽查。已复核的照片会保留标注，并视为已知。</translation>
+    </message>
+    <message>
+        <source>Draw</source>
+        <translation>抽样</translation>
+    </message>
+</context>
+<context>
+    <name>EvaluatePage</name>
+    <message>
+        <source>Photos</source>
+        <translation>照片</translation>
+    </message>
+    <message>
+        <source>Class</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>Include training photos</source>
+        <translation>包括训练照片</translation>
+    </message>
+    <message>
+        <source>Set the threshold at which counts are unbiased</source>
+        <translation>把阈值设为使计数无偏的值</translation>
+    </message>
+    <message>
+        <source>Match classes…</source>
+        <translation>对应类别…</translation>
+    </message>
+    <message>
+        <source>Export tables (Excel or CSV)…</source>
+        <translation>导出表格（Excel 或 CSV）…</translation>
+    </message>
+    <message>
+        <source>More</source>
+        <translation>更多</translation>
+    </message>
+    <message>
+        <source>Models</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Shares</source>
+        <translation>占比</translation>
+    </message>
+    <message>
+        <source>Confusion matrix</source>
+        <translation>混淆矩阵</translation>
+    </message>
+    <message>
+        <source>Counts</source>
+        <translation>计数</translation>
+    </message>
+    <message>
+        <source>Count errors</source>
+        <translation>计数误差</translation>
+    </message>
+    <message>
+        <source>Precision and recall</source>
+        <translation>精确率与召回率</translation>
+    </message>
+    <message>
+        <source>Classes</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>Boxes</source>
+        <translation>框数</translation>
+    </message>
+    <message>
+        <source>Pre-annotate the photos. The model is then scored on those that you have labelled.</source>
+        <translation>请预标注照片，随后将在您已标注的照片上评估模型。</translation>
+    </message>
+    <message>
+        <source>No model to score yet</source>
+        <translation>还没有可评估的模型</translation>
+    </message>
+    <message>
+        <source>Run {model} on the labelled photos</source>
+        <translation>在已标注的照片上运行 {model}</translation>
+    </message>
+    <message>
+        <source>Split: {name}</source>
+        <translation>划分：{name}</translation>
+    </message>
+    <message>
+        <source>All labelled photos</source>
+        <translation>所有已标注的照片</translation>
+    </message>
+    <message>
+        <source>Nothing to score yet</source>
+        <translation>还没有可评估的内容</translation>
+    </message>
+    <message>
+        <source>All classes</source>
+        <translation>所有类别</translation>
+    </message>
+    <message>
+        <source>{cell}: {count}. Click a box to open it in its photo.</source>
+        <translation>{cell}：{count} 个。点击一个框可在照片中打开。</translation>
+    </message>
+    <message>
+        <source>The bias on these photos is now small by design. An audit measures it fairly.</source>
+        <translation>现在这些照片上的偏差必然很小。抽查才能公正地衡量偏差。</translation>
+    </message>
+</context>
+<context>
+    <name>Exchange</name>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Reading labels</source>
+        <translation>正在读取标注</translation>
+    </message>
+    <message>
+        <source>Writing</source>
+        <translation>正在写入</translation>
+    </message>
+    <message>
+        <source>Problems ({count}):</source>
+        <translation>问题（{count}）：</translation>
+    </message>
+    <message>
+        <source>Stopped. Nothing was written.</source>
+        <translation>已停止，未写入任何内容。</translation>
+    </message>
+</context>
+<context>
+    <name>Export</name>
+    <message>
+        <source>Writing</source>
+        <translation>正在写入</translation>
+    </message>
+    <message>
+        <source>Photos left out because they are unlabelled, unfinished or unreadable: {count}.</source>
+        <translation>因未标注、未完成或无法读取而略去的照片：{count} 张。</translation>
+    </message>
+    <message>
+        <source>Frames are left out, and boxes outside them are kept. Photos with one: {count}.</source>
+        <translation>样方框不会导出，样方框外的框会保留。有样方框的照片：{count} 张。</translation>
+    </message>
+    <message>
+        <source>Photos saved again as upright JPEG, which every trainer reads alike: {count}.</source>
+        <translation>另存为正向 JPEG（各训练程序读取结果一致）的照片：{count} 张。</translation>
+    </message>
+    <message>
+        <source>A box on a cut goes to each tile that holds a quarter of it or more.</source>
+        <translation>跨越切线的框会归入含有其四分之一或以上面积的每个切块。</translation>
+    </message>
+    <message>
+        <source>There are too few separate photos to set any aside for validation.</source>
+        <translation>独立的照片太少，无法留出验证集。</translation>
+    </message>
+</context>
+<context>
+    <name>ExportDialog</name>
+    <message>
+        <source>Export labels</source>
+        <translation>导出标注</translation>
+    </message>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+    <message>
+        <source>Copy the photos too</source>
+        <translation>同时复制照片</translation>
+    </message>
+    <message>
+        <source>Cut each photo and its boxes into quadrants</source>
+        <translation>把每张照片及其框切成四个象限</translation>
+    </message>
+    <message>
+        <source>Sort into training and validation, keeping a photo&apos;s tiles together</source>
+        <translation>分为训练集和验证集，同一照片的切块不分开</translation>
+    </message>
+    <message>
+        <source>Format</source>
+        <translation>格式</translation>
+    </message>
+    <message>
+        <source>New folder</source>
+        <translation>新文件夹</translation>
+    </message>
+    <message>
+        <source>Choose…</source>
+        <translation>选择…</translation>
+    </message>
+    <message>
+        <source>Open the folder</source>
+        <translation>打开该文件夹</translation>
+    </message>
+    <message>
+        <source>To export: {photos} photos with {boxes} boxes.</source>
+        <translation>将导出 {photos} 张照片，共 {boxes} 个框。</translation>
+    </message>
+    <message>
+        <source>Of the photos, {count} are for validation.</source>
+        <translation>其中 {count} 张照片用于验证。</translation>
+    </message>
+    <message>
+        <source>Nothing is left out.</source>
+        <translation>没有略去任何内容。</translation>
+    </message>
+    <message>
+        <source>Where to make the new folder</source>
+        <translation>选择新文件夹的位置</translation>
+    </message>
+    <message>
+        <source>Done: {photos} pictures with {boxes} boxes were exported.</source>
+        <translation>完成：已导出 {photos} 张图片，共 {boxes} 个框。</translation>
+    </message>
+</context>
+<context>
+    <name>FormDialog</name>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+</context>
+<context>
+    <name>GalleryPage</name>
+    <message>
+        <source>All classes</source>
+        <translation>所有类别</translation>
+    </message>
+    <message>
+        <source>Suggestions and labels</source>
+        <translation>建议框和标注</translation>
+    </message>
+    <message>
+        <source>Suggestions</source>
+        <translation>建议框</translation>
+    </message>
+    <message>
+        <source>Labels</source>
+        <translation>标注</translation>
+    </message>
+    <message>
+        <source>Lowest score first</source>
+        <translation>低分在前</translation>
+    </message>
+    <message>
+        <source>Highest score first</source>
+        <translation>高分在前</translation>
+    </message>
+    <message>
+        <source>Smallest first</source>
+        <translation>小框在前</translation>
+    </message>
+    <message>
+        <source>Largest first</source>
+        <translation>大框在前</translation>
+    </message>
+    <message>
+        <source>Photo by photo</source>
+        <translation>按照片顺序</translation>
+    </message>
+    <message>
+        <source>Labels count as a score of 1.</source>
+        <translation>标注的得分按 1 计。</translation>
+    </message>
+    <message>
+        <source>Reject</source>
+        <translation>剔除</translation>
+    </message>
+    <message>
+        <source>Delete these labels, or turn down these suggestions</source>
+        <translation>删除这些标注，或拒绝这些建议框</translation>
+    </message>
+    <message>
+        <source>Change class</source>
+        <translation>更改类别</translation>
+    </message>
+    <message>
+        <source>Gallery</source>
+        <translation>图库</translation>
+    </message>
+    <message>
+        <source>Score up to</source>
+        <translation>得分不高于</translation>
+    </message>
+    <message>
+        <source>No boxes match</source>
+        <translation>没有符合条件的框</translation>
+    </message>
+    <message>
+        <source>Choose another class, kind or score above.</source>
+        <translation>请在上方另选类别、来源或得分。</translation>
+    </message>
+    <message>
+        <source>Pre-annotate the photos, or draw boxes on the Annotate page. They all show here.</source>
+        <translation>请预标注照片，或在“标注”页画框。所有的框都会显示在这里。</translation>
+    </message>
+    <message>
+        <source>No boxes yet</source>
+        <translation>还没有框</translation>
+    </message>
+    <message>
+        <source>New class…</source>
+        <translation>新建类别…</translation>
+    </message>
+    <message>
+        <source>Name of the new class:</source>
+        <translation>新类别的名称：</translation>
+    </message>
+</context>
+<context>
+    <name>Import</name>
+    <message>
+        <source>Photos that keep the labels they already have: {count}.</source>
+        <translation>保留原有标注的照片：{count} 张。</translation>
+    </message>
+    <message>
+        <source>Photos whose labels are replaced, and kept as an earlier version: {count}.</source>
+        <translation>标注被替换（原标注存为历史版本）的照片：{count} 张。</translation>
+    </message>
+</context>
+<context>
+    <name>ImportDialog</name>
+    <message>
+        <source>Import labels</source>
+        <translation>导入标注</translation>
+    </message>
+    <message>
+        <source>Import</source>
+        <translation>导入</translation>
+    </message>
+    <message>
+        <source>Replace labels that photos already have</source>
+        <translation>替换照片已有的标注</translation>
+    </message>
+    <message>
+        <source>Scale boxes that were drawn on a larger or smaller copy</source>
+        <translation>缩放在放大或缩小的副本上画的框</translation>
+    </message>
+    <message>
+        <source>File…</source>
+        <translation>文件…</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>来源</translation>
+    </message>
+    <message>
+        <source>Folder…</source>
+        <translation>文件夹…</translation>
+    </message>
+    <message>
+        <source>COCO or CreateML (*.json)</source>
+        <translation>COCO 或 CreateML (*.json)</translation>
+    </message>
+    <message>
+        <source>Choose a COCO or CreateML file, or a folder of VOC, YOLO or CreateML files.</source>
+        <translation>请选择一个 COCO 或 CreateML 文件，或存放 VOC、YOLO、CreateML 文件的文件夹。</translation>
+    </message>
+    <message>
+        <source>To import: {photos} photos with {boxes} boxes.</source>
+        <translation>将导入 {photos} 张照片，共 {boxes} 个框。</translation>
+    </message>
+    <message>
+        <source>Done: the labels of {count} photos were imported.</source>
+        <translation>完成：已导入 {count} 张照片的标注。</translation>
+    </message>
+</context>
+<context>
+    <name>LayoutDialog</name>
+    <message>
+        <source>Trial layout</source>
+        <translation>试验布局</translation>
+    </message>
+    <message>
+        <source>From file names</source>
+        <translation>根据文件名</translation>
+    </message>
+    <message>
+        <source>Fill in</source>
+        <translation>填入</translation>
+    </message>
+    <message>
+        <source>Import a sheet…</source>
+        <translation>导入表格…</translation>
+    </message>
+    <message>
+        <source>Dates from the camera</source>
+        <translation>使用拍摄日期</translation>
+    </message>
+    <message>
+        <source>Select several cells and type to fill them all, or paste from a spreadsheet. Only the plot is required.</source>
+        <translation>选中多个单元格后输入即可一并填写，也可从电子表格粘贴。只有小区是必填项。</translation>
+    </message>
+    <message>
+        <source>Discard your changes to the layout?</source>
+        <translation>要放弃对试验布局的修改吗？</translation>
+    </message>
+    <message>
+        <source>Discard</source>
+        <translation>放弃</translation>
+    </message>
+    <message>
+        <source>{plot}_{plant}_{date}_* reads A2_T07_2020-03-14_3.jpg, and {treatment}/{plot}/* reads folders.</source>
+        <translation>{plot}_{plant}_{date}_* 可解析 A2_T07_2020-03-14_3.jpg，{treatment}/{plot}/* 可解析文件夹。</translation>
+    </message>
+    <message>
+        <source>It fits {fitting} of {photos} names.</source>
+        <translation>{photos} 个文件名中有 {fitting} 个匹配。</translation>
+    </message>
+    <message>
+        <source>These stay as they are: {names}</source>
+        <translation>以下照片保持不变：{names}</translation>
+    </message>
+    <message>
+        <source>Reading dates…</source>
+        <translation>正在读取日期…</translation>
+    </message>
+    <message>
+        <source>Dates filled in: {filled}. Photos still without one: {blank}.</source>
+        <translation>已填入 {filled} 个日期，仍有 {blank} 张照片没有日期。</translation>
+    </message>
+    <message>
+        <source>{placed} of {photos} photos are in a plot. Plots: {plots}.</source>
+        <translation>{photos} 张照片中有 {placed} 张已归入小区，共 {plots} 个小区。</translation>
+    </message>
+</context>
+<context>
+    <name>Losses</name>
+    <message>
+        <source>{format} has no “difficult” mark. Boxes that become ordinary ones: {count}.</source>
+        <translation>{format} 没有“困难”标记。将变为普通框的有 {count} 个。</translation>
+    </message>
+    <message>
+        <source>{format} has no “verified” mark. Photos that lose it: {count}.</source>
+        <translation>{format} 没有“已核验”标记。将失去该标记的照片有 {count} 张。</translation>
+    </message>
+    <message>
+        <source>{format} has whole pixels. Photos whose corners are rounded: {count}.</source>
+        <translation>{format} 只记录整数像素。坐标将被取整的照片有 {count} 张。</translation>
+    </message>
+    <message>
+        <source>Polygons become their boxes. Photos with polygons: {count}.</source>
+        <translation>多边形将变为其外接框。含多边形的照片有 {count} 张。</translation>
+    </message>
+    <message>
+        <source>Confidences are left out. Photos with them: {count}.</source>
+        <translation>置信度将被略去。含置信度的照片有 {count} 张。</translation>
+    </message>
+    <message>
+        <source>Other programs&apos; extra fields, such as a pose, are left out. Photos with them: {count}.</source>
+        <translation>其他程序的附加字段（如姿态）将被略去。含这些字段的照片有 {count} 张。</translation>
+    </message>
+</context>
+<context>
+    <name>MainWindow</name>
+    <message>
+        <source>Open a folder of photos</source>
+        <translation>打开照片文件夹</translation>
+    </message>
+    <message>
+        <source>Open a photo</source>
+        <translation>打开照片</translation>
+    </message>
+    <message>
+        <source>Choose the label folder</source>
+        <translation>选择标注文件夹</translation>
+    </message>
+    <message>
+        <source>Open a folder of photos first, then choose the model.</source>
+        <translation>请先打开照片文件夹，再选择模型。</translation>
+    </message>
+    <message>
+        <source>Model chosen. Press Pre-annotate to use it.</source>
+        <translation>已选定模型。点击“预标注”即可使用。</translation>
+    </message>
+    <message>
+        <source>Preparing the demo</source>
+        <translation>正在准备演示</translation>
+    </message>
+</context>
+<context>
+    <name>Menus</name>
+    <message>
+        <source>&amp;File</source>
+        <translation>文件(&amp;F)</translation>
+    </message>
+    <message>
+        <source>&amp;Edit</source>
+        <translation>编辑(&amp;E)</translation>
+    </message>
+    <message>
+        <source>&amp;View</source>
+        <translation>视图(&amp;V)</translation>
+    </message>
+    <message>
+        <source>&amp;Go</source>
+        <translation>转到(&amp;G)</translation>
+    </message>
+    <message>
+        <source>&amp;Help</source>
+        <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+        <source>Open recent</source>
+        <translation>最近打开</translation>
+    </message>
+    <message>
+        <source>Open folder…</source>
+        <translation>打开文件夹…</translation>
+    </message>
+    <message>
+        <source>Open photo…</source>
+        <translation>打开照片…</translation>
+    </message>
+    <message>
+        <source>Choose the label folder…</source>
+        <translation>选择标注文件夹…</translation>
+    </message>
+    <message>
+        <source>Read the folder again</source>
+        <translation>重新读取文件夹</translation>
+    </message>
+    <message>
+        <source>Pre-annotate all photos</source>
+        <translation>预标注所有照片</translation>
+    </message>
+    <message>
+        <source>Import labels…</source>
+        <translation>导入标注…</translation>
+    </message>
+    <message>
+        <source>Export labels…</source>
+        <translation>导出标注…</translation>
+    </message>
+    <message>
+        <source>Close project</source>
+        <translation>关闭项目</translation>
+    </message>
+    <message>
+        <source>Quit</source>
+        <translation>退出</translation>
+    </message>
+    <message>
+        <source>Light</source>
+        <translation>浅色</translation>
+    </message>
+    <message>
+        <source>Dark</source>
+        <translation>深色</translation>
+    </message>
+    <message>
+        <source>Theme</source>
+        <translation>主题</translation>
+    </message>
+    <message>
+        <source>Language</source>
+        <translation>语言 (Language)</translation>
+    </message>
+    <message>
+        <source>Keys and gestures</source>
+        <translation>快捷键与鼠标操作</translation>
+    </message>
+    <message>
+        <source>Try the demo</source>
+        <translation>试用演示</translation>
+    </message>
+    <message>
+        <source>About floragui</source>
+        <translation>关于 floragui</translation>
+    </message>
+    <message>
+        <source>Follow the system</source>
+        <translation>跟随系统</translation>
+    </message>
+    <message>
+        <source>floragui {version} counts buds and flowers in field photos.
+
+It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide&apos;s icons.</source>
+        <translation>floragui {version} 用于统计田间照片中的芽和花。
+
+本软件是采用 MIT 许可证的自由软件，使用了 Qt（LGPL 许可证）和 Lucide 图标。</translation>
+    </message>
+</context>
+<context>
+    <name>MistakesPage</name>
+    <message>
+        <source>Likely mistakes</source>
+        <translation>疑似标注错误</translation>
+    </message>
+    <message>
+        <source>Missing label</source>
+        <translation>漏标</translation>
+    </message>
+    <message>
+        <source>The model is confident of something here, but the labelled photo has no box on it.</source>
+        <translation>模型确信这里有目标，但已标注的照片在此处没有框。</translation>
+    </message>
+    <message>
+        <source>Add the box</source>
+        <translation>添加此框</translation>
+    </message>
+    <message>
+        <source>Nothing there</source>
+        <translation>这里没有目标</translation>
+    </message>
+    <message>
+        <source>Nothing seen</source>
+        <translation>未检出</translation>
+    </message>
+    <message>
+        <source>These are labelled, but the model sees nothing there, not even faintly.</source>
+        <translation>这些位置有标注，但模型在此处连微弱的迹象也没有发现。</translation>
+    </message>
+    <message>
+        <source>Delete the label</source>
+        <translation>删除标注</translation>
+    </message>
+    <message>
+        <source>The label is right</source>
+        <translation>标注无误</translation>
+    </message>
+    <message>
+        <source>Other class</source>
+        <translation>类别不符</translation>
+    </message>
+    <message>
+        <source>The model is confident that these belong to the class written below each one.</source>
+        <translation>模型确信这些目标属于各图下方所写的类别。</translation>
+    </message>
+    <message>
+        <source>Take the model&apos;s class</source>
+        <translation>采用模型的类别</translation>
+    </message>
+    <message>
+        <source>Duplicate</source>
+        <translation>重复</translation>
+    </message>
+    <message>
+        <source>Another box lies in almost the same place, so one bud may be counted twice.</source>
+        <translation>几乎同一位置还有另一个框，同一个芽可能被计数两次。</translation>
+    </message>
+    <message>
+        <source>Delete the second box</source>
+        <translation>删除第二个框</translation>
+    </message>
+    <message>
+        <source>Both are right</source>
+        <translation>两个都对</translation>
+    </message>
+    <message>
+        <source>Accept or label some photos on the Annotate page. Their labels are checked here.</source>
+        <translation>请先在“标注”页确认或标注一些照片，它们的标注会在这里接受检查。</translation>
+    </message>
+    <message>
+        <source>No labelled photos yet</source>
+        <translation>还没有已标注的照片</translation>
+    </message>
+    <message>
+        <source>Pre-annotate with a model that knows your classes. Your labels are compared with what it finds, and are not changed.</source>
+        <translation>请用认识您这些类别的模型进行预标注。您的标注只会与模型的结果比较，不会被改动。</translation>
+    </message>
+    <message>
+        <source>Nothing to compare with</source>
+        <translation>没有可供比较的预测</translation>
+    </message>
+    <message>
+        <source>None of this kind</source>
+        <translation>没有这类问题</translation>
+    </message>
+    <message>
+        <source>The tabs above show what else is left.</source>
+        <translation>上方的选项卡显示其余待处理的问题。</translation>
+    </message>
+</context>
+<context>
+    <name>ModelPicker</name>
+    <message>
+        <source>Model</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Choose a model</source>
+        <translation>选择模型</translation>
+    </message>
+    <message>
+        <source>Models ({patterns})</source>
+        <translation>模型 ({patterns})</translation>
+    </message>
+    <message>
+        <source>Choose a model file</source>
+        <translation>选择模型文件</translation>
+    </message>
+    <message>
+        <source>Other model file…</source>
+        <translation>其他模型文件…</translation>
+    </message>
+</context>
+<context>
+    <name>ModelTable</name>
+    <message>
+        <source>Model</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Network</source>
+        <translation>网络</translation>
+    </message>
+    <message>
+        <source>Classes</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>Learnt from</source>
+        <translation>训练数据</translation>
+    </message>
+    <message>
+        <source>Count error</source>
+        <translation>计数误差</translation>
+    </message>
+    <message>
+        <source>Size</source>
+        <translation>大小</translation>
+    </message>
+    <message>
+        <source>Speed here</source>
+        <translation>本机速度</translation>
+    </message>
+    <message>
+        <source>{photos} photos of {project}, {date}</source>
+        <translation>{project} 的 {photos} 张照片，{date}</translation>
+    </message>
+    <message>
+        <source>{:.1f} a photo</source>
+        <translation>每张 {:.1f} 个</translation>
+    </message>
+    <message>
+        <source>{:.1f} photos/s</source>
+        <translation>{:.1f} 张/秒</translation>
+    </message>
+</context>
+<context>
+    <name>Notes</name>
+    <message>
+        <source>Problems: {count}</source>
+        <translation>问题：{count} 个</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+</context>
+<context>
+    <name>Pages</name>
+    <message>
+        <source>Annotate</source>
+        <translation>标注</translation>
+    </message>
+    <message>
+        <source>Draw and correct boxes, photo by photo</source>
+        <translation>逐张照片画框和修正</translation>
+    </message>
+    <message>
+        <source>Gallery</source>
+        <translation>图库</translation>
+    </message>
+    <message>
+        <source>See all boxes side by side, and reject wrong ones in bulk</source>
+        <translation>并排查看所有的框，批量剔除错误的框</translation>
+    </message>
+    <message>
+        <source>Mistakes</source>
+        <translation>纠错</translation>
+    </message>
+    <message>
+        <source>Go through labels that are likely to be wrong</source>
+        <translation>逐一查看可能有误的标注</translation>
+    </message>
+    <message>
+        <source>Train</source>
+        <translation>训练</translation>
+    </message>
+    <message>
+        <source>Teach a model with the photos you have corrected</source>
+        <translation>用您修正过的照片训练模型</translation>
+    </message>
+    <message>
+        <source>Counts</source>
+        <translation>计数</translation>
+    </message>
+    <message>
+        <source>Density by plot, date and treatment</source>
+        <translation>按小区、日期和处理查看密度</translation>
+    </message>
+    <message>
+        <source>Evaluate</source>
+        <translation>评估</translation>
+    </message>
+    <message>
+        <source>How well a model agrees with your labels</source>
+        <translation>模型与您的标注吻合到什么程度</translation>
+    </message>
+    <message>
+        <source>Audit</source>
+        <translation>抽查</translation>
+    </message>
+    <message>
+        <source>Correct the model&apos;s counts from a random sample</source>
+        <translation>用随机样本校正模型的计数</translation>
+    </message>
+    <message>
+        <source>Check</source>
+        <translation>检查</translation>
+    </message>
+    <message>
+        <source>Find damaged photos and label files</source>
+        <translation>查找损坏的照片和标注文件</translation>
+    </message>
+</context>
+<context>
+    <name>ProblemsTab</name>
+    <message>
+        <source>File</source>
+        <translation>文件</translation>
+    </message>
+    <message>
+        <source>What is wrong</source>
+        <translation>问题说明</translation>
+    </message>
+    <message>
+        <source>No problems found</source>
+        <translation>未发现问题</translation>
+    </message>
+    <message>
+        <source>Every photo and label file can be read.</source>
+        <translation>所有照片和标注文件都能正常读取。</translation>
+    </message>
+    <message>
+        <source>Show photo</source>
+        <translation>显示照片</translation>
+    </message>
+    <message>
+        <source>Open folder</source>
+        <translation>打开文件夹</translation>
+    </message>
+    <message>
+        <source>Worth a look: {message}</source>
+        <translation>值得留意：{message}</translation>
+    </message>
+    <message>
+        <source>For all {count} files with this problem</source>
+        <translation>应用于有此问题的全部 {count} 个文件</translation>
+    </message>
+    <message>
+        <source>Tidy the corners</source>
+        <translation>整理坐标</translation>
+    </message>
+    <message>
+        <source>Write the boxes as they are shown. No count changes.</source>
+        <translation>按当前显示的样子写入框，计数不变。</translation>
+    </message>
+    <message>
+        <source>Scale the boxes</source>
+        <translation>缩放框</translation>
+    </message>
+    <message>
+        <source>For a photo that was resized after labelling.</source>
+        <translation>适用于标注后被调整过尺寸的照片。</translation>
+    </message>
+    <message>
+        <source>Turn the boxes right</source>
+        <translation>向右旋转框</translation>
+    </message>
+    <message>
+        <source>For a photo that was turned clockwise.</source>
+        <translation>适用于被顺时针旋转过的照片。</translation>
+    </message>
+    <message>
+        <source>Turn the boxes left</source>
+        <translation>向左旋转框</translation>
+    </message>
+    <message>
+        <source>For a photo that was turned anticlockwise.</source>
+        <translation>适用于被逆时针旋转过的照片。</translation>
+    </message>
+    <message>
+        <source>The boxes are right</source>
+        <translation>框的位置无误</translation>
+    </message>
+    <message>
+        <source>Correct only the size that the file records.</source>
+        <translation>只更正文件中记录的尺寸。</translation>
+    </message>
+    <message>
+        <source>Use the commoner spelling</source>
+        <translation>采用更常见的写法</translation>
+    </message>
+    <message>
+        <source>The two classes become one in this file.</source>
+        <translation>在此文件中，两个类别将合并为一个。</translation>
+    </message>
+    <message>
+        <source>Remove the repeats</source>
+        <translation>删除重复项</translation>
+    </message>
+    <message>
+        <source>One box of each kind stays.</source>
+        <translation>相同的框只保留一个。</translation>
+    </message>
+    <message>
+        <source>Remove these entries</source>
+        <translation>删除这些条目</translation>
+    </message>
+    <message>
+        <source>The boxes that are shown all stay.</source>
+        <translation>已显示的框全部保留。</translation>
+    </message>
+    <message>
+        <source>Set the file aside</source>
+        <translation>搁置此文件</translation>
+    </message>
+    <message>
+        <source>Adds “.unreadable” to its name, so that the photo can be labelled afresh.</source>
+        <translation>在文件名后加上“.unreadable”，以便重新标注这张照片。</translation>
+    </message>
+</context>
+<context>
+    <name>ProgressStrip</name>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>Stopping…</source>
+        <translation>正在停止…</translation>
+    </message>
+    <message>
+        <source>{done} of {total}</source>
+        <translation>{done} / {total}</translation>
+    </message>
+    <message>
+        <source>{seconds} s left</source>
+        <translation>剩余 {seconds} 秒</translation>
+    </message>
+    <message>
+        <source>{hours} h {minutes} min left</source>
+        <translation>剩余 {hours} 小时 {minutes} 分钟</translation>
+    </message>
+    <message>
+        <source>{minutes} min left</source>
+        <translation>剩余 {minutes} 分钟</translation>
+    </message>
+</context>
+<context>
+    <name>Project</name>
+    <message>
+        <source>The project is being edited in another window, so it is open for viewing.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The folder is read-only, so the project is open for viewing.</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Results</name>
+    <message>
+        <source>Match the model&apos;s classes to yours before you draw a sample.</source>
+        <translation>抽样之前，请先把模型的类别与您的类别对应起来。</translation>
+    </message>
+    <message>
+        <source>No photo here is counted by a model alone, so there is nothing to audit.</source>
+        <translation>这里没有仅由模型计数的照片，因此无需抽查。</translation>
+    </message>
+    <message>
+        <source>None of the audit&apos;s photos can be counted now. Draw anew.</source>
+        <translation>抽查的照片现在都无法计数，请重新抽样。</translation>
+    </message>
+    <message>
+        <source>There is no interval until each group has two reviews.</source>
+        <translation>每组至少复核两张照片后才有置信区间。</translation>
+    </message>
+    <message>
+        <source>An interval that rests on fewer than {count} reviews may be too narrow.</source>
+        <translation>复核少于 {count} 张时，置信区间可能偏窄。</translation>
+    </message>
+    <message>
+        <source>Every review changed the count by the same amount, so the interval has no width. Search each photo for missed buds, and review more.</source>
+        <translation>每次复核对计数的改动都相同，因此区间宽度为零。请在每张照片中仔细查找漏检的芽，并多复核一些照片。</translation>
+    </message>
+    <message>
+        <source>Reviewed out of turn, and not used until the draw reaches them: {count} photos.</source>
+        <translation>有 {count} 张照片未按抽样顺序复核，轮到它们时才会采用。</translation>
+    </message>
+    <message>
+        <source>Drawn on {date} with seed {seed}, from {photos} photos counted by {model} at a threshold of {threshold}.</source>
+        <translation>于 {date} 以随机种子 {seed} 从 {photos} 张照片中抽样；这些照片由 {model} 按阈值 {threshold} 计数。</translation>
+    </message>
+    <message>
+        <source>Mean of {photos} photos, {unit}: {uncorrected} uncorrected, and {corrected} after {reviews} reviews.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>About {more} more reviews should give a sound interval within ±{percent}%.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The interval is within ±{percent}%.</source>
+        <translation>区间已在 ±{percent}% 以内。</translation>
+    </message>
+    <message>
+        <source>95% from</source>
+        <translation>95% 下限</translation>
+    </message>
+    <message>
+        <source>to</source>
+        <translation>上限</translation>
+    </message>
+    <message>
+        <source>Photos</source>
+        <translation>照片</translation>
+    </message>
+    <message>
+        <source>Labelled before</source>
+        <translation>此前已标注</translation>
+    </message>
+    <message>
+        <source>Reviews</source>
+        <translation>复核数</translation>
+    </message>
+    <message>
+        <source>Uncorrected</source>
+        <translation>校正前</translation>
+    </message>
+    <message>
+        <source>Corrected</source>
+        <translation>校正后</translation>
+    </message>
+    <message>
+        <source>The interval of the corrected mean says how near it is to a full review.</source>
+        <translation>校正后均值的区间表示它与全部复核的结果有多接近。</translation>
+    </message>
+    <message>
+        <source>Field mean</source>
+        <translation>田间均值</translation>
+    </message>
+    <message>
+        <source>That of the field mean also holds the variation between its n plants or plots: publish that one.</source>
+        <translation>田间均值的区间还包含 n 个植株或小区之间的变异，发表时请用这一个。</translation>
+    </message>
+    <message>
+        <source>Corrected counts</source>
+        <translation>校正后的计数</translation>
+    </message>
+    <message>
+        <source>All photos</source>
+        <translation>所有照片</translation>
+    </message>
+    <message>
+        <source>Before and after correction</source>
+        <translation>校正前后对比</translation>
+    </message>
+    <message>
+        <source>The reviewed photos</source>
+        <translation>已复核的照片</translation>
+    </message>
+    <message>
+        <source>Above the dashed line, the model counted too few.</source>
+        <translation>虚线以上表示模型计数偏少。</translation>
+    </message>
+    <message>
+        <source>{counted} of {photos} photos counted, {reviewed} of them by a person</source>
+        <translation>{photos} 张照片中已计数 {counted} 张，其中 {reviewed} 张为人工计数</translation>
+    </message>
+    <message>
+        <source>per m²</source>
+        <translation>每平方米</translation>
+    </message>
+    <message>
+        <source>per photo</source>
+        <translation>每张照片</translation>
+    </message>
+    <message>
+        <source>per tile</source>
+        <translation>每个切块</translation>
+    </message>
+    <message>
+        <source>These are counts {unit}, not densities: mark the frame on the photos, or confirm under “Area and yield” that they are cropped to it. Tiles need an area of their own.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No area is known, so these are counts {unit}, not densities.</source>
+        <translation>面积未知，因此这些是{unit}的计数，而不是密度。</translation>
+    </message>
+    <message>
+        <source>The model and your labels have no class name in common, so they are counted apart. If they mean the same thing, match the model&apos;s classes to yours.</source>
+        <translation>模型与您的标注没有同名的类别，因此分开计数。如果它们指的是同一种目标，请把模型的类别与您的类别对应起来。</translation>
+    </message>
+    <message>
+        <source>The model does not know {classes}: only reviewed photos count for that.</source>
+        <translation>模型不认识 {classes}：这些类别只统计已复核的照片。</translation>
+    </message>
+    <message>
+        <source>A bud on a seam may be boxed in two tiles, so counts may run high.</source>
+        <translation>位于切线上的芽可能在两个切块中都被框出，计数可能偏高。</translation>
+    </message>
+    <message>
+        <source>{value} (95%: {low} to {high})</source>
+        <translation>{value}（95% 区间：{low} 至 {high}）</translation>
+    </message>
+    <message>
+        <source>By plot</source>
+        <translation>按小区</translation>
+    </message>
+    <message>
+        <source>Mean and 95% interval of each plot. Small points: its {replicates} (n = {n}).</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Treatments that share no letter differ (Tukey, 5%). F({a}, {b}) = {f}, p {p}.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No test is possible. It needs two treatments, each in several plots that vary and that share blocks; more photos of one plot do not help.</source>
+        <translation>无法进行检验。检验至少需要两个处理，每个处理有多个存在变异且同属相同区组的小区；给同一小区多拍照片没有帮助。</translation>
+    </message>
+    <message>
+        <source>By treatment</source>
+        <translation>按处理</translation>
+    </message>
+    <message>
+        <source>Mean and 95% interval of each plot.</source>
+        <translation>各小区的均值及 95% 置信区间。</translation>
+    </message>
+    <message>
+        <source>Mean and 95% interval of the whole trial. Small points: its plots.</source>
+        <translation>整个试验的均值及 95% 置信区间。小点为各小区。</translation>
+    </message>
+    <message>
+        <source>Over time</source>
+        <translation>随时间变化</translation>
+    </message>
+    <message>
+        <source>Each plot in its place, from pale ({low}) to dark ({high} {unit}).</source>
+        <translation>各小区按田间位置排列，颜色由浅（{low}）到深（{high}，{unit}）。</translation>
+    </message>
+    <message>
+        <source>Field map</source>
+        <translation>田间分布图</translation>
+    </message>
+    <message>
+        <source>Each class&apos;s share of the boxes in a plot. The table gives the intervals.</source>
+        <translation>各类别在小区全部框中的占比。置信区间见表格。</translation>
+    </message>
+    <message>
+        <source>Class shares</source>
+        <translation>类别占比</translation>
+    </message>
+    <message>
+        <source>Share, %</source>
+        <translation>占比（%）</translation>
+    </message>
+    <message>
+        <source>Counted by the model</source>
+        <translation>模型计数</translation>
+    </message>
+    <message>
+        <source>Counted by a person</source>
+        <translation>人工计数</translation>
+    </message>
+    <message>
+        <source>By photo</source>
+        <translation>按照片</translation>
+    </message>
+    <message>
+        <source>Photo, in the order of the list</source>
+        <translation>照片（按列表顺序）</translation>
+    </message>
+    <message>
+        <source>Mean and 95% interval of each treatment. Small points: its plots (n = {n}).</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Photo</source>
+        <translation>照片</translation>
+    </message>
+    <message>
+        <source>Plot</source>
+        <translation>小区</translation>
+    </message>
+    <message>
+        <source>Plant</source>
+        <translation>植株</translation>
+    </message>
+    <message>
+        <source>Treatment</source>
+        <translation>处理</translation>
+    </message>
+    <message>
+        <source>Block</source>
+        <translation>区组</translation>
+    </message>
+    <message>
+        <source>Date</source>
+        <translation>日期</translation>
+    </message>
+    <message>
+        <source>Area, m²</source>
+        <translation>面积（m²）</translation>
+    </message>
+    <message>
+        <source>Cut from</source>
+        <translation>原图</translation>
+    </message>
+    <message>
+        <source>Split</source>
+        <translation>数据划分</translation>
+    </message>
+    <message>
+        <source>Field row</source>
+        <translation>田间行</translation>
+    </message>
+    <message>
+        <source>Field column</source>
+        <translation>田间列</translation>
+    </message>
+    <message>
+        <source>all classes</source>
+        <translation>所有类别</translation>
+    </message>
+    <message>
+        <source>person</source>
+        <translation>人工</translation>
+    </message>
+    <message>
+        <source>model</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Counted by</source>
+        <translation>计数来源</translation>
+    </message>
+    <message>
+        <source>Count</source>
+        <translation>计数</translation>
+    </message>
+    <message>
+        <source>Upper left</source>
+        <translation>左上</translation>
+    </message>
+    <message>
+        <source>Upper right</source>
+        <translation>右上</translation>
+    </message>
+    <message>
+        <source>Lower left</source>
+        <translation>左下</translation>
+    </message>
+    <message>
+        <source>Lower right</source>
+        <translation>右下</translation>
+    </message>
+    <message>
+        <source>Plant or photo</source>
+        <translation>植株或照片</translation>
+    </message>
+    <message>
+        <source>Plants</source>
+        <translation>植株</translation>
+    </message>
+    <message>
+        <source>Plots</source>
+        <translation>小区</translation>
+    </message>
+    <message>
+        <source>Tukey</source>
+        <translation>Tukey</translation>
+    </message>
+    <message>
+        <source>Treatments</source>
+        <translation>处理</translation>
+    </message>
+    <message>
+        <source>Whole trial</source>
+        <translation>整个试验</translation>
+    </message>
+    <message>
+        <source>Minus</source>
+        <translation>减去</translation>
+    </message>
+    <message>
+        <source>Difference</source>
+        <translation>差值</translation>
+    </message>
+    <message>
+        <source>Tukey&apos;s intervals, with the plot as the replicate. Two treatments differ if theirs leaves out zero. F is for all treatments of that date together.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Differences</source>
+        <translation>处理间差异</translation>
+    </message>
+    <message>
+        <source>Plants or photos</source>
+        <translation>植株或照片</translation>
+    </message>
+    <message>
+        <source>Yield is the crop visible on that date on {surface} m², at {buds} buds per 500 g ({weighed}). Its interval takes those figures as exact.</source>
+        <translation>产量指该日期在 {surface} m² 上可见的芽，按每 500 g {buds} 个芽（{weighed}）折算。其区间把这些数值视为精确值。</translation>
+    </message>
+    <message>
+        <source>Share</source>
+        <translation>占比</translation>
+    </message>
+    <message>
+        <source>Yield, kg</source>
+        <translation>产量（kg）</translation>
+    </message>
+    <message>
+        <source>{counted} of {photos}</source>
+        <translation>{counted} / {photos}</translation>
+    </message>
+    <message>
+        <source>Photos counted</source>
+        <translation>已计数的照片</translation>
+    </message>
+    <message>
+        <source>By a person</source>
+        <translation>人工计数</translation>
+    </message>
+    <message>
+        <source>Another program changed the layout meanwhile. Import that file here, and then save.</source>
+        <translation>其间另一个程序修改了试验布局表。请先在这里导入该文件，然后再保存。</translation>
+    </message>
+    <message>
+        <source>Use one or more of these, each once: {fields}</source>
+        <translation>请使用以下一个或多个字段，每个只能用一次：{fields}</translation>
+    </message>
+    <message>
+        <source>Use at most eight parts, with a sign such as _ between them.</source>
+        <translation>最多使用八个部分，各部分之间用 _ 之类的符号隔开。</translation>
+    </message>
+    <message>
+        <source>The model has not been run on any of the labelled photos.</source>
+        <translation>模型还没有在任何已标注的照片上运行过。</translation>
+    </message>
+    <message>
+        <source>No photo has labels yet. Label or review some first.</source>
+        <translation>还没有已标注的照片。请先标注或复核一些。</translation>
+    </message>
+    <message>
+        <source>No labelled photo is in the split “{split}”. The layout&apos;s split column says which are.</source>
+        <translation>“{split}”划分中没有已标注的照片。照片的划分由布局表的 split 列指定。</translation>
+    </message>
+    <message>
+        <source>All of these labelled photos were used for training, so they cannot test the model. Label some others, or include the training photos.</source>
+        <translation>这些已标注的照片都用于训练，无法用来测试模型。请另外标注一些照片，或把训练照片包括进来。</translation>
+    </message>
+    <message>
+        <source>Left out because they were used for training: {count} photos.</source>
+        <translation>有 {count} 张照片因用于训练而未计入。</translation>
+    </message>
+    <message>
+        <source>Left out for lack of predictions: {count} photos.</source>
+        <translation>有 {count} 张照片因没有预测而未计入。</translation>
+    </message>
+    <message>
+        <source>{model} was trained on {count} of these photos, which flatters it.</source>
+        <translation>{model} 曾用其中 {count} 张照片训练，得分会偏高。</translation>
+    </message>
+    <message>
+        <source>{count} of these photos show plants that {model} was trained on, which flatters it.</source>
+        <translation>其中 {count} 张照片拍的是 {model} 训练时见过的植株，得分会偏高。</translation>
+    </message>
+    <message>
+        <source>The labels of {count} of these photos began as suggestions by {model}, which flatters it.</source>
+        <translation>其中 {count} 张照片的标注源自 {model} 的建议框，得分会偏高。</translation>
+    </message>
+    <message>
+        <source>{model} had its threshold set on {count} of these photos, so its bias there is small by design. An audit measures it fairly.</source>
+        <translation>{model} 的阈值是在其中 {count} 张照片上确定的，因此在这些照片上偏差必然很小。抽查才能公正地衡量偏差。</translation>
+    </message>
+    <message>
+        <source>{model} does not record what it was trained on. Score it only on photos that it has not seen.</source>
+        <translation>{model} 没有记录它的训练数据。请只用它没见过的照片来评估。</translation>
+    </message>
+    <message>
+        <source>{model} has no class name in common with your labels. Match its classes to yours.</source>
+        <translation>{model} 与您的标注没有同名的类别。请把它的类别与您的类别对应起来。</translation>
+    </message>
+    <message>
+        <source>{label}, missed by the model</source>
+        <translation>模型漏检的 {label}</translation>
+    </message>
+    <message>
+        <source>{label} found where none is labelled</source>
+        <translation>在没有标注处检出的 {label}</translation>
+    </message>
+    <message>
+        <source>{label}, found rightly</source>
+        <translation>正确检出的 {label}</translation>
+    </message>
+    <message>
+        <source>{label} taken for {other}</source>
+        <translation>{label} 被误判为 {other}</translation>
+    </message>
+    <message>
+        <source>background</source>
+        <translation>背景</translation>
+    </message>
+    <message>
+        <source>Boxes at IoU 0.5 and a threshold of {threshold}.</source>
+        <translation>按 IoU 0.5、阈值 {threshold} 统计的框。</translation>
+    </message>
+    <message>
+        <source>Shares of each row; in the background row, of the model&apos;s boxes.</source>
+        <translation>各行内的占比；背景行为占模型全部框的比例。</translation>
+    </message>
+    <message>
+        <source>The model says</source>
+        <translation>模型的判断</translation>
+    </message>
+    <message>
+        <source>The label says</source>
+        <translation>标注的类别</translation>
+    </message>
+    <message>
+        <source>Precision and recall</source>
+        <translation>精确率与召回率</translation>
+    </message>
+    <message>
+        <source>Recall</source>
+        <translation>召回率</translation>
+    </message>
+    <message>
+        <source>Precision</source>
+        <translation>精确率</translation>
+    </message>
+    <message>
+        <source>The dot is the threshold in use. Where a curve meets the dashed line is its break-even point: there, false boxes and misses cancel out.</source>
+        <translation>圆点为当前阈值。曲线与虚线的交点是平衡点，误检与漏检在此相互抵消。</translation>
+    </message>
+    <message>
+        <source>F1 by threshold</source>
+        <translation>不同阈值下的 F1</translation>
+    </message>
+    <message>
+        <source>Threshold</source>
+        <translation>阈值</translation>
+    </message>
+    <message>
+        <source>The dot is the threshold in use.</source>
+        <translation>圆点为当前阈值。</translation>
+    </message>
+    <message>
+        <source>A person&apos;s count</source>
+        <translation>人工计数</translation>
+    </message>
+    <message>
+        <source>Per photo: MAE {mae}, bias {bias}, RMSE {rmse}, R² against the 1:1 line {r2}, concordance {lin}.</source>
+        <translation>每张照片：MAE {mae}，偏差 {bias}，RMSE {rmse}，相对 1:1 线的 R² {r2}，一致性相关系数 {lin}。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s count</source>
+        <translation>模型计数</translation>
+    </message>
+    <message>
+        <source>Mean of the two counts</source>
+        <translation>两种计数的均值</translation>
+    </message>
+    <message>
+        <source>Bland-Altman plot: bias {bias}, and 95% limits of agreement {low} to {high}.</source>
+        <translation>Bland-Altman 图：偏差 {bias}，95% 一致性界限为 {low} 至 {high}。</translation>
+    </message>
+    <message>
+        <source>Model minus person</source>
+        <translation>模型减人工</translation>
+    </message>
+    <message>
+        <source>A person counted {person}, the model {model}.</source>
+        <translation>人工计数 {person}，模型计数 {model}。</translation>
+    </message>
+    <message>
+        <source>Model</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Count MAE</source>
+        <translation>计数 MAE</translation>
+    </message>
+    <message>
+        <source>Bias</source>
+        <translation>偏差</translation>
+    </message>
+    <message>
+        <source>Concordance</source>
+        <translation>一致性相关系数</translation>
+    </message>
+    <message>
+        <source>Parameters, M</source>
+        <translation>参数量（百万）</translation>
+    </message>
+    <message>
+        <source>s per photo</source>
+        <translation>每张耗时（秒）</translation>
+    </message>
+    <message>
+        <source>Scored on {photos} labelled photos with {boxes} boxes, at IoU 0.5.</source>
+        <translation>在 {photos} 张已标注照片（共 {boxes} 个框）上评估，IoU 为 0.5。</translation>
+    </message>
+    <message>
+        <source>Boxes outside a marked frame are left out.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Models</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Class</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>Right</source>
+        <translation>正确</translation>
+    </message>
+    <message>
+        <source>False</source>
+        <translation>误检</translation>
+    </message>
+    <message>
+        <source>Missed</source>
+        <translation>漏检</translation>
+    </message>
+    <message>
+        <source>Break-even</source>
+        <translation>平衡点</translation>
+    </message>
+    <message>
+        <source>at threshold</source>
+        <translation>对应阈值</translation>
+    </message>
+    <message>
+        <source>Classes</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>Objects ({classes}) were counted with floragui {version} in {counted} of {photos} photos.</source>
+        <translation>使用 floragui {version} 对 {photos} 张照片中的 {counted} 张进行了目标（{classes}）计数。</translation>
+    </message>
+    <message>
+        <source>To measure the model&apos;s error, a person corrected {reviews} photos drawn at random (seed {seed}). The figures under Audit, and only those, are corrected by the difference estimator with a finite-population correction.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A person labelled or reviewed all of them.</source>
+        <translation>全部照片均经人工标注或复核。</translation>
+    </message>
+    <message>
+        <source>A person labelled or reviewed {reviewed} of them; the other {predicted} were counted by the model {model} ({architecture}, file hash {hash}, tiling {tiles}) at a score threshold of {threshold}.</source>
+        <translation>其中 {reviewed} 张经人工标注或复核；其余 {predicted} 张由模型 {model}（{architecture}，文件哈希 {hash}，切块方式 {tiles}）按得分阈值 {threshold} 计数。</translation>
+    </message>
+    <message>
+        <source>No area was given, so counts are {unit}.</source>
+        <translation>未给定面积，因此给出的是{unit}的计数。</translation>
+    </message>
+    <message>
+        <source>The counted area was {area} m² of canopy per photo.</source>
+        <translation>每张照片的计数面积为 {area} m² 冠层。</translation>
+    </message>
+    <message>
+        <source>Where a frame was marked, a box counted if its centre lay inside it.</source>
+        <translation>标有样方框时，中心位于样方框内的框才计数。</translation>
+    </message>
+    <message>
+        <source>Tiles were pooled by the photo that they were cut from.</source>
+        <translation>切块按其所属的原图合并。</translation>
+    </message>
+    <message>
+        <source>For each plot and date, the mean and its 95% t interval are over the plot&apos;s {replicates} (n = {n}); photos without a count were left out, and not taken as zero.</source>
+        <translation>对每个小区和日期，均值及其 95% t 置信区间基于该小区的{replicates}（n = {n}）计算；没有计数的照片予以剔除，不按零计。</translation>
+    </message>
+    <message>
+        <source>Treatments were compared on each date by analysis of variance of the plot means ({formula}, type II sums of squares) and by Tukey&apos;s test.</source>
+        <translation>各日期的处理间比较采用小区均值的方差分析（{formula}，II 型平方和）和 Tukey 检验。</translation>
+    </message>
+    <message>
+        <source>Class shares are ratios of sums, with errors taken from the same replicates.</source>
+        <translation>类别占比为总数之比，其误差由相同的重复估计。</translation>
+    </message>
+    <message>
+        <source>These are the first {shown} of {rows} rows. The exported tables hold them all.</source>
+        <translation>此处为 {rows} 行中的前 {shown} 行，导出的表格包含全部内容。</translation>
+    </message>
+    <message>
+        <source>Methods</source>
+        <translation>方法</translation>
+    </message>
+    <message>
+        <source>Problems</source>
+        <translation>问题</translation>
+    </message>
+    <message>
+        <source>Problems found in the files: {count}</source>
+        <translation>文件中发现的问题：{count} 个</translation>
+    </message>
+    <message>
+        <source>Figure {number}. {title}.</source>
+        <translation>图 {number}&#x3000;{title}。</translation>
+    </message>
+    <message>
+        <source>Audit</source>
+        <translation>抽查</translation>
+    </message>
+    <message>
+        <source>The model against people&apos;s labels</source>
+        <translation>模型与人工标注的比较</translation>
+    </message>
+    <message>
+        <source>The layout has the date {date}. Which day is that? The other dates will be read the same way.</source>
+        <translation>布局表中有日期 {date}。它是哪一天？其他日期将按同样的方式解读。</translation>
+    </message>
+</context>
+<context>
+    <name>ResultsPage</name>
+    <message>
+        <source>Reading the project…</source>
+        <translation>正在读取项目…</translation>
+    </message>
+    <message>
+        <source>Saving…</source>
+        <translation>正在保存…</translation>
+    </message>
+    <message>
+        <source>Excel workbook</source>
+        <translation>Excel 工作簿</translation>
+    </message>
+    <message>
+        <source>CSV files</source>
+        <translation>CSV 文件</translation>
+    </message>
+    <message>
+        <source>Saved {names} in {folder}</source>
+        <translation>已将 {names} 保存到 {folder}</translation>
+    </message>
+    <message>
+        <source>Nothing to show yet</source>
+        <translation>暂无可显示的内容</translation>
+    </message>
+    <message>
+        <source>Stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>Press F5 to read the project again.</source>
+        <translation>请按 F5 重新读取项目。</translation>
+    </message>
+</context>
+<context>
+    <name>ShortcutSheet</name>
+    <message>
+        <source>Keys and gestures</source>
+        <translation>快捷键与鼠标操作</translation>
+    </message>
+    <message>
+        <source>Search</source>
+        <translation>搜索</translation>
+    </message>
+    <message>
+        <source>Mouse and held keys</source>
+        <translation>鼠标操作与长按键</translation>
+    </message>
+</context>
+<context>
+    <name>ThresholdSlider</name>
+    <message>
+        <source>Threshold</source>
+        <translation>阈值</translation>
+    </message>
+    <message>
+        <source>The model&apos;s boxes count if they score at least this.</source>
+        <translation>模型的框得分不低于此值时才计数。</translation>
+    </message>
+    <message>
+        <source>Back to the model&apos;s own threshold</source>
+        <translation>恢复为模型自带的阈值</translation>
+    </message>
+    <message>
+        <source>mixed</source>
+        <translation>各类不同</translation>
+    </message>
+</context>
+<context>
+    <name>TrainPage</name>
+    <message>
+        <source>Train</source>
+        <translation>训练</translation>
+    </message>
+    <message>
+        <source>Go on with the stopped training</source>
+        <translation>继续已停止的训练</translation>
+    </message>
+    <message>
+        <source>Stop and keep the best</source>
+        <translation>停止并保留最佳结果</translation>
+    </message>
+    <message>
+        <source>Pre-annotate with this model</source>
+        <translation>用此模型预标注</translation>
+    </message>
+    <message>
+        <source>Save a copy…</source>
+        <translation>保存副本…</translation>
+    </message>
+    <message>
+        <source>Models</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Train a model</source>
+        <translation>训练模型</translation>
+    </message>
+    <message>
+        <source>A model is being trained. You can go on with it later.</source>
+        <translation>有模型正在训练。您可以稍后再继续训练。</translation>
+    </message>
+    <message>
+        <source>Stop training</source>
+        <translation>停止训练</translation>
+    </message>
+    <message>
+        <source>Getting ready. You can go on labelling meanwhile.</source>
+        <translation>正在准备。您可以同时继续标注。</translation>
+    </message>
+    <message>
+        <source>Stopped before anything was learnt.</source>
+        <translation>尚未学到任何内容就已停止。</translation>
+    </message>
+    <message>
+        <source>Training</source>
+        <translation>正在训练</translation>
+    </message>
+    <message>
+        <source>It learns from {train} photos that you have labelled or accepted ({classes}), and is judged on {val} others.</source>
+        <translation>模型从您已标注或确认的 {train} 张照片（{classes}）中学习，并用另外 {val} 张来评估。</translation>
+    </message>
+    <message>
+        <source>Some files had problems. The Check page lists them.</source>
+        <translation>部分文件有问题，“检查”页会列出它们。</translation>
+    </message>
+    <message>
+        <source>{name} is ready: AP50 {ap50:.2f}, and its counts are off by {error:.1f} a photo.</source>
+        <translation>{name} 已就绪：AP50 为 {ap50:.2f}，每张照片的计数平均相差 {error:.1f} 个。</translation>
+    </message>
+    <message>
+        <source>Save a copy</source>
+        <translation>保存副本</translation>
+    </message>
+</context>
+<context>
+    <name>Welcome</name>
+    <message>
+        <source>Open a folder of photos</source>
+        <translation>打开照片文件夹</translation>
+    </message>
+    <message>
+        <source>Try the demo</source>
+        <translation>试用演示</translation>
+    </message>
+    <message>
+        <source>Folders that you open will be listed here.</source>
+        <translation>您打开过的文件夹会列在这里。</translation>
+    </message>
+    <message>
+        <source>Recent</source>
+        <translation>最近的项目</translation>
+    </message>
+    <message>
+        <source>Or drop a folder on this window. A LabelImg project opens as it is, and nothing leaves this computer.</source>
+        <translation>也可以把文件夹拖到此窗口。LabelImg 项目可直接打开，任何数据都不会离开这台电脑。</translation>
+    </message>
+    <message>
+        <source>Count buds and flowers in field photos.</source>
+        <translation>统计田间照片中的芽和花。</translation>
+    </message>
+    <message>
+        <source>1. Pre-annotate</source>
+        <translation>1. 预标注</translation>
+    </message>
+    <message>
+        <source>A model suggests a box for every bud. One for tea shoots is included.</source>
+        <translation>模型为每个芽给出建议框。已内置茶树新梢模型。</translation>
+    </message>
+    <message>
+        <source>2. Correct</source>
+        <translation>2. 修正</translation>
+    </message>
+    <message>
+        <source>Fix what it got wrong and press Enter. Corrected photos can train a better model.</source>
+        <translation>改正模型的错误，然后按 Enter。修正过的照片可用来训练更好的模型。</translation>
+    </message>
+    <message>
+        <source>3. Count</source>
+        <translation>3. 计数</translation>
+    </message>
+    <message>
+        <source>Get density per plot and date with its uncertainty, as charts or a spreadsheet.</source>
+        <translation>得到各小区、各日期的密度及其不确定度，可输出图表或电子表格。</translation>
+    </message>
+    <message>
+        <source>Remove from this list</source>
+        <translation>从列表中移除</translation>
+    </message>
+</context>
+<context>
+    <name>Widgets</name>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+</context>
+<context>
+    <name>Worker</name>
+    <message>
+        <source>The background work stopped unexpectedly, perhaps for lack of memory. Your labels are safe, and what it had finished is kept. Start it again to go on from there.</source>
+        <translation>后台任务意外停止，可能是内存不足。您的标注安然无恙，已完成的部分也已保留。重新开始即可从中断处继续。</translation>
+    </message>
+</context>
+</TS>
