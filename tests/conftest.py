@@ -5,9 +5,21 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from floragui.core.errors import FloraError
+from floragui.gui.qt_libraries import require_qt_libraries
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure():
+    """Before pytest-qt imports Qt, which would fail without naming the package to install."""
+    try:
+        require_qt_libraries()
+    except FloraError as error:
+        raise pytest.UsageError(str(error)) from error
 
 
 @pytest.fixture(autouse=True)

@@ -8,9 +8,9 @@ MAX_BOXES_PER_PHOTO = 50_000
 MAX_CLASSES = 10_000
 MAX_CLASS_LIST_BYTES = 1 * MEGABYTE
 MAX_LABEL_FILE_BYTES = 20 * MEGABYTE
-# A parsed tag takes some hundred bytes, so a file's size alone would not bound the memory.
-MAX_XML_TAGS = 1_500_000
+MAX_LABEL_FILE_PARTS = 1_500_000  # XML tags or JSON values
 # One COCO or CreateML file that holds the labels of many photos.
-MAX_COLLECTION_BYTES = 500 * MEGABYTE
+MAX_COLLECTION_BYTES = 300 * MEGABYTE
+MAX_COLLECTION_VALUES = 40_000_000
 MAX_MODEL_BYTES = 2_000 * MEGABYTE
 MAX_NETWORK_SIDE = 8_192

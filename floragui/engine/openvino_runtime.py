@@ -42,7 +42,7 @@ class OpenVinoRuntime:
             batch = model.input().get_partial_shape()[0]
             self._batch = batch.get_length() if batch.is_static else 1
             self._compiled = core.compile_model(self._taking_bytes(model), "CPU", settings)
-        except RuntimeError as error:
+        except (RuntimeError, UnicodeError) as error:
             raise BadModel(file.path, f"its graph cannot be run ({_last_line(error)}).") from error
         precision = self._compiled.get_property("INFERENCE_PRECISION_HINT").get_type_name()
         self.title = f"OpenVINO, {precision.replace('f32', 'fp32')}"
@@ -60,7 +60,7 @@ class OpenVinoRuntime:
                 request.start_async([batch], share_inputs=True)
             for request in requests[: len(tiles)]:
                 request.wait()
-        except RuntimeError as error:
+        except (RuntimeError, UnicodeError) as error:
             raise BadModel(self._path, f"it failed on a tile ({_last_line(error)}).") from error
         return [[tensor.data for tensor in request.output_tensors] for request in requests[: len(tiles)]]
 

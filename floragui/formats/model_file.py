@@ -44,7 +44,9 @@ class Description:
         sides = (view.input_size, view.largest_tile, *(view.fixed_shape or ()))
         if not all(isinstance(side, int) and 32 <= side <= MAX_NETWORK_SIDE for side in sides):
             raise ValueError(f"its image size is not between 32 and {MAX_NETWORK_SIDE:,} pixels")
-        if not (view.scale is None or 0 < view.scale <= 8) or view.overlap < 0 or not 0 < view.stride <= 128:
+        steps = ((view.overlap, range(1024)), (view.stride, range(32, 129, 32)))
+        steps_fit = all(type(step) is int and step in allowed for step, allowed in steps)
+        if not steps_fit or not (view.scale is None or 0 < view.scale <= 8):
             raise ValueError("its scale, overlap or stride is out of range")
         if not 0 < len(self.labels) <= MAX_CLASSES:
             raise ValueError(f"it has {len(self.labels):,} classes")
@@ -71,6 +73,8 @@ class Description:
                 fields[name] = tuple(map(str, fields[name]))
             fields["scores"] = {name: float(value) for name, value in fields["scores"].items()}
             fields["training"] = dict(fields["training"])
+            for name, kind in (("parameters", int), ("gflops", float)):
+                fields[name] = None if fields[name] is None else kind(fields[name])
             return cls(**fields)
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
             raise BadModel(path, f"its description is damaged ({error}).") from error

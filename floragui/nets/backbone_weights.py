@@ -26,7 +26,7 @@ def load_imagenet_backbone(network: Flora) -> frozenset[str]:
 def _stored_layers() -> list[str]:
     fused = ("conv_exp", "bn1", "conv_pwl", "bn2")
     separable = ("conv_pw", "bn1", "conv_dw", "bn2", "se.conv_reduce", "se.conv_expand", "conv_pwl", "bn3")
-    stages = [(1, ("conv", "bn1")), (2, fused), (2, fused), (3, separable)]
+    stages = [(1, ("conv", "bn1")), (2, fused), (2, fused), (3, separable), (3, separable)]
     return ["conv_stem", "bn1"] + [
         f"blocks.{stage}.{block}.{layer}"
         for stage, (blocks, layers) in enumerate(stages)

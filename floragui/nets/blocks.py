@@ -26,12 +26,11 @@ class Conv(Fusable):
         groups: int = 1,
         dilation: int = 1,
         act: type[nn.Module] = nn.SiLU,
-        eps: float = 1e-3,
     ) -> None:
         super().__init__()
         padding = kernel // 2 * dilation if padding is None else padding
         self.conv = nn.Conv2d(inputs, outputs, kernel, stride, padding, dilation, groups, bias=False)
-        self.bn: nn.Module = nn.BatchNorm2d(outputs, eps=eps, momentum=0.03)
+        self.bn: nn.Module = nn.BatchNorm2d(outputs, eps=1e-3, momentum=0.03)
         self.act = act(inplace=True)
 
     def forward(self, x: Tensor) -> Tensor:

@@ -16,20 +16,37 @@ class SqueezeExcite(nn.Module):
         return x * self.gate(x.mean((2, 3), keepdim=True))
 
 
-class MBConv(nn.Module):
-    """Widens, mixes neighbours, narrows. The fused form mixes as it widens, which suits large maps."""
+class _Branch(nn.Module):
+    """Layers that are added to their input wherever the shapes allow."""
 
-    def __init__(self, inputs: int, outputs: int, stride: int = 1, *, fused: bool) -> None:
+    def __init__(self, *layers: nn.Module, shortcut: bool) -> None:
         super().__init__()
-        wide = 4 * inputs
-        if fused:
-            self.branch = nn.Sequential(Conv(inputs, wide, 3, stride))
-        else:
-            self.branch = nn.Sequential(
-                Conv(inputs, wide), Conv(wide, wide, 3, stride, groups=wide), SqueezeExcite(wide, inputs // 4)
-            )
-        self.branch.append(Conv(wide, outputs, act=nn.Identity))
-        self.shortcut = stride == 1 and inputs == outputs
+        self.branch, self.shortcut = nn.Sequential(*layers), shortcut
 
     def forward(self, x: Tensor) -> Tensor:
         return x + self.branch(x) if self.shortcut else self.branch(x)
+
+
+class MBConv(_Branch):
+    """Widens, mixes neighbours channel by channel, narrows."""
+
+    def __init__(self, inputs: int, outputs: int, stride: int = 1, widen: int = 4) -> None:
+        wide = widen * inputs
+        super().__init__(
+            Conv(inputs, wide),
+            Conv(wide, wide, 3, stride, groups=wide),
+            SqueezeExcite(wide, inputs // 4),
+            Conv(wide, outputs, act=nn.Identity),
+            shortcut=stride == 1 and inputs == outputs,
+        )
+
+
+class FusedMBConv(_Branch):
+    """Mixes neighbours as it widens, which is quicker on large maps."""
+
+    def __init__(self, inputs: int, outputs: int, stride: int = 1) -> None:
+        super().__init__(
+            Conv(inputs, 4 * inputs, 3, stride),
+            Conv(4 * inputs, outputs, act=nn.Identity),
+            shortcut=stride == 1 and inputs == outputs,
+        )

@@ -1,6 +1,6 @@
 """Our default detector, shaped for few photos, dense small objects and a CPU.
 
-The first four stages of EfficientNetV2-B0, a thin top-down neck, and one anchor-free head at stride 8.
+The first 11 blocks of EfficientNetV2-B0, a thin top-down neck, and one anchor-free head at stride 8.
 """
 
 import math
@@ -11,7 +11,7 @@ from torch.nn.functional import interpolate
 
 from floragui.nets.blocks import Conv
 from floragui.nets.detector import Detector, cell_corners
-from floragui.nets.efficient_blocks import MBConv
+from floragui.nets.efficient_blocks import FusedMBConv, MBConv
 from floragui.nets.flora_loss import flora_loss
 
 _CELL = 8
@@ -32,22 +32,12 @@ class Flora(Detector):
         super().__init__()
         self.register_buffer("mean", torch.tensor([0.485, 0.456, 0.406]).view(3, 1, 1))
         self.register_buffer("deviation", torch.tensor([0.229, 0.224, 0.225]).view(3, 1, 1))
-        self.backbone = nn.ModuleList(
-            [
-                nn.Sequential(
-                    Conv(3, 32, 3, 2),
-                    Conv(32, 16, 3),
-                    MBConv(16, 32, 2, fused=True),
-                    MBConv(32, 32, fused=True),
-                ),
-                nn.Sequential(MBConv(32, 48, 2, fused=True), MBConv(48, 48, fused=True)),
-                nn.Sequential(
-                    MBConv(48, 96, 2, fused=False), *(MBConv(96, 96, fused=False) for _ in range(2))
-                ),
-            ]
-        )
-        self.context = nn.Sequential(nn.MaxPool2d(2), _neck(96, 3), _neck(_NECK, 3))
-        self.lateral16, self.mix16 = _neck(96, 1), _neck(_NECK, 3)
+        to_stride4 = [Conv(3, 32, 3, 2), Conv(32, 16, 3), FusedMBConv(16, 32, 2), FusedMBConv(32, 32)]
+        to_stride8 = [FusedMBConv(32, 48, 2), FusedMBConv(48, 48)]
+        to_stride16 = [MBConv(48, 96, 2), MBConv(96, 96), MBConv(96, 96)]
+        to_stride16 += [MBConv(96, 112, widen=6), MBConv(112, 112, widen=6), MBConv(112, 112, widen=6)]
+        self.backbone = nn.ModuleList(nn.Sequential(*part) for part in (to_stride4, to_stride8, to_stride16))
+        self.lateral16, self.mix16 = _neck(112, 1), _neck(_NECK, 3)
         self.lateral8, self.mix8 = _neck(48, 1), nn.Sequential(_neck(_NECK, 3), _neck(_NECK, 3))
         # Four log distances from the cell to the box's sides, then one score for each class.
         self.head = nn.Conv2d(_NECK, 4 + classes, 1)
@@ -64,7 +54,7 @@ class Flora(Detector):
     def maps(self, images: Tensor) -> list[Tensor]:
         at8 = self.backbone[1](self.backbone[0]((images - self.mean) / self.deviation))
         at16 = self.backbone[2](at8)
-        x = self.mix16(self.lateral16(at16) + interpolate(self.context(at16), scale_factor=2.0))
+        x = self.mix16(self.lateral16(at16))
         return [self.head(self.mix8(self.lateral8(at8) + interpolate(x, scale_factor=2.0)))]
 
     def decode(self, maps: list[Tensor]) -> Tensor:

@@ -1,5 +1,6 @@
 """Finds models by name or file, without loading them."""
 
+import itertools
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,6 +33,13 @@ class ModelEntry:
 
 def project_models_folder(project: Project) -> Path:
     return project.state_dir / "models"
+
+
+def new_model_path(project: Project) -> Path:
+    """The first of model-1, model-2 and so on that is neither finished nor under way."""
+    folder = project_models_folder(project)
+    names = (f"model-{number}.safetensors" for number in itertools.count(1))
+    return next(folder / name for name in names if not any(folder.glob(f"{name}*")))
 
 
 def model_path(project: Project | None, model: str | None) -> Path:

@@ -55,7 +55,10 @@ def train(
 
     start, box_sizes = _start(data, parent, options)
     training, validation = _pools(project, data, start.description, progress)
-    learner = Learner(start.network, device.name, options.optimiser, start.pretrained)
+    # On the wide layers of the other networks, a step of Muon would cost more than the batch itself.
+    optimiser = options.optimiser or ("muon" if start.description.architecture == "flora" else "adamw")
+    options = replace(options, optimiser=optimiser)
+    learner = Learner(start.network, device.name, optimiser, start.pretrained)
     crop = choose_crop(
         box_sizes, max(max(one.image.shape) for one in training.examples), start.network.stride
     )

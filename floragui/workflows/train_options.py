@@ -20,7 +20,7 @@ class TrainOptions:
     epochs: int | None = None  # with `minutes` too, whichever ends first
     seed: int = 0
     device: str = "auto"
-    optimiser: str = OPTIMISERS[0]
+    optimiser: str | None = None  # None is muon for flora, else adamw
     scale: float | None = None  # None chooses it from the box sizes
     augment: float = 0.8
     from_scratch: bool = False

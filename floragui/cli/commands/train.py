@@ -27,7 +27,9 @@ from floragui.workflows.train_options import ARCHITECTURES, DEFAULT_MINUTES, OPT
 )
 @click.option("--epochs", type=click.IntRange(1), metavar="N", help="Passes over the photos' area.")
 @click.option("--seed", type=click.IntRange(0, 2**32), default=0, metavar="N")
-@click.option("--optimiser", "--optimizer", type=click.Choice(OPTIMISERS), default=OPTIMISERS[0])
+@click.option(
+    "--optimiser", "--optimizer", type=click.Choice(OPTIMISERS), help="Default: muon for flora, else adamw."
+)
 @click.option(
     "--scale",
     type=click.FloatRange(0.01, 4),

@@ -90,7 +90,7 @@ class Loop:
                     "Try another optimiser or seed, or start from the tea model."
                 )
             losses += [] if bad_steps else [loss]
-            self.reporter.show(min(done, 1), 1, "Training")
+            self.reporter.show(100 * min(done, 1), 100, "Training")
             if losses and done - reported_done >= 1 / _LOSS_POINTS:
                 self._record("loss", done=done, loss=float(np.mean(losses)))
                 losses, reported_done = [], done

@@ -1,0 +1,102 @@
+"""Training on the tea data: python -m benchmarks.training compare [MINUTES] | stock [EPOCHS] | drawn
+
+compare  each network for the same time, scored on the `val` split
+stock    stock YOLOv5n's seconds an epoch, scaled to its default 100 epochs
+drawn    whether every architecture learns drawn buds and blooms, which proves mechanics only
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.detection import peers
+from benchmarks.pasted_photos import paste_photos
+from floragui.formats.model_file import read_description
+from floragui.project.folder import Project
+from floragui.project.labels import read_labels
+from floragui.project.layout import read_layout
+from floragui.project.predictions import current_run
+from floragui.workflows.train_options import ARCHITECTURES
+from tests.detectors import buds_and_blooms, floragui
+
+COMPARED = ("flora", "yolov5n", "yolov5s", "cr-yolov5s", "improved-yolov5")
+
+
+def copy_of_tea(work: Path) -> Path:
+    source = Path(os.environ["FLORAGUI_TEST_DATA"]) / "tea"
+    folder = shutil.copytree(source, work / "tea", copy_function=shutil.copyfile)
+    folder.chmod(0o755)
+    return folder
+
+
+def compare(work: Path, minutes: str = "5") -> None:
+    tea, photos = copy_of_tea(work), work / "photos"
+    paste_photos(Path(os.environ["FLORAGUI_TEST_DATA"]), photos, 8)
+    print(
+        "| Network | Starts from | Steps | AP50 | AP50-95 | Count error | Parameters | GFLOPs | Photos a second |"
+    )
+    print("|---" * 9 + "|")
+    for name in COMPARED:
+        out = work / f"{name}.safetensors"
+        floragui("train", tea, "--out", out, "--arch", name, "--minutes", minutes)
+        floragui("detect", photos, "--model", out)
+        model, seconds = read_description(out), current_run(Project.open(photos)).seconds_per_photo
+        print(
+            f"| {name} | {model.training['started_from']} | {model.training['steps']:,} "
+            f"| {model.scores['ap50']:.3f} | {model.scores['ap50_95']:.3f} | {model.scores['count_mae']:.1f} "
+            f"| {model.parameters:,} | {model.gflops:.1f} | {1 / seconds:.1f} |",
+            flush=True,
+        )
+
+
+def stock(work: Path, epochs: str = "2") -> None:
+    project = Project.open(copy_of_tea(work))
+    for key, row in read_layout(project).rows.items():
+        labels = read_labels(project, key)
+        for kind in ("images", "labels"):
+            (work / row.split / kind).mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(project.photo_path(key), work / row.split / "images" / key)
+        pairs = zip(
+            labels.boxes.centres / labels.photo_size, labels.boxes.sizes / labels.photo_size, strict=True
+        )
+        rows = "".join(f"0 {x} {y} {width} {height}\n" for (x, y), (width, height) in pairs)
+        (work / row.split / "labels" / key).with_suffix(".txt").write_text(rows)
+    data = {"train": str(work / "train/images"), "val": str(work / "val/images"), "nc": 1, "names": ["shoot"]}
+    (work / "data.yaml").write_text(json.dumps(data))
+    peers.install()
+    command = peers.command("train", work / "data.yaml", work / "runs", epochs)
+    seconds = json.loads(subprocess.check_output(command, env=peers.environment(), cwd=work))
+    print(
+        f"Stock YOLOv5n: {min(seconds):.0f} s for its quickest epoch, so {min(seconds) * 100 / 60:.0f} minutes"
+    )
+
+
+def drawn(work: Path, *names: str) -> None:
+    project = buds_and_blooms(work / "drawn", photos=60, side=128)
+    print("| Network | Steps | AP50 |\n|---|---|---|")
+    for name in names or ARCHITECTURES:
+        out = work / f"{name}.safetensors"
+        floragui(
+            "train",
+            project.root,
+            "--out",
+            out,
+            "--arch",
+            name,
+            "--from-scratch",
+            "--epochs",
+            30,
+            "--scale",
+            0.5,
+        )
+        model = read_description(out)
+        print(f"| {name} | {model.training['steps']} | {model.scores['ap50']:.2f} |", flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        {"compare": compare, "stock": stock, "drawn": drawn}[sys.argv[1]](Path(temporary), *sys.argv[2:])

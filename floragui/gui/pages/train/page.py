@@ -1,0 +1,168 @@
+"""One button that trains a model in a worker process, while labelling goes on."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from floragui.core.errors import FloraError
+from floragui.formats.atomic import write_atomically
+from floragui.gui.jobs import ProcessJob, ThreadJob
+from floragui.gui.pages.train.choices import Choices
+from floragui.gui.pages.train.curves import Curves
+from floragui.gui.pages.train.model_table import ModelTable
+from floragui.gui.progress_strip import ProgressStrip
+from floragui.gui.widgets import button, card, column, confirm, row, show_error, text_label
+from floragui.gui.workspace import Workspace
+from floragui.workflows.models import new_model_path
+from floragui.workflows.train_options import resume_file
+from floragui.workflows.training_set import TrainingSet, training_set
+
+# The last training started here: its model's file name and its options, to go on with after a stop.
+_LAST_TRAINING = ("training", "last")
+
+
+class TrainPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.job: ProcessJob | None = None
+        self._survey: ThreadJob | None = None
+        self._notes: list[str] = []
+        self.data = text_label(role="muted", wrap=True)
+        self.status = text_label(wrap=True)
+        self.choices = Choices(workspace)
+        self.train_button = button(self.tr("Train"), self._train_anew, "graduation-cap", primary=True)
+        self.go_on_button = button(self.tr("Go on with the stopped training"), self._go_on, "play")
+        self.strip = ProgressStrip()
+        self.strip.cancel_button.setText(self.tr("Stop and keep the best"))
+        self.curves = Curves()
+        self.models = ModelTable(workspace)
+        self.use_button = button(self.tr("Pre-annotate with this model"), self._pre_annotate, "sparkles")
+        self.share_button = button(self.tr("Save a copy…"), self._save_copy)
+
+        controls = row(self.choices, self.train_button, self.go_on_button, None, spacing=12)
+        models_row = row(text_label(self.tr("Models"), "heading"), None, self.share_button, self.use_button)
+        layout = column(
+            card(
+                column(
+                    text_label(self.tr("Train a model"), "title"),
+                    self.data,
+                    controls,
+                    self.strip,
+                    self.status,
+                )
+            ),
+            self.curves,
+            card(column(models_row, self.models)),
+            margin=16,
+        )
+        layout.setStretch(1, 3)
+        layout.setStretch(2, 2)
+        self.setLayout(layout)
+        self._say("")
+        self._show_buttons()
+
+    def showEvent(self, event: object) -> None:
+        self.models.refresh()
+        if self._survey is not None:
+            self._survey.abandon()
+        project = self._workspace.project
+        self._survey = ThreadJob(lambda progress: training_set(project, progress=progress), self)
+        self._survey.finished.connect(self._show_data)
+        self._survey.failed.connect(self.data.setText)
+        self._survey.start()
+
+    def can_close(self) -> bool:
+        question = self.tr("A model is being trained. You can go on with it later.")
+        return self.job is None or confirm(self, question, self.tr("Stop training"))
+
+    def start(self, out: Path, arguments: list[str]) -> None:
+        self._workspace.flush_requested.emit()
+        try:
+            self._workspace.project.state.put(*_LAST_TRAINING, {"file": out.name, "arguments": arguments})
+        except FloraError as error:
+            show_error(self, str(error))
+            return
+        self.curves.clear()
+        self._notes = []
+        self._say(self.tr("Getting ready. You can go on labelling meanwhile."))
+        self.job = ProcessJob(["train", *self._workspace.cli_arguments, f"--out={out}", *arguments], self)
+        self.job.reported.connect(self._on_event)
+        self.job.finished.connect(self._on_finished)
+        self.job.failed.connect(self._on_failed)
+        self.job.cancelled.connect(lambda: self._say(self.tr("Stopped before anything was learnt.")))
+        self.job.ended.connect(self._on_ended)
+        self.strip.follow(self.job, self.tr("Training"))
+        self.job.start()
+        self._show_buttons()
+
+    def _train_anew(self) -> None:
+        self.start(new_model_path(self._workspace.project), self.choices.arguments())
+
+    def _go_on(self) -> None:
+        if stopped := self._stopped_training():
+            self.start(*stopped)
+
+    def _stopped_training(self) -> tuple[Path, list[str]] | None:
+        last = self._workspace.project.state.get(*_LAST_TRAINING)
+        out = last and new_model_path(self._workspace.project).with_name(Path(last["file"]).name)
+        return (out, last["arguments"]) if out and resume_file(out).exists() else None
+
+    def _show_buttons(self) -> None:
+        self.choices.setEnabled(self.job is None)
+        self.train_button.setEnabled(self.job is None)
+        self.go_on_button.setVisible(self.job is None and self._stopped_training() is not None)
+
+    def _show_data(self, data: TrainingSet) -> None:
+        classes = ", ".join(f"{count:,} {name}" for name, count in data.boxes_per_class.items())
+        text = self.tr(
+            "It learns from {train} photos that you have labelled or accepted ({classes}), "
+            "and is judged on {val} others."
+        )
+        self.data.setText(text.format(train=len(data.train), classes=classes, val=len(data.val)))
+
+    def _say(self, text: str) -> None:
+        self.status.setText("\n".join([text, *self._notes]))
+        self.status.setVisible(bool(text))
+
+    def _on_event(self, event: dict) -> None:
+        if event["event"] == "note":
+            self._notes.append(event["message"])
+        elif event["event"] == "device":
+            self._say(event["message"])
+        elif "done" in event:
+            self.curves.add(event)
+
+    def _on_finished(self, result: dict) -> None:
+        name = Path(result["model"]).stem
+        self._workspace.models_changed.emit()
+        self.models.choose(name)
+        if result["problems"]:
+            self._notes.append(self.tr("Some files had problems. The Check page lists them."))
+        text = self.tr("{name} is ready: AP50 {ap50:.2f}, and its counts are off by {error:.1f} a photo.")
+        self._say(text := text.format(name=name, ap50=result["ap50"], error=result["count_mae"]))
+        self._workspace.say(text)
+
+    def _on_failed(self, message: str) -> None:
+        self._say(message)
+        show_error(self.window(), message)
+
+    def _on_ended(self) -> None:
+        self.job = None
+        self._show_buttons()
+
+    def _pre_annotate(self) -> None:
+        if entry := self.models.chosen:
+            self._workspace.pre_annotate(entry.ref)
+
+    def _save_copy(self) -> None:
+        if entry := self.models.chosen:
+            suggested = str(Path.home() / entry.path.name)
+            target, _ = QFileDialog.getSaveFileName(
+                self, self.tr("Save a copy"), suggested, f"*{entry.path.suffix}"
+            )
+            try:
+                if target:
+                    write_atomically(Path(target).with_suffix(entry.path.suffix), entry.path.read_bytes())
+            except (FloraError, OSError) as error:
+                show_error(self, str(error))
