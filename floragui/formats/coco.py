@@ -28,7 +28,7 @@ _EXTRAS = {
     "attributes": OTHER_FIELDS,
     "keypoints": OTHER_FIELDS,
 }
-_ID = str | int
+_ID = str | int | float
 
 
 def write(photos: Sequence[tuple[str, Size, Boxes]], names: Sequence[str]) -> Iterator[bytes]:
@@ -70,12 +70,14 @@ def read_all(document: Any) -> tuple[list[tuple[str, Content]], list[str]]:
     }
     for place, annotation in enumerate(document["annotations"]):
         image_id = annotation.get("image_id") if isinstance(annotation, dict) else None
-        content = contents.get(str(image_id))
-        label = names.get(str(annotation.get("category_id"))) if content else None
+        content = contents.get(_id(image_id))
+        label = names.get(_id(annotation.get("category_id"))) if content else None
         if content is None:
             faults.append(f"annotation {place + 1} belongs to no image")
         elif not label:
-            content.faults[place] = f"annotation {place + 1} has a category that is not listed"
+            content.faults[place] = (
+                f"annotation {place + 1} has a category that is not listed or has no usable name"
+            )
         elif annotation.get("iscrowd") in (1, "1"):
             content.faults[place] = f"annotation {place + 1} marks a crowd, which is not one object"
         else:
@@ -85,6 +87,11 @@ def read_all(document: Any) -> tuple[list[tuple[str, Content]], list[str]]:
             except (KeyError, TypeError, ValueError):
                 content.faults[place] = f"annotation {place + 1} has no box"
     return [(str(images[id_]["file_name"]), content) for id_, content in contents.items()], faults
+
+
+def _id(value: object) -> str:
+    """7, "7" and the 7.0 that a data frame makes of it are one id."""
+    return str(value).removesuffix(".0")
 
 
 def _by_id(entries: list[Any], needed: str, faults: list[str]) -> dict[str, dict[str, Any]]:
@@ -97,8 +104,8 @@ def _by_id(entries: list[Any], needed: str, faults: list[str]) -> dict[str, dict
             and isinstance(entry.get(needed), _ID)
         ):
             faults.append(f"an entry lacks its id or {needed}")
-        elif found.setdefault(str(entry["id"]), entry)[needed] != entry[needed]:
-            shared.add(str(entry["id"]))
+        elif found.setdefault(_id(entry["id"]), entry)[needed] != entry[needed]:
+            shared.add(_id(entry["id"]))
     faults.extend(f"id {id_} has more than one {needed}" for id_ in sorted(shared))
     return {id_: entry for id_, entry in found.items() if id_ not in shared}
 

@@ -1,6 +1,7 @@
 """What the label formats have in common: what a file says, and how it is changed in place."""
 
 import json
+import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -11,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from floragui.core.limits import MAX_BOXES_PER_PHOTO
+from floragui.core.limits import MAX_BOXES_PER_PHOTO, MAX_LABEL_FILE_PARTS
 from floragui.formats.bad_file import BadFile
 
 Size = tuple[int, int]
@@ -88,7 +89,7 @@ def spliced(items: Sequence[Any], replaced: Mapping[int, Any], added: Sequence[A
 @lru_cache(maxsize=4096)
 def class_name(text: str) -> str:
     """The name without the space around it. Empty if not every format could hold it."""
-    name = unicodedata.normalize("NFC", " ".join(text.replace("\t", " ").splitlines()))
+    name = unicodedata.normalize("NFC", re.sub(r"\s", " ", text))
     name = name.strip().strip("\ufeff\u200b").strip()
     unfit = any(unicodedata.category(letter) in ("Cc", "Cs") or letter in "\ufffe\uffff" for letter in name)
     return "" if unfit or len(name) > _MAX_NAME_LENGTH else name
@@ -116,7 +117,14 @@ def decoded(data: bytes) -> str:
         raise BadFile("The text is not UTF-8. Open it in Notepad and save it as UTF-8.") from error
 
 
-def parsed_json(data: bytes) -> Any:
+def refuse_too_intricate(data: bytes, separators: bytes, limit: int, parts: str) -> None:
+    """Each parsed part takes far more memory than its text, so a file's size alone is no bound."""
+    if len(data) > limit and sum(map(data.count, separators)) > limit:
+        raise BadFile(f"The file is over the limit of {limit:,} {parts}.")
+
+
+def parsed_json(data: bytes, max_values: int = MAX_LABEL_FILE_PARTS) -> Any:
+    refuse_too_intricate(data, b",[{", max_values, "values")
     try:
         return json.loads(decoded(data))
     except (ValueError, RecursionError) as error:

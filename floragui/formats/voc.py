@@ -11,7 +11,7 @@ import numpy as np
 from lxml import etree
 
 from floragui.core.boxes import Boxes
-from floragui.core.limits import MAX_XML_TAGS
+from floragui.core.limits import MAX_LABEL_FILE_PARTS
 from floragui.formats.bad_file import BadFile
 from floragui.formats.label_file import (
     OTHER_FIELDS,
@@ -21,6 +21,7 @@ from floragui.formats.label_file import (
     Size,
     class_name,
     number,
+    refuse_too_intricate,
     refuse_too_many,
     stated_size,
 )
@@ -165,8 +166,7 @@ def _escaped(text: str) -> str:
 
 
 def _parse(data: bytes) -> Element:
-    if len(data) > MAX_XML_TAGS and data.count(b"<") + data.count(b"=") + data.count(b"&") > MAX_XML_TAGS:
-        raise BadFile(f"The XML is over the limit of {MAX_XML_TAGS:,} tags.")
+    refuse_too_intricate(data, b"<=&", MAX_LABEL_FILE_PARTS, "tags")
     if not data.strip():
         raise BadFile("The file is empty, probably from an interrupted save or copy.")
     parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True, strip_cdata=False)
@@ -178,6 +178,8 @@ def _parse(data: bytes) -> Element:
                 "The text is not in the encoding that the file states, or not UTF-8 if it states none. "
                 "Open it in Notepad and save it as UTF-8."
             ) from error
+        if "depth" in error.msg.lower():
+            raise BadFile("The XML is over the limit on the depth of its elements.") from error
         raise BadFile(f"The XML is damaged or cut off ({error.msg}).") from error
     if str(root.tag).rpartition("}")[2] != "annotation":
         raise BadFile("The XML is not a Pascal VOC annotation.")

@@ -21,10 +21,11 @@ class ClassLists:
     def __init__(self, found: Iterable[str], roots: Sequence[Path], class_file: Path | None) -> None:
         self._roots = roots
         self._class_file = class_file
-        self._read: dict[Path, tuple[tuple[int, int], list[str]]] = {}
+        self._read: dict[Path, tuple[tuple[int, int], list[str] | str]] = {}
         self._governing: dict[Path, Path] = {}
         paths = sorted(map(Path, found), key=lambda path: (_preference(path), len(path.parts), path))
         self.paths = [path for path in paths if self._is_class_list(path)]
+        self._beside = {path.parent: path for path in reversed(self.paths)}
         if class_file:
             self.names_in(class_file)
 
@@ -42,15 +43,19 @@ class ClassLists:
         """Read again whenever the file has changed, as LabelImg rewrites it at each save."""
         try:
             status = path.stat()
-            stamp = status.st_mtime_ns, status.st_size
-            if path not in self._read or self._read[path][0] != stamp:
-                data = read_limited(path, MAX_CLASS_LIST_BYTES)
-                self._read[path] = stamp, class_list.read_names(data, _is_yaml(path))
         except OSError as error:
             raise BadFile.from_os(error, path) from error
-        except BadFile as error:
-            raise BadFile(error.reason, path) from error
-        return self._read[path][1]
+        stamp, known = (status.st_mtime_ns, status.st_size), self._read.get(path)
+        if known is None or known[0] != stamp:
+            data = read_limited(path, MAX_CLASS_LIST_BYTES)
+            try:
+                known = stamp, class_list.read_names(data, _is_yaml(path))
+            except BadFile as error:
+                known = stamp, error.reason  # Remembered too, as every label file asks.
+            self._read[path] = known
+        if isinstance(known[1], str):
+            raise BadFile(known[1], path)
+        return known[1]
 
     def names_for(self, folder: Path) -> list[str] | None:
         """None if the label files in `folder` have no class list."""
@@ -82,8 +87,8 @@ class ClassLists:
 
     def _find(self, folder: Path) -> Path | None:
         for parent in (folder, *folder.parents):
-            if beside := [path for path in self.paths if path.parent == parent]:
-                return beside[0]
+            if parent in self._beside:
+                return self._beside[parent]
             if parent == folder and (folder / "classes.txt").is_file():  # Made since the project opened.
                 self.paths.append(folder / "classes.txt")
                 return folder / "classes.txt"

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from floragui.core.limits import MAX_BOXES_PER_PHOTO, MAX_COLLECTION_BYTES
+from floragui.core.limits import MAX_BOXES_PER_PHOTO, MAX_COLLECTION_BYTES, MAX_COLLECTION_VALUES
 from floragui.formats import coco, createml
 from floragui.formats.bad_file import BadFile
 from floragui.formats.label_file import Content, parsed_json
@@ -29,7 +29,7 @@ class Collection:
 def read_collection(path: Path, photos: Sequence[str], folder: str = "") -> Collection:
     """`folder` is where the file lies in the project, which its photo names may be relative to."""
     try:
-        document = parsed_json(read_limited(path, MAX_COLLECTION_BYTES))
+        document = parsed_json(read_limited(path, MAX_COLLECTION_BYTES), MAX_COLLECTION_VALUES)
         is_coco = isinstance(document, dict) and "image" not in document
         entries, faults = coco.read_all(document) if is_coco else (createml.read_all(document), [])
     except BadFile as error:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from floragui.core.errors import FloraError, Problem
+from floragui.core.words import translate
 from floragui.formats.bad_file import BadFile
 from floragui.formats.label_file import listed
 from floragui.project.class_lists import ClassLists
@@ -35,6 +36,8 @@ class Project:
         self.labels_dir = labels_dir
         self._class_file = class_file
         self.state_dir = root / ".floragui"
+        if labels_dir and not self.state_dir.exists() and not os.access(root, os.W_OK):
+            self.state_dir = labels_dir / ".floragui"  # Photos on a read-only share, labels of one's own.
         self.state = State(self.state_dir, self.require_writable)
         self._chosen_format = self._stored_format()
         self._listing = list_folder(root)
@@ -180,8 +183,12 @@ class Project:
     @property
     def read_only_reason(self) -> str | None:
         if self._locked_out:
-            return "The project is being edited in another window or by a command, so it is open for viewing."
-        return None if self._writable else "The folder is read-only, so the project is open for viewing."
+            return translate(
+                "Project", "The project is being edited in another window, so it is open for viewing."
+            )
+        if not self._writable:
+            return translate("Project", "The folder is read-only, so the project is open for viewing.")
+        return None
 
     def require_writable(self) -> None:
         if reason := self.read_only_reason:
@@ -218,7 +225,7 @@ class Project:
 
     @cached_property
     def _writable(self) -> bool:
-        folders = (self.root, self.state_dir, self.labels_dir)
+        folders = (self.state_dir.parent, self.state_dir, self.labels_dir)
         return all(os.access(folder, os.W_OK) for folder in folders if folder and folder.exists())
 
     def _stored_format(self) -> str | None:
@@ -242,7 +249,9 @@ class Project:
     @cached_property
     def _passed_over(self) -> set[str]:
         """Files that were there at the start and are nobody's labels, such as notes."""
-        return set(self._labels.label_files.values()) - set(self._label_files.values())
+        return {*self._labels.label_files.values(), *self._labels.class_lists.values()} - set(
+            self._label_files.values()
+        )
 
     @cached_property
     def _strays(self) -> list[str]:
@@ -259,7 +268,7 @@ class Project:
             if (
                 resembles_labels(suffix, head)
                 if head.strip()
-                else (suffix == ".xml" or (folder, suffix) in in_use)
+                else (suffix != ".txt" or (folder, suffix) in in_use)
             ):
                 strays.append(label)
         return strays

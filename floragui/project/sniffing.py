@@ -9,8 +9,7 @@ from floragui.formats import yolo
 _HEAD_BYTES = 4096
 _FILES_SAMPLED = 25
 _VOC = re.compile(r"<annotation[\s>/]")
-_CREATEML = re.compile(r'\A\W*\{.*"(?:annotations?|coordinates)"\s*:', re.DOTALL)
-_COCO = re.compile(r'\A[^\[{]*\{.*"(?:images|annotations|categories|licenses)"\s*:\s*\[', re.DOTALL)
+_CREATEML_OR_COCO = re.compile(r'"(?:annotations?|images|categories|licenses)"\s*:\s*\[')
 
 
 def head_of(path: str) -> str | None:
@@ -27,7 +26,7 @@ def resembles_labels(suffix: str, head: str) -> bool:
         return yolo.resembles(head)
     if suffix == ".xml":
         return bool(_VOC.search(head))
-    return bool(_CREATEML.search(head) or _COCO.search(head))
+    return bool(_CREATEML_OR_COCO.search(head))
 
 
 def are_labels(suffix: str, paths: Sequence[str]) -> bool:

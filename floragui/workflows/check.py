@@ -90,7 +90,7 @@ def check(project: Project, thorough: bool = True, progress: Progress = SILENT) 
             findings += _label_findings(project, key, labels)
 
     layout = read_layout(project)
-    rows = with_origins(sizes, layout.rows)
+    rows = with_origins(sizes, layout)
     classes = class_figures(
         {key: labels.boxes for key, labels in labelled.items()}, {key: row.split for key, row in rows.items()}
     )

@@ -14,7 +14,7 @@ from floragui.project.folder import Project
 from floragui.project.frames import all_frames
 from floragui.project.labels import Labels
 from floragui.project.layout import read_layout
-from floragui.project.origins import SPLIT_FOLDER, with_origins
+from floragui.project.origins import is_split_folder, with_origins
 from floragui.project.photo_index import identical_photos
 from floragui.project.review import finished_labels
 from floragui.project.splits import split_photos
@@ -86,7 +86,7 @@ def plan_export(project: Project, options: ExportOptions, progress: Progress = S
 def _output_name(key: str, options: ExportOptions) -> str:
     *folders, name = _UNFIT_IN_NAMES.sub("_", key).split("/")
     if options.split:
-        folders = [folder for folder in folders if not SPLIT_FOLDER.fullmatch(folder)]
+        folders = [folder for folder in folders if not is_split_folder(folder)]
     # YOLO trainers find labels by swapping the last `images` in a photo's path for `labels`.
     if options.split or options.format == "yolo":
         folders = [folder for folder in folders if folder.lower() not in _PHOTO_FOLDERS]
@@ -101,7 +101,7 @@ def _needs_redrawing(project: Project, key: str) -> bool:
 
 
 def _splits(project: Project, labels: Mapping[str, Labels], problems: list[Problem]) -> dict[str, str]:
-    rows = with_origins(labels, read_layout(project).rows)
+    rows = with_origins(labels, read_layout(project))
     for first, *copies in identical_photos(project, labels):
         rows |= {key: rows[first]._replace(split=rows[key].split) for key in copies}
     split = split_photos({key: found.boxes for key, found in labels.items()}, rows)

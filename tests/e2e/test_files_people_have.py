@@ -1,5 +1,6 @@
 """Each layout or fault that people meet, as a tiny project and what `floragui check` must find in it."""
 
+import json
 import unicodedata
 
 import pytest
@@ -99,7 +100,7 @@ LAYOUTS = {
         {
             "a.jpg": ...,
             "a.txt": "Windy, 14 °C",
-            "a.jpg.json": {"title": "a.jpg"},
+            "a.jpg.json": {"title": "a.jpg", "coordinates": [30.2, 120.1]},
             "notes.txt": "1 row done",
             "camera.xml": "<settings/>",
             "env.yml": "name: tea",
@@ -126,6 +127,13 @@ LAYOUTS = {
             "t/_annotations.coco.json": coco({"D:\\tea\\a.jpg": [BUD, BLOOM], "b.jpg": [], "c.jpg": [BUD]}),
         },
         {"t/a.jpg": [BUD, BLOOM], "t/b.jpg": [], "t/c.jpg": [BLOOM]},
+    ),
+    "COCO that has been through a data frame": case(
+        {
+            "a.jpg": ...,
+            "c.json": json.dumps(coco({"a.jpg": [BUD]})).replace('"category_id": 7', '"category_id": 7.0'),
+        },
+        {"a.jpg": [BUD]},
     ),
     "one CreateML file that names a missing photo": case(
         {"a.jpg": ..., "all.json": [createml_entry("a.jpg", BUD), createml_entry("gone.jpg", BUD)]},
@@ -209,7 +217,7 @@ XML = {
         {"a.jpg": [BUD], "b.jpg": [("Bud", BUD[1])]},
         ["b.xml"],
     ),
-    "space around names": one(voc(("\n\u3000open bud\u00a0\t", BUD[1])), [("open bud", BUD[1])]),
+    "space around names": one(voc(("\n\u3000open\u00a0bud\u00a0\t", BUD[1])), [("open bud", BUD[1])]),
     "escapes and CDATA": one(voc(("a&amp;<![CDATA[<b>]]>", BUD[1])), [("a&<b>", BUD[1])]),
     "empty": one("", None, named=True),
     "cut off": one(voc(BUD, BLOOM)[:-40], None, named=True),
@@ -303,13 +311,8 @@ CREATEML = {
     "cut off": one('[{"image": "a.jpg", "anno', None, named=True, suffix="json"),
 }
 
-CASES = {
-    f"{group}: {name}": found
-    for group, cases in dict(
-        layout=LAYOUTS, names=NAMES, photo=PHOTOS, xml=XML, yolo=YOLO, createml=CREATEML
-    ).items()  # noqa: C408
-    for name, found in cases.items()
-}
+GROUPS = {"layout": LAYOUTS, "names": NAMES, "photo": PHOTOS, "xml": XML, "yolo": YOLO, "createml": CREATEML}
+CASES = {f"{group}: {name}": found for group, cases in GROUPS.items() for name, found in cases.items()}
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -197,12 +197,13 @@ def entity_bomb():
     ("name", "make", "cause"),
     [
         ("a.xml", lambda: " " * (limits.MAX_LABEL_FILE_BYTES + 1), "limit of 20 MB"),
-        ("a.xml", lambda: f"<annotation>{'<a/>' * (limits.MAX_XML_TAGS + 1)}</annotation>", "tags"),
+        ("a.xml", lambda: f"<annotation>{'<a/>' * (limits.MAX_LABEL_FILE_PARTS + 1)}</annotation>", "tags"),
         ("a.xml", lambda: f"<annotation>{'<a>' * 300}{'</a>' * 300}</annotation>", "depth"),
         ("a.xml", lambda: made.voc(*["<object/>"] * (limits.MAX_BOXES_PER_PHOTO + 1)), "50,000"),
         ("a.xml", entity_bomb, "entity"),
         ("a.txt", lambda: "0\n" * (limits.MAX_BOXES_PER_PHOTO + 1), "50,000"),
         ("a.json", lambda: "[" * 100_000, "damaged"),
+        ("a.json", lambda: "[" + "{}," * limits.MAX_LABEL_FILE_PARTS, "values"),
     ],
 )
 def test_input_over_a_limit_is_refused_by_name(project, name, make, cause):

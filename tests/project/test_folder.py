@@ -96,6 +96,15 @@ def test_a_read_only_folder_opens_for_viewing(root, monkeypatch):
     assert not project.state_dir.exists()
 
 
+def test_read_only_photos_can_be_labelled_into_a_folder_of_one_s_own(root, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, _: path != root)
+    with closing(Project.open(root, labels=root.with_name("mine"))) as project:
+        assert project.lock_for_editing()
+        clear(project)
+
+    assert (set(contents(root.with_name("mine"))), (root / ".floragui").exists()) == ({"a.xml"}, False)
+
+
 def test_a_copied_project_keeps_its_state_and_history(root):
     project = Project.open(root)
     project.state.put("frame", "a.jpg", {"corners": [1, 2]})

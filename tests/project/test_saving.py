@@ -194,6 +194,7 @@ def test_createml_keeps_other_entries_and_fields(opened):
         ({"b.jpg": ..., "a.txt": YOLO_BUD, "classes.txt": CLASSES}, "b.jpg", "b.txt"),
         ({"b.jpg": ..., "a.json": [createml_entry("a.jpg")]}, "b.jpg", "b.json"),
         ({"a.txt": "Windy"}, "a.jpg", "a.xml"),
+        ({"classes.jpg": ..., "a.txt": YOLO_BUD, "classes.txt": CLASSES}, "classes.jpg", "classes.xml"),
         ({"all.json": coco({"a.jpg": [BLOOM]})}, "a.jpg", "a.xml"),
         ({"a.bmp": picture(kind="BMP")}, "a.jpg", "a.xml"),
         ({"a.bmp": picture(kind="BMP")}, "a.bmp", "a.bmp.xml"),
