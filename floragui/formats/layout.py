@@ -75,6 +75,12 @@ def _below(grid: Grid, header_number: int, names: list[str]) -> Sheet:
             sheet.rows[number] = row
             if any(cell.strip() for cell in cells[len(names) :]):
                 sheet.overfull.add(number)
+    for name in set(names) & set(COLUMNS):
+        # pandas writes whole numbers as 7.0 once a column has a gap.
+        given = [row for row in sheet.rows.values() if name in row]
+        if all(re.fullmatch(r"\d+\.0", row[name]) for row in given):
+            for row in given:
+                row[name] = row[name].removesuffix(".0")
     filled = set().union(*sheet.rows.values())
     sheet.columns = [name for name, cell in zip(names, header, strict=True) if cell.strip() or name in filled]
     return sheet

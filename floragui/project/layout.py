@@ -171,7 +171,11 @@ class _Reader:
             return {}
 
     def _row(self, key: str, number: int, dates: dict[str, str]) -> Row:
-        cells, fault, area = self._sheet.rows[number], "", None
+        # R writes NA into every empty cell. Only a plot could really be called that.
+        cells = {
+            name: text for name, text in self._sheet.rows[number].items() if text != "NA" or name == "plot"
+        }
+        fault, area = "", None
         plot, date = _name(cells.get("plot", "")), cells.get("date", "")
         try:
             area = _area(cells.get("area_m2", ""))
@@ -207,10 +211,11 @@ class _Reader:
         for key, row in rows.items():
             if row.plot:
                 plots[row.plot].append(key)
+        usage = Counter(name for row in rows.values() for name in (row.treatment, row.block))
         dated = any(row.date for row in rows.values())
         for plot, keys in plots.items():
-            treatment = self._one_value(plot, "treatment", [rows[key].treatment for key in keys])
-            block = self._one_value(plot, "block", [rows[key].block for key in keys])
+            treatment = self._one_value(plot, "treatment", [rows[key].treatment for key in keys], usage)
+            block = self._one_value(plot, "block", [rows[key].block for key in keys], usage)
             dates_with_plants = {rows[key].date for key in keys if rows[key].plant}
             for key in keys:
                 row = rows[key]
@@ -230,13 +235,13 @@ class _Reader:
                 if (other := seen.setdefault(_spelling(name), name)) != name:
                     self._report(f"“{other}” and “{name}” count as two {column}s. If one, spell them alike.")
 
-    def _one_value(self, plot: str, column: str, values: list[str]) -> str | None:
+    def _one_value(self, plot: str, column: str, values: list[str], usage: Counter[str]) -> str | None:
         """The plot's treatment or block, which need only be written once. None if its rows disagree."""
-        given = Counter(filter(None, values))
+        given = dict.fromkeys(filter(None, values))
         if len(set(map(_spelling, given))) > 1:
             self._report(
                 f"Plot {plot} is left out, as it has more than one {column}: {', '.join(given)}. "
                 "Correct that, or give each plot a name of its own."
             )
             return None
-        return given.most_common(1)[0][0] if given else ""
+        return max(given, key=usage.__getitem__, default="")

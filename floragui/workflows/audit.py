@@ -3,6 +3,7 @@
 import datetime
 import secrets
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, takewhile, zip_longest
@@ -121,13 +122,18 @@ class Audit:
 
     def reviews_needed(self, percent: float) -> int | None:
         """A forecast of how many more bring the interval within this many per cent of the mean."""
-        return reviews_needed(self.samples, abs(self.overall.mean) * percent / 100)
+        more = reviews_needed(self.samples, abs(self.overall.mean) * percent / 100)
+        # A few reviews that happen to agree must not end the audit.
+        least = min(TRUSTED_SAMPLE, sum(len(group.drawn) for group in self.groups)) - self.reviews
+        return None if more is None else max(more, least)
+
+    def waiting(self) -> Iterator[str]:
+        """The photos to review, from the groups in turn. None of them may be skipped."""
+        turns = zip_longest(*(group.drawn for group in self.groups), fillvalue=())
+        return (key for units in turns for unit in units for key in unit if key not in self._study.labelled)
 
     def queue(self, length: int) -> list[str]:
-        """The next photos to review, from the groups in turn. None of them may be skipped."""
-        turns = zip_longest(*(group.drawn for group in self.groups), fillvalue=())
-        keys = (key for units in turns for unit in units for key in unit)
-        return list(islice((key for key in keys if key not in self._study.labelled), length))
+        return list(islice(self.waiting(), length))
 
     def field_estimates(self) -> Estimates | None:
         """Each group's corrected mean over its replicates, with the audit's error added to theirs.

@@ -48,12 +48,14 @@ def outcome_wording(audit: Audit) -> str:
     uncorrected = np.array([audit.overall.uncorrected])
     return translate(
         "Results",
-        "Mean of all photos, {unit}: {uncorrected} uncorrected, and {corrected} after {reviews} reviews.",
+        "Mean of {photos} photos, {unit}: {uncorrected} uncorrected, and {corrected} after {reviews} "
+        "reviews.",
     ).format(
         unit=f"{class_name(audit.label)} {audit.counts.unit}",
         uncorrected=as_text(uncorrected[0], style_for(uncorrected)),
         corrected=interval_wording(overall_estimate(audit), 0),
         reviews=audit.reviews,
+        photos=f"{sum(sample.photos for sample in audit.samples):,}",
     )
 
 
@@ -62,7 +64,9 @@ def forecast_wording(audit: Audit, percent: float) -> str:
     if more is None:
         return ""
     if more:
-        text = translate("Results", "About {more} more reviews should bring the interval within ±{percent}%.")
+        text = translate(
+            "Results", "About {more} more reviews should give a sound interval within ±{percent}%."
+        )
     else:
         text = translate("Results", "The interval is within ±{percent}%.")
     return text.format(more=f"{more:,}", percent=f"{percent:g}")

@@ -136,7 +136,14 @@ class Counts:
     def notes(self) -> list[str]:
         """What a reader must know to take these figures rightly."""
         notes = []
-        if not self.per_m2:
+        if not self.per_m2 and self.study.settings.frame_cm:
+            text = translate(
+                "Results",
+                "These are counts {unit}, not densities: mark the frame on the photos, or confirm under "
+                "“Area and yield” that they are cropped to it. Tiles need an area of their own.",
+            )
+            notes.append(text.format(unit=self.unit))
+        elif not self.per_m2:
             notes.append(
                 translate("Results", "No area is known, so these are counts {unit}, not densities.").format(
                     unit=self.unit

@@ -42,6 +42,7 @@ class CountCharts:
     def __init__(self, counts: Counts, label: str | None, date: str) -> None:
         self._counts, self._design, self._label, self._date = counts, counts.design, label, date
         self._levels = counts.density(label)
+        self._legend_fits = len(self._design.treatments) <= _MOST_LINES
         self._y_title = f"{class_name(label)} {counts.unit}"
         visits = np.array([n for n, visit in enumerate(self._design.visits) if visit.date == date], int)
         self._visits = visits[np.argsort(self._design.visit_treatment[visits], kind="stable")]
@@ -65,8 +66,10 @@ class CountCharts:
         x = np.full(len(design.visits), np.nan)
         x[self._visits] = np.arange(len(self._visits))
         replicate_x = x[design.replicate_visit] + _beside(len(design.replicate_visit))
-        for treatment, colour in self._colours(with_blank=True).items():
-            visits = np.array([n for n in self._visits if design.visits[n].treatment == treatment], int)
+        colours = self._colours(with_blank=True)
+        visit_colour = np.array([colours[design.visits[n].treatment] for n in self._visits])
+        for colour in dict.fromkeys(colours.values()):
+            visits = self._visits[visit_colour == colour]
             members = np.flatnonzero(np.isin(design.replicate_visit, visits))
             marks += [
                 self._replicates(members, replicate_x[members], colour),
@@ -81,7 +84,7 @@ class CountCharts:
             named_axis(layout_titles()["plot"], [design.visits[n].plot for n in self._visits]),
             number_axis(self._y_title, shown, found.high[self._visits]),
             marks,
-            self._colours(),
+            self._colours() if self._legend_fits else {},
             self._captioned(
                 caption.format(
                     replicates=replicate_word(self._counts).lower(), n=replicates_span(found.n[self._visits])
@@ -135,7 +138,7 @@ class CountCharts:
         width = min(np.diff(days).min() * 0.4, np.ptp(days) * 0.05)
         shifts = (np.arange(len(legend)) - (len(legend) - 1) / 2) * width / len(legend)
         marks: list[Mark] = []
-        if 0 < len(design.treatments) <= _MOST_LINES:
+        if design.treatments and self._legend_fits:
             caption = _treatment_caption(levels.treatments.n)
             for place, colour in enumerate(legend.values()):
                 groups = np.arange(place, len(design.treatment_dates), len(legend))
@@ -264,7 +267,7 @@ class CountCharts:
 
     def _colours(self, with_blank: bool = False) -> dict[str, str]:
         names = [*self._design.treatments, ""] if with_blank else self._design.treatments
-        return {name: series_colour(number) for number, name in enumerate(names)}
+        return {name: series_colour(number if self._legend_fits else 0) for number, name in enumerate(names)}
 
     def _dated(self, title: str) -> str:
         return f"{title}, {self._date}" if self._date else title

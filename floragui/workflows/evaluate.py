@@ -47,6 +47,7 @@ class Assessment:
     models: list[ScoredModel]
     trained_left_out: int
     notes: list[str]
+    framed: bool
 
     @property
     def all_notes(self) -> list[str]:
@@ -99,7 +100,8 @@ def assess(
     if len(keys) < len(wanted):
         text = translate("Results", "Left out for lack of predictions: {count} photos.")
         notes.append(text.format(count=len(wanted) - len(keys)))
-    truth = [study.labelled[key] for key in keys]
+    # People need not label what lies outside a frame, so nothing is scored there.
+    truth = [study.in_frame(key, study.labelled[key]) for key in keys]
     used = {label for boxes in truth for label in boxes.counts()}
     labels = [label for label in dict.fromkeys([*study.project.class_names, *sorted(used)]) if label in used]
     origins, scored = suggested_by(study.project), []
@@ -107,7 +109,7 @@ def assess(
         zip(models, distinct_names([m.run.info for m in models]), strict=True)
     ):
         progress.step(done, len(models), "Scoring")
-        found = [model.in_project_names(model.boxes[key]) for key in keys]
+        found = [model.in_project_names(study.in_frame(key, model.boxes[key])) for key in keys]
         evaluation = evaluate_boxes(truth, found, list(dict.fromkeys([*labels, *model.labels])))
         own = sum(model.run.info.model_hash in origins.get(key, ()) for key in keys)
         thresholds = _in_project_names(model, model.run.thresholds)
@@ -115,7 +117,7 @@ def assess(
         scored.append(
             ScoredModel(name, model, evaluation, found, cautions, own, thresholds, evaluation.at(thresholds))
         )
-    return Assessment(keys, truth, scored, left_out, notes)
+    return Assessment(keys, truth, scored, left_out, notes, any(key in study.frames for key in keys))
 
 
 def distinct_names(models: Sequence[RunInfo]) -> list[str]:

@@ -46,6 +46,8 @@ def models_table(assessment: Assessment) -> Table:
     caption = caption.format(
         photos=f"{len(assessment.photos):,}", boxes=f"{models[0].evaluation.true_counts.sum():,}"
     )
+    if assessment.framed:
+        caption += " " + translate("Results", "Boxes outside a marked frame are left out.")
     return Table("models", translate("Results", "Models"), columns, caption=caption)
 
 

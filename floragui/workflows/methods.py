@@ -33,9 +33,9 @@ def methods_paragraph(counts: Counts, audit: Audit | None) -> str:
         text = translate(
             "Results",
             "To measure the model's error, a person corrected {reviews} photos drawn at random (seed "
-            "{seed}); "
-            "the counts that are called corrected use the difference estimator with a finite-population "
-            "correction.",
+            "{seed}). "
+            "The figures under Audit, and only those, are corrected by the difference estimator with a "
+            "finite-population correction.",
         )
         sentences.append(text.format(reviews=audit.reviews, seed=audit.draw.seed))
     return " ".join(filter(None, sentences))

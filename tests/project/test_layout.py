@@ -66,6 +66,11 @@ def test_sheets_as_people_save_them_read_like_the_clean_one(project, text):
     assert (layout.rows, messages(layout)) == (EXPECTED, "")
 
 
+def test_what_r_and_pandas_write_for_blanks_and_whole_numbers(project):
+    layout = layout_of(project, "photo,plot,plant,source_photo\na.jpg,1.0,NA,NA\nb.jpg,2.0,NA,NA")
+    assert list(layout.rows.values()) == [Row("1", source_photo="a.jpg"), Row("2", source_photo="b.jpg")]
+
+
 def test_an_excel_workbook_with_notes_typed_cells_and_merged_cells(project):
     book = openpyxl.Workbook()
     book.active.append(["Notes on the photo campaign"])

@@ -1,5 +1,7 @@
 """The Audit page: review photos drawn at random, and see the model's counts corrected by them."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
 
 from floragui.core.errors import FloraError
@@ -69,6 +71,9 @@ class AuditPage(ResultsPage):
         self.draw_button.hide()
         self.audit: Audit | None = None
         self._counts: Counts | None = None
+        self._reviewing: str | None = None
+        # Queued, so that it comes after the editor's own step to the following photo.
+        workspace.labels_changed.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
         self.classes = picker(self.tr("Class"), self.outdate)
         self.notes = Notes()
         self._origin = text_label(role="muted", wrap=True)
@@ -186,4 +191,24 @@ class AuditPage(ResultsPage):
         self._review(self.queue.item(0))
 
     def _review(self, item: QListWidgetItem) -> None:
+        self._reviewing = item.text()
         self.open_photo(item.text())
+
+    def _go_on(self, saved: list[str]) -> None:
+        """Accepting a drawn photo opens the next one, until the user turns to something else."""
+        project = self.workspace.project
+        if self._reviewing not in saved:
+            self._reviewing = None
+        elif self.audit and self._reviewing and project.label_path(self._reviewing):
+            self._reviewing = next((key for key in self.audit.waiting() if not project.label_path(key)), None)
+            if self._reviewing:
+                self.open_photo(self._reviewing)
+                self.workspace.say(
+                    self.tr("This is the audit's next photo. The Audit page says when to stop.")
+                )
+            else:
+                self.workspace.show_page("audit")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._reviewing = None
+        super().showEvent(event)

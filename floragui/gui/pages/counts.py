@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QMenu, QSplitter
@@ -113,7 +114,9 @@ class CountsPage(ResultsPage):
         self.threshold.follow(model, self.classes.currentData())
         counts = self.counts = Counts(study, model, self.threshold.thresholds)
         everything = [(self.tr("All classes"), ALL_CLASSES)] if len(counts.labels) > 1 else []
-        offer(self.classes, [*((label, label) for label in counts.labels), *everything])
+        totals = [np.nansum(counts.per_photo(label)) for label in counts.labels]
+        commonest = totals.index(max(totals)) if totals else 0
+        offer(self.classes, [*((label, label) for label in counts.labels), *everything], commonest)
         offer(self.dates, [(date, date) for date in study.design.dates], default=len(study.design.dates) - 1)
         self.threshold.follow(model if counts.by_model.any() else None, self.classes.currentData())
         notes = counts.notes

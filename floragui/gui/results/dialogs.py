@@ -1,5 +1,7 @@
 """The questions that results depend on: the area, the yield factor, and what a model's classes mean."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 
 from PySide6.QtCore import QCoreApplication, QDate, QLocale, Qt
@@ -7,7 +9,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
-    QDoubleSpinBox,
     QFormLayout,
     QLayout,
     QLineEdit,
@@ -47,6 +48,26 @@ class FormDialog(QDialog):
         self.setLayout(column(*items, row(None, self.cancel_button, self.save_button), margin=16))
 
 
+class _NumberField(QLineEdit):
+    """Takes a decimal point or a decimal comma, whatever the computer's language."""
+
+    def __init__(self, value: float | None, can_be_thousands: bool = False) -> None:
+        super().__init__(f"{value:.10g}" if value else "")
+        self._can_be_thousands = can_be_thousands
+
+    @property
+    def value(self) -> float | None:
+        text = unicodedata.normalize("NFKC", self.text()).replace(",", ".").replace(" ", "")
+        if not re.fullmatch(r"\d{1,9}(\.\d{0,9})?|\.\d{1,9}", text):
+            return None
+        # 6,000 could be six or six thousand.
+        return None if self._can_be_thousands and re.search(r"\.\d{3}$", text) else float(text) or None
+
+    @property
+    def is_unreadable(self) -> bool:
+        return self.isEnabled() and bool(self.text().strip()) and self.value is None
+
+
 class AreaDialog(FormDialog):
     def __init__(self, parent: QWidget, settings: Settings) -> None:
         super().__init__(parent, self.tr("Area and yield"))
@@ -54,34 +75,34 @@ class AreaDialog(FormDialog):
         self.no_area = QRadioButton(self.tr("Not known: count per photo"))
         self.by_frame = QRadioButton(self.tr("Inside of the frame, width × height"))
         self.by_area = QRadioButton(self.tr("Every photo shows the same area"))
-        self.frame_width, self.frame_height = self._number(width, " cm", 2), self._number(height, " cm", 2)
-        self.area = self._number(settings.area_m2, " m²", 5)
+        self.frame_width, self.frame_height = _NumberField(width), _NumberField(height)
+        self.area = _NumberField(settings.area_m2)
         self.cropped = QCheckBox(self.tr("Photos with no marked frame are already cropped to the frame"))
         self.cropped.setChecked(settings.cropped_to_frame)
-        self.surface = self._number(settings.surface_m2, " m²", 1)
-        self.buds = self._number(settings.buds_per_500g, "", 0)
+        self.surface = _NumberField(settings.surface_m2, can_be_thousands=True)
+        self.buds = _NumberField(settings.buds_per_500g, can_be_thousands=True)
         self.weighed = QLineEdit(
             settings.weighed, placeholderText=self.tr("for example: fresh buds with one leaf")
         )
-        self._verdict = text_label(role="muted", wrap=True)
+        self._verdict = text_label(role="heading", wrap=True)
         (self.by_area if settings.area_m2 else self.by_frame if width else self.no_area).setChecked(True)
 
-        area, crop = QFormLayout(), QFormLayout()
+        area, crop, indented = QFormLayout(), QFormLayout(), row(self.cropped)
+        indented.setContentsMargins(22, 0, 0, 0)
         area.addRow(self.no_area)
-        area.addRow(self.by_frame, row(self.frame_width, text_label("×"), self.frame_height))
-        area.addRow(row(self.cropped))
-        area.itemAt(area.count() - 1).layout().setContentsMargins(22, 0, 0, 0)
-        area.addRow(self.by_area, self.area)
-        crop.addRow(self.tr("Plucking surface"), self.surface)
+        area.addRow(
+            self.by_frame, row(self.frame_width, text_label("×"), self.frame_height, text_label("cm"))
+        )
+        area.addRow(indented)
+        area.addRow(self.by_area, row(self.area, text_label("m²")))
+        crop.addRow(self.tr("Plucking surface"), row(self.surface, text_label("m²")))
         crop.addRow(self.tr("Buds in 500 g"), self.buds)
         crop.addRow(self.tr("What was weighed"), self.weighed)
         area_hint = self.tr(
-            "Measure your frame: a 30.48 cm foot gives 20% higher densities than a 33.33 cm chi. An area in "
-            "the layout comes before this one."
+            "Measure your frame: a 30.48 cm foot gives 20% higher densities than a 33.33 cm chi. "
+            "An area in the layout comes before this one."
         )
-        yield_hint = self.tr(
-            "Weigh a sample of your own. Published figures range from about 2,000 to 56,000 buds in 500 g."
-        )
+        yield_hint = self.tr("Weigh a sample of your own. Published figures differ 25-fold.")
         self.lay_out(
             text_label(self.tr("Counted area"), "heading"),
             text_label(area_hint, "muted", wrap=True),
@@ -93,41 +114,33 @@ class AreaDialog(FormDialog):
         )
         for choice in (self.no_area, self.by_frame, self.by_area):
             choice.toggled.connect(self._check)
-        for number in self.findChildren(QDoubleSpinBox):
-            number.valueChanged.connect(self._check)
-        self.weighed.textChanged.connect(self._check)
+        for field in self.findChildren(QLineEdit):
+            field.textChanged.connect(self._check)
         self._check()
 
     @property
     def settings(self) -> Settings:
-        frame = (self.frame_width.value(), self.frame_height.value())
+        width, height = self.frame_width.value, self.frame_height.value
         return Settings(
-            (self.area.value() or None) if self.by_area.isChecked() else None,
-            frame if self.by_frame.isChecked() and all(frame) else None,
+            self.area.value if self.by_area.isChecked() else None,
+            (width, height) if self.by_frame.isChecked() and width and height else None,
             self.cropped.isChecked(),
-            self.surface.value() or None,
-            self.buds.value() or None,
+            self.surface.value,
+            self.buds.value,
             self.weighed.text().strip(),
         )
-
-    @staticmethod
-    def _number(value: float | None, unit: str, decimals: int) -> QDoubleSpinBox:
-        box = QDoubleSpinBox(maximum=1e9, suffix=unit, decimals=decimals, specialValueText=" ")
-        box.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
-        box.setValue(value or 0)
-        return box
 
     def _check(self) -> None:
         settings = self.settings
         for field in (self.frame_width, self.frame_height, self.cropped):
             field.setEnabled(self.by_frame.isChecked())
         self.area.setEnabled(self.by_area.isChecked())
-        area, factors = (
-            settings.area_m2 or settings.frame_m2,
-            (settings.surface_m2, settings.buds_per_500g, settings.weighed),
-        )
+        area = settings.area_m2 or settings.frame_m2
+        factors = (settings.surface_m2, settings.buds_per_500g, settings.weighed)
         lacking = ""
-        if not (area or self.no_area.isChecked()):
+        if any(field.is_unreadable for field in self.findChildren(_NumberField)):
+            lacking = self.tr("Write numbers above 0, with no unit and no sign between the thousands.")
+        elif not (area or self.no_area.isChecked()):
             lacking = self.tr("Give the size.")
         elif any(factors) and not all(factors):
             lacking = self.tr(

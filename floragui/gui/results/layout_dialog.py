@@ -80,16 +80,17 @@ class _Grid(QTableView):
         self.setWordWrap(False)
         self.setTextElideMode(Qt.TextElideMode.ElideLeft)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
-        self.horizontalHeader().setDefaultSectionSize(86)
+        self.horizontalHeader().setDefaultSectionSize(82)
         self.setColumnWidth(0, 260)
 
     def commitData(self, editor: QWidget) -> None:
-        super().commitData(editor)
         current = self.currentIndex()
         if isinstance(editor, QLineEdit) and editor.isModified():
             self._model.write(
                 {cell: editor.text() for cell in self._selected() if cell[1] == current.column()}
             )
+
+        super().commitData(editor)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Delete):
@@ -149,7 +150,7 @@ class LayoutDialog(FormDialog):
         for push in self.findChildren(type(self.save_button)):
             push.setAutoDefault(False)
         self.pattern.returnPressed.connect(self.fill_button.click)
-        self.resize(1120, 620)
+        self.resize(1180, 620)
         self._preview()
         self._check()
 

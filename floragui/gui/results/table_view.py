@@ -88,15 +88,15 @@ class TableView(QTableView):
         if same_headings and len(rows) == len(model.rows):
             model.columns, model.rows = columns, rows
             self.viewport().update()
-            return
-        model.beginResetModel()
-        model.columns, model.rows = columns, rows
-        model.endResetModel()
+        else:
+            model.beginResetModel()
+            model.columns, model.rows = columns, rows
+            model.endResetModel()
         sample = rows[:: max(len(rows) // _ROWS_TO_MEASURE, 1)].tolist()
         measure = self.fontMetrics().horizontalAdvance
         for place, column in enumerate(columns):
-            widest = max(map(measure, (column.title, *map(column.text, sample))))
-            self.setColumnWidth(place, min(widest + 22, 420))
+            needed = min(max(map(measure, {column.title, *map(column.text, sample)})) + 22, 420)
+            self.setColumnWidth(place, max(needed, self.columnWidth(place) if same_headings else 0))
 
     def table_row(self, shown_row: int) -> int:
         return int(self._model.rows[shown_row])
