@@ -3,8 +3,8 @@
     python -m benchmarks.files [PHOTOS ...]
 
 Each photo has a LabelImg file of 100 boxes. All files are hard links to a few, so they come from the
-system's cache, not the disk. The photo is a 3648 x 2736 mosaic of real tiles. Decoding every photo takes
-the same time each, so the full check and the quadrant export are timed on the first size only.
+system's cache, not the disk. The photo is a 3648 x 2736 mosaic of real tiles. To keep the run short,
+the full check and the COCO export are timed on the first size only, and the quadrant export on 36 photos.
 """
 
 import os
@@ -70,7 +70,7 @@ def exporting(root: Path, options: ExportOptions) -> float:
     return taken
 
 
-def measure(root: Path, decode: bool) -> dict[str, float]:
+def measure(root: Path, every_job: bool) -> dict[str, float]:
     def on_project(work: Callable[[Project], object]) -> float:
         return seconds(lambda: work(Project.open(root)))
 
@@ -79,10 +79,10 @@ def measure(root: Path, decode: bool) -> dict[str, float]:
         "`check --quick`, first time": on_project(partial(check, thorough=False)),
         "`check --quick`, again": on_project(partial(check, thorough=False)),
         "open and load all labels, again": on_project(all_labels),
-        "`export` to COCO": exporting(root, ExportOptions("coco")),
         "`export` to YOLO": exporting(root, ExportOptions("yolo")),
     }
-    if decode:
+    if every_job:
+        times["`export` to COCO"] = exporting(root, ExportOptions("coco"))
         times["`check`, decoding every photo"] = on_project(check)
         times["`check`, again"] = on_project(check)
     return times
@@ -94,7 +94,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for photos in sizes:
             columns.append(
-                measure(make_project(Path(scratch, str(photos)), photos, jpeg), decode=not columns)
+                measure(make_project(Path(scratch, str(photos)), photos, jpeg), every_job=not columns)
             )
         few = make_project(Path(scratch, "few"), QUADRANT_PHOTOS, jpeg)
         cutting = exporting(few, ExportOptions("yolo", quadrants=True, split=True))

@@ -158,7 +158,7 @@ def _objects(boxes: Boxes, size: Size) -> str:
 
 
 def _touches_edge(corners: np.ndarray, size: Size) -> np.ndarray:
-    return (corners[:, :2] <= 1).any(axis=1) | (corners[:, 2:] >= size).any(axis=1)
+    return np.logical_or.reduce(np.hstack([corners[:, :2] <= 1, corners[:, 2:] >= size]), axis=1)
 
 
 def _escaped(text: str) -> str:

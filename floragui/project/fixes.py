@@ -101,7 +101,7 @@ def apply_fix(
             file.names = names_including(project, path, sorted(wanted))
         new = file.rewritten(_replacements(file, fix, size, spellings), [], file.content.verified)
         before = replace_file(project, key, path, old, new)
-        return before and Rewritten(key, before, version_of(new))
+        return Rewritten(key, before, version_of(new)) if before else None
 
 
 def _replacements(file: LabelFile, fix: Fix, size: Size, spellings: Mapping[str, str]) -> dict[int, object]:

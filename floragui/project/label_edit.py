@@ -56,7 +56,8 @@ def edited(
             if remembered and (before is None or remembered[0] == row):
                 before, record = remembered
                 # A YOLO record holds a class number, whose meaning may have changed since.
-                before = ("", *before[1:]) if suffix == ".txt" else before
+                if suffix == ".txt":
+                    before = ("", remembered[0][1], False)
             if (change := _change(before, row)) != Change():
                 record = file.changed(record, change)
         records.append(record)

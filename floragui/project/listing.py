@@ -51,7 +51,8 @@ def natural_order(key: str) -> tuple[list[str | int], str]:
 
 def list_folder(root: Path) -> Listing:
     listing = Listing()
-    pending, linked = [("", str(root))], []
+    pending = [("", str(root))]
+    linked: list[tuple[str, str]] = []
     visited = set()
     # Linked folders come last, so that a folder reached both ways is known by its real name.
     while pending or linked:

@@ -20,6 +20,8 @@ from floragui.project.origins import with_origins
 from floragui.project.photo_index import WholePhotos
 from floragui.workflows.job import SILENT, Progress
 
+_FIXES: dict[Flaw, tuple[Fix, ...]] = {Flaw.CORNERS: (Fix.TIDY,), Flaw.ENTRIES: (Fix.DROP_ENTRIES,)}
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -109,7 +111,7 @@ def check(project: Project, thorough: bool = True, progress: Progress = SILENT) 
 
 def _label_findings(project: Project, key: str, labels: Labels) -> Iterator[Finding]:
     for flaw, problem in zip(labels.flaws, labels.problems, strict=True):
-        box, fixes = None, {Flaw.CORNERS: (Fix.TIDY,), Flaw.ENTRIES: (Fix.DROP_ENTRIES,)}.get(flaw, ())
+        box, fixes = None, _FIXES.get(flaw, ())
         if flaw is Flaw.CORNERS and labels.first_untidy is not None:
             box = labels.boxes.xyxy[labels.first_untidy].tolist()
         if flaw is Flaw.SIZE and labels.labelled_size:

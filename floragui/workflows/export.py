@@ -80,7 +80,7 @@ def cut_into_quadrants(boxes: Boxes, size: Size) -> Iterator[tuple[tuple[int, in
     for top, bottom in ((0, height // 2), (height // 2, height)):
         for left, right in ((0, width // 2), (width // 2, width)):
             if right > left and bottom > top:
-                inside = clip(boxes.xyxy - np.float32([left, top, left, top]), right - left, bottom - top)
+                inside = clip(boxes.xyxy - np.array([left, top] * 2, np.float32), right - left, bottom - top)
                 kept = areas(inside) >= _LEAST_SHARE * areas(boxes.xyxy)
                 yield (left, top, right, bottom), replace(boxes, xyxy=inside)[kept]
 

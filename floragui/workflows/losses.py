@@ -13,12 +13,13 @@ def losses(labels: Collection[Labels], format_: str) -> list[str]:
     def having(extra: str) -> int:
         return sum(extra in found.extras for found in labels)
 
+    difficult = sum(int(found.boxes.difficult.sum()) for found in labels)
     counted = [
         (
             translate(
                 "Losses", "{format} has no “difficult” mark. Boxes that become ordinary ones: {count}."
             ),
-            format_ != "voc" and sum(int(found.boxes.difficult.sum()) for found in labels),
+            format_ != "voc" and difficult,
         ),
         (
             translate("Losses", "{format} has no “verified” mark. Photos that lose it: {count}."),
