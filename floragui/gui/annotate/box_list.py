@@ -1,0 +1,130 @@
+"""LabelImg's list of the photo's boxes."""
+
+import numpy as np
+from PySide6.QtCore import QAbstractListModel, QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from floragui.gui import theme
+from floragui.gui.annotate.counts_panel import swatch
+from floragui.gui.annotate.photo_filter import drop_down, refill
+from floragui.gui.annotate.photo_list import AnyIndex, plain_list
+from floragui.gui.annotate.session import Session
+from floragui.gui.widgets import column, row, text_label
+
+_Role = Qt.ItemDataRole
+_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsUserCheckable
+
+
+class _BoxModel(QAbstractListModel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._cells: list[dict[int, object] | None] = []
+
+    def renew(self) -> None:
+        count = len(self._session.content.boxes)
+        if count == len(self._cells):
+            self._cells = [None] * count
+            self.dataChanged.emit(self.index(0), self.index(count - 1))
+        else:
+            self.beginResetModel()
+            self._cells = [None] * count
+            self.endResetModel()
+
+    def rowCount(self, parent: AnyIndex = QModelIndex()) -> int:  # noqa: B008
+        return len(self._cells)
+
+    def flags(self, index: AnyIndex) -> Qt.ItemFlag:
+        return _FLAGS
+
+    def data(self, index: AnyIndex, role: int = _Role.DisplayRole) -> object:
+        place = index.row()
+        cell = self._cells[place] = self._cells[place] or self._cell(place)
+        return cell.get(role)
+
+    def setData(self, index: AnyIndex, value: object, role: int = _Role.EditRole) -> bool:
+        session = self._session
+        hidden = set(session.shown.ids[~session.content.visible].tolist())
+        session.hidden_ids = hidden ^ {int(session.shown.ids[index.row()])}
+        session.all_hidden, session.only_class = False, None
+        session.refresh()
+        return True
+
+    def _cell(self, place: int) -> dict[int, object]:
+        content = self._session.content
+        boxes, suggested = content.boxes, content.suggested[place]
+        name = boxes.names[boxes.class_id[place]]
+        notes = [f"{boxes.score[place]:.0%}"] if suggested else []
+        notes += [self.tr("difficult")] if boxes.difficult[place] else []
+        notes += [] if content.counted[place] else [self.tr("outside")]
+        return {
+            _Role.DisplayRole: " · ".join([name, *notes]),
+            _Role.DecorationRole: swatch(theme.class_colour(name).name()),
+            _Role.ForegroundRole: theme.colour("muted" if suggested else "text"),
+            _Role.CheckStateRole: Qt.CheckState.Checked
+            if content.visible[place]
+            else Qt.CheckState.Unchecked,
+        }
+
+
+class BoxList(QWidget):
+    row_chosen = Signal(int)
+
+    def __init__(self, session: Session, edit_label: QAction, difficult: QAction) -> None:
+        super().__init__()
+        self._session = session
+        self._following = False
+        self._names: list[str] = []
+        self._model = _BoxModel(session)
+        self.view = plain_list(self.fontMetrics().height() + 6)
+        self.view.setModel(self._model)
+        self.view.selectionModel().selectionChanged.connect(self._select_on_canvas)
+        self.view.doubleClicked.connect(edit_label.trigger)
+        self.only = drop_down([(self.tr("All classes"), None)])
+        self.only.setMinimumWidth(120)
+        self.only.activated.connect(self._show_only)
+        self.difficult = QCheckBox(difficult.text(), focusPolicy=Qt.FocusPolicy.NoFocus, enabled=False)
+        self.difficult.clicked.connect(difficult.trigger)
+        self.difficult.clicked.connect(lambda: self.difficult.setChecked(difficult.isChecked()))
+        difficult.toggled.connect(self.difficult.setChecked)
+        difficult.enabledChanged.connect(self.difficult.setEnabled)
+        self._selected = text_label(role="muted")
+        heading = row(text_label(self.tr("Boxes"), "heading"), None, self.only)
+        self.setLayout(column(heading, self.view, row(self.difficult, None, self._selected), spacing=4))
+        session.changed.connect(self._renew)
+        session.selection_changed.connect(self._follow_selection)
+        theme.notifier().changed.connect(self._renew)
+
+    def _renew(self) -> None:
+        self._following = True
+        self._model.renew()
+        if self._names != (names := self._session.editor.class_names):
+            self._names = names
+            refill(self.only, names)
+        self.only.setCurrentIndex(max(self.only.findData(self._session.only_class), 0))
+        self._follow_selection()
+
+    def _follow_selection(self) -> None:
+        rows, index = np.sort(self._session.selection), self._model.index
+        selection = QItemSelection()
+        for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else ():
+            selection.select(index(int(run[0])), index(int(run[-1])))
+        self._following = True
+        self.view.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._following = False
+        if len(rows) == 1:
+            self.view.scrollTo(index(int(rows[0])))
+        self._selected.setText(self.tr("{count} selected").format(count=len(rows)) if len(rows) else "")
+
+    def _select_on_canvas(self) -> None:
+        if not self._following:
+            rows = np.array([index.row() for index in self.view.selectionModel().selectedRows()], int)
+            self._session.select(rows[self._session.content.visible[rows]])
+            if len(rows) == 1:
+                self.row_chosen.emit(int(rows[0]))
+
+    def _show_only(self) -> None:
+        session = self._session
+        session.only_class, session.hidden_ids, session.all_hidden = self.only.currentData(), set(), False
+        session.refresh()

@@ -1,0 +1,222 @@
+"""Live counts: by class, where the class in hand is chosen too, and by quadrant."""
+
+from functools import cache, partial
+
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtWidgets import QCheckBox, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
+
+from floragui.formats.label_file import class_name
+from floragui.gui import theme
+from floragui.gui.annotate.photo_filter import TextField
+from floragui.gui.annotate.prompts import ask_class, wait_for
+from floragui.gui.annotate.session import Session
+from floragui.gui.icons import icon
+from floragui.gui.widgets import column, confirm, icon_button, row, show_error, text_label, tooltip
+from floragui.workflows.edit_many import rename_class
+
+_MOST_ROWS = 5
+
+
+@cache
+def swatch(colour: str) -> QIcon:
+    pixmap = QPixmap(32, 32)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(colour).darker(140), 2))
+        painter.setBrush(QColor(colour))
+        painter.drawRoundedRect(4, 4, 24, 24, 6, 6)
+    made = QIcon(pixmap)
+    made.addPixmap(pixmap, QIcon.Mode.Selected)  # or Qt would tint it
+    return made
+
+
+class ClassPanel(QWidget):
+    picked = Signal(str)
+    colour_requested = Signal(str)
+    default_label_changed = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._editor = session, session.editor
+        self._listed: list[tuple[str, str]] | None = None
+        self.table = QTreeWidget(columnCount=3, rootIsDecorated=False, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.table.setHeaderHidden(True)
+        header = self.table.header()
+        header.setStretchLastSection(False)
+        header.setMinimumSectionSize(16)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self.table.itemClicked.connect(lambda item: self.picked.emit(item.text(1)))
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.table.customContextMenuRequested.connect(self._show_menu)
+        self._empty = text_label(
+            self.tr("None yet. Press W and draw a box to name the first."), "muted", wrap=True
+        )
+        self.use_default = QCheckBox(self.tr("Default label"), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.use_default.setToolTip(
+            tooltip(self.tr("Every new box gets this class, whichever is chosen above."))
+        )
+        self.default_label = TextField(focusPolicy=Qt.FocusPolicy.ClickFocus)
+        self.use_default.toggled.connect(self._tell_default)
+        self.default_label.textChanged.connect(self._tell_default)
+        buttons = [
+            icon_button("pencil", self.tr("Rename or merge the class in all photos…"), self.rename),
+            icon_button("plus", self.tr("New class…"), self._add),
+        ]
+        for made in buttons:
+            made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            made.setEnabled(not self._editor.locked_reason)
+        heading = row(text_label(self.tr("Classes"), "heading"), None, *buttons, spacing=0)
+        self.setLayout(
+            column(heading, self.table, self._empty, row(self.use_default, self.default_label), spacing=4)
+        )
+        session.changed.connect(self._refresh)
+        session.class_changed.connect(self._refresh)
+
+    def rename(self, old: str | None = None) -> None:
+        names = self._editor.class_names
+        if (old := old or self._session.current_class) is None:
+            return
+        question = self.tr("In all photos, rename “{name}” to:").format(name=old)
+        new = ask_class(self, question, [name for name in names if name != old], old)
+        if new is None or new == old:
+            return
+        question = self.tr("Merge “{old}” into “{new}” in all photos? Ctrl+Z undoes it.").format(
+            old=old, new=new
+        )
+        if new in names and not confirm(self, question, self.tr("Merge")):
+            return
+        if result := wait_for(
+            self, self.tr("Renaming the class"), partial(rename_class, self._editor, old, new)
+        ):
+            changed, problems = result
+            self._session.only_class = None
+            self._session.choose_class(new)
+            self._session.refresh()
+            self._session.workspace.say(self.tr("Photos changed: {count}.").format(count=changed))
+            if problems:
+                text = self.tr("These files could not be read, and keep the old name if they have it:")
+                show_error(self, "\n".join([text, *(problem.file for problem in problems[:12])]))
+
+    def _add(self) -> None:
+        if name := ask_class(self, self.tr("The name of the new class:"), []):
+            self._session.choose_class(self._editor.add_class(name))
+
+    def _tell_default(self) -> None:
+        if (
+            self.use_default.isChecked()
+            and not self.default_label.text()
+            and not self.default_label.hasFocus()
+        ):
+            self.default_label.setText(self._session.current_class or "")
+        self.default_label_changed.emit(
+            class_name(self.default_label.text()) if self.use_default.isChecked() else ""
+        )
+
+    def _show_menu(self, where: QPoint) -> None:
+        if item := self.table.itemAt(where):
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction(
+                self.tr("Rename or merge the class in all photos…"), partial(self.rename, item.text(1))
+            )
+            menu.addAction(self.tr("Line colour…"), partial(self.colour_requested.emit, item.text(1)))
+            menu.popup(self.table.viewport().mapToGlobal(where))
+
+    def _refresh(self) -> None:
+        names, content = self._editor.class_names, self._session.content
+        listed = [(name, theme.class_colour(name).name()) for name in names]
+        if listed != self._listed:
+            self._listed = listed
+            self._list(names)
+        counts, current = content.boxes[content.counted].counts(), self._session.current_class
+        for index, name in enumerate(names):
+            if item := self.table.topLevelItem(index):
+                item.setText(2, str(counts.get(name, 0)) if self._session.has_count else "–")
+                if name == current:
+                    self.table.setCurrentItem(item)
+
+    def _list(self, names: list[str]) -> None:
+        self.table.clear()
+        height = self.fontMetrics().height() + 8
+        for number, name in enumerate(names, start=1):
+            item = QTreeWidgetItem(self.table, [str(number) if number <= 9 else "", name])
+            item.setSizeHint(0, QSize(20, height))
+            item.setTextAlignment(0, Qt.AlignmentFlag.AlignCenter)
+            item.setToolTip(0, self.tr("The key that chooses this class"))
+            item.setIcon(1, swatch(theme.class_colour(name).name()))
+            item.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.table.setFixedHeight(min(len(names), _MOST_ROWS) * height + 2 * self.table.frameWidth() + 2)
+        self.table.setVisible(bool(names))
+        self._empty.setVisible(not names)
+
+
+class QuadrantTiles(QWidget):
+    """The four quadrants' counts, laid out as on the photo. A click zooms to one."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.setFixedHeight(4 * self.fontMetrics().height() + 20)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setToolTip(
+            tooltip(
+                self.tr("Counts by quadrant. Click one to zoom to it, or press Q to review them in turn.")
+            )
+        )
+        session.changed.connect(self.update)
+        session.quadrant_changed.connect(self.update)
+
+    def counts(self, quadrant: int) -> dict[str, int]:
+        return self._session.content.boxes[self._session.quadrant_of == quadrant].counts()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at = event.position()
+        quadrant = int(at.x() >= self.width() / 2) + 2 * int(at.y() >= self.height() / 2)
+        self._session.enter_quadrant(None if quadrant == self._session.active_quadrant else quadrant)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        session = self._session
+        names = [name for name in session.editor.class_names if name in session.content.boxes.counts()]
+        width, height = self.width() / 2, self.height() / 2
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for quadrant in range(4):
+                tile = QRectF(quadrant % 2 * width, quadrant // 2 * height, width, height).adjusted(
+                    1.5, 1.5, -1.5, -1.5
+                )
+                done, active = quadrant in session.content.done_quadrants, quadrant == session.active_quadrant
+                painter.setPen(QPen(theme.colour("accent" if active else "border"), 2 if active else 1))
+                painter.setBrush(theme.colour("accent_soft" if done else "surface"))
+                painter.drawRoundedRect(tile, 6, 6)
+                if done:
+                    icon("check", "accent").paint(
+                        painter, QRectF(tile.right() - 19, tile.top() + 4, 14, 14).toRect()
+                    )
+                self._paint_counts(painter, tile, self.counts(quadrant), names)
+
+    def _paint_counts(
+        self, painter: QPainter, tile: QRectF, counts: dict[str, int], names: list[str]
+    ) -> None:
+        by_class = names[:3] if len(names) > 1 else []
+        top = QRectF(tile.left(), tile.top(), tile.width(), tile.height() * (0.58 if by_class else 1))
+        font = self.font()
+        font.setBold(True)
+        painter.setFont(font)
+        painter.setPen(theme.colour("text"))
+        painter.drawText(
+            top, Qt.AlignmentFlag.AlignCenter, str(sum(counts.values())) if self._session.has_count else "–"
+        )
+        painter.setFont(self.font())
+        for index, name in enumerate(by_class):
+            share = (tile.width() - 8) / len(by_class)
+            cell = QRectF(
+                tile.left() + 4 + index * share, top.bottom() - 4, share, tile.height() - top.height() + 2
+            )
+            text = str(counts.get(name, 0))
+            left = cell.center().x() - (self.fontMetrics().horizontalAdvance(text) + 10) / 2
+            painter.fillRect(QRectF(left, cell.center().y() - 3.5, 7, 7), theme.class_colour(name))
+            painter.setPen(theme.colour("muted"))
+            painter.drawText(cell.adjusted(10, 0, 0, 0), Qt.AlignmentFlag.AlignCenter, text)

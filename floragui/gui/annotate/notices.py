@@ -1,0 +1,102 @@
+"""Bars over the canvas for what must not be missed. Each stays for as long as it is true."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
+
+from floragui.gui.annotate.autosave import Autosave
+from floragui.gui.annotate.session import Session
+from floragui.gui.icons import icon
+from floragui.gui.widgets import button, column, row, text_label
+from floragui.project import edits
+from floragui.project.document import Document
+
+
+class Notice(QFrame):
+    def __init__(self, icon_name: str, role: str, *commands: tuple[str, Callable[[], object]]) -> None:
+        super().__init__()
+        self.setProperty("role", "notice")
+        picture = QLabel()
+        picture.setPixmap(icon(icon_name, role or "text").pixmap(18))
+        self.label = text_label(role=role, wrap=True)
+        self.buttons = [button(text, on_click) for text, on_click in commands]
+        layout = row(picture, self.label, *self.buttons, margin=6)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.hide()
+
+    def show_text(self, text: str | None) -> None:
+        self.label.setText(text or "")
+        self.setVisible(bool(text))
+
+
+class Notices(QWidget):
+    def __init__(self, session: Session, autosave: Autosave) -> None:
+        super().__init__()
+        self._session, self._editor = session, session.editor
+        workspace = session.workspace
+        self.locked = Notice("lock", "", (self.tr("Try again"), workspace.reopen))
+        self.save_failed = Notice("triangle-alert", "danger", (self.tr("Try again"), autosave.save_now))
+        self.file_problem = Notice(
+            "triangle-alert", "warning", (self.tr("Check the project"), lambda: workspace.show_page("check"))
+        )
+        self.outside = Notice(
+            "info", "", (self.tr("Put the removed boxes back"), self._put_back), (self.tr("OK"), self._seen)
+        )
+        self.recovered = Notice("history", "", (self.tr("OK"), lambda: self.recovered.hide()))
+        bars = (self.locked, self.save_failed, self.file_problem, self.outside, self.recovered)
+        self.setLayout(column(*bars, spacing=0))
+        self.locked.show_text(self._editor.locked_reason)
+        if self._editor.recovered:
+            text = self.tr("Edits that could not be saved last time have been brought back: {photos}.")
+            self.recovered.show_text(text.format(photos=_some(self._editor.recovered)))
+        session.changed.connect(self._refresh)
+        autosave.state_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        if not self._session.key:
+            return
+        errors, document = self._editor.save_errors, self._session.document
+        failed = self.tr("Not saved: {photos}. {reason} Your edits are kept here, and saving is tried again.")
+        reason = next(iter(errors.values()), "")
+        self.save_failed.show_text(
+            failed.format(photos=_some(list(errors)), reason=reason) if errors else None
+        )
+        if document.problem and not self._session.photo_problem:
+            text = self.tr(
+                "{reason} The file is left as it is, and this photo cannot be edited until it is mended."
+            )
+            self.file_problem.show_text(text.format(reason=document.problem))
+        else:
+            problems = document.labels.problems if document.labels else ()
+            self.file_problem.show_text(" ".join(problem.message for problem in problems))
+        changed = self._changed_outside()
+        if changed is None or changed.outside_change is None:
+            self.outside.hide()
+            return
+        added, removed = changed.outside_change.added, changed.outside_change.removed
+        text = self.tr(
+            "Another program changed the labels of {photo}. Boxes added: {added}, removed: {removed}. "
+            "Your own edits are kept."
+        )
+        self.outside.show_text(text.format(photo=changed.key, added=len(added), removed=len(removed)))
+        self.outside.buttons[0].setVisible(len(removed) > 0 and not self._editor.locked_reason)
+
+    def _changed_outside(self) -> Document | None:
+        documents = map(self._editor.document, [self._session.key, *self._editor.changed_outside])
+        return next((document for document in documents if document.outside_change), None)
+
+    def _put_back(self) -> None:
+        if (document := self._changed_outside()) and document.outside_change:
+            self._session.open(document.key)
+            self._session.commit(edits.add(self._session.shown, document.outside_change.removed))
+            self._seen()
+
+    def _seen(self) -> None:
+        if document := self._changed_outside():
+            document.outside_change = None
+        self._refresh()
+
+
+def _some(keys: list[str]) -> str:
+    return ", ".join(keys[:2]) + (f" (+{len(keys) - 2})" if len(keys) > 2 else "")

@@ -1,0 +1,270 @@
+"""The Annotate page: puts the canvas, its panels and its commands together."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QSplitter, QToolBar, QToolButton, QWidget
+
+from floragui.gui.annotate.autosave import Autosave
+from floragui.gui.annotate.bars import Headline, PhotoBar, tool_button
+from floragui.gui.annotate.box_commands import BoxCommands
+from floragui.gui.annotate.box_list import BoxList
+from floragui.gui.annotate.counts_panel import ClassPanel, QuadrantTiles
+from floragui.gui.annotate.draw_commands import DrawCommands
+from floragui.gui.annotate.file_commands import FileCommands
+from floragui.gui.annotate.frame_commands import FrameCommands
+from floragui.gui.annotate.notices import Notices
+from floragui.gui.annotate.photo_list import PhotoList
+from floragui.gui.annotate.review_commands import ReviewCommands
+from floragui.gui.annotate.session import Session
+from floragui.gui.annotate.stage import Stage
+from floragui.gui.annotate.threshold import ThresholdPanel
+from floragui.gui.annotate.view_commands import ViewCommands
+from floragui.gui.canvas.view import Canvas, Tool
+from floragui.gui.widgets import EmptyState, column, confirm, icon_button
+from floragui.gui.workspace import Workspace
+from floragui.settings import setting, store_setting
+
+_THRESHOLD_STEP = 2
+
+
+class AnnotatePage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.session = session = Session(workspace, self)
+        self.canvas = canvas = Canvas()
+        self.stage = Stage(session, canvas)
+        self.autosave = Autosave(session, canvas)
+        self.drawing = DrawCommands(session, canvas)
+        self.boxes = BoxCommands(session, canvas, self.drawing.tools[Tool.DRAW])
+        self.review = ReviewCommands(session, canvas, self.stage, self.autosave)
+        self.frames = FrameCommands(session, canvas)
+        self.viewing = ViewCommands(session, canvas)
+        self.files = FileCommands(session, canvas)
+        self.photo_list = PhotoList(session)
+        self.headline = Headline(session, self.photo_list.status_names)
+        self.quadrants = QuadrantTiles(session)
+        self.classes = ClassPanel(session)
+        self.threshold = ThresholdPanel(session)
+        self.box_list = BoxList(session, self.boxes.edit_label, self.boxes.difficult)
+        self.notices = Notices(session, self.autosave)
+        self.bar = PhotoBar(session, canvas, self.review, self.autosave)
+        self._predictions_are_stale = False
+        self._lay_out()
+        self._connect()
+        if photos := workspace.project.photos:
+            session.open(workspace.current_photo or photos[0])
+
+    def show_photo(self, key: str, xyxy: Sequence[float] | None = None) -> None:
+        if key in self.workspace.project:
+            self.session.open(key)
+            if xyxy is not None:
+                self.stage.point_out(xyxy)
+        self.canvas.setFocus()
+
+    def can_close(self) -> bool:
+        if self.autosave.save_now():
+            return True
+        editor = self.workspace.editor
+        if editor.without_recovery_copy:
+            question = self.tr(
+                "Some edits could not be saved anywhere, and closing loses them. Close anyway?"
+            )
+        else:
+            question = self.tr(
+                "Some edits could not be saved in the project. A copy is kept on this computer, and "
+                "comes back when you open the project again. Close anyway?"
+            )
+        return confirm(self, question, self.tr("Close"))
+
+    def menu_actions(self) -> dict[str, list[QAction | None]]:
+        if not self.session.key:
+            return {}
+        drawing, boxes, review, viewing, files = (
+            self.drawing,
+            self.boxes,
+            self.review,
+            self.viewing,
+            self.files,
+        )
+        tools = [drawing.tools[tool] for tool in (Tool.SELECT, Tool.DRAW, Tool.CLICK)]
+        options = self._submenu(
+            self.tr("New boxes"), drawing.single_class, drawing.keep_drawing, drawing.squares
+        )
+        rename = boxes.command(
+            self.tr("Rename or merge the current class…"), self.classes.rename, needs=boxes.can_edit
+        )
+        rename.setEnabled(boxes.can_edit())
+        lower, higher = (
+            viewing.command(text, partial(self.threshold.step, step), key, repeats=True)
+            for text, step, key in (
+                (self.tr("More suggestions (lower threshold)"), -_THRESHOLD_STEP, "["),
+                (self.tr("Fewer suggestions (higher threshold)"), _THRESHOLD_STEP, "]"),
+            )
+        )
+        zoom = [viewing.zoom_in, viewing.zoom_out, viewing.actual_size, viewing.fit_window, viewing.fit_width]
+        return {
+            "file": [
+                *(review.pre_annotate, None, review.save, files.save_as, files.load, files.versions),
+                *(files.format_menu.menuAction(), None, files.discard),
+            ],
+            "edit": [
+                *(boxes.undo, boxes.redo, None, *tools, options, self._frame_menu.menuAction(), None),
+                *(
+                    boxes.cut,
+                    boxes.copy,
+                    boxes.paste_or_previous,
+                    boxes.paste,
+                    boxes.duplicate,
+                    boxes.select_all,
+                    None,
+                ),
+                *(
+                    boxes.edit_label,
+                    boxes.difficult,
+                    boxes.keep,
+                    boxes.delete,
+                    boxes.delete_pointed,
+                    None,
+                    rename,
+                ),
+            ],
+            "view": [
+                *(*zoom, viewing.wheel_zooms, None, viewing.hide_all, viewing.show_all, viewing.captions),
+                *(viewing.grid, viewing.crosshair, viewing.line_colour, self._box_list_switch, None),
+                *(viewing.brighter, viewing.darker, None, lower, higher, review.second_opinion),
+            ],
+            "go": [
+                *(review.next, review.previous, review.accept, review.verify, None),
+                *(review.next_quadrant, review.previous_quadrant, review.next_doubtful),
+            ],
+        }
+
+    def gestures(self) -> list[tuple[str, str]]:
+        return [
+            (self.tr("Click"), self.tr("Select the smallest box there; again for the next one")),
+            (self.tr("Double click on a missed bud"), self.tr("Add a box")),
+            (self.tr("Drag a box, corner or side"), self.tr("Move or resize it; Ctrl makes a square")),
+            (self.tr("Drag the photo, or middle button"), self.tr("Pan")),
+            (self.tr("Shift+drag, Shift+click"), self.tr("Select several boxes")),
+            (self.tr("Right button drag"), self.tr("Copy or move a box")),
+            (self.tr("Wheel, Ctrl+wheel"), self.tr("Scroll, zoom at the pointer")),
+            (self.tr("Arrows, Shift+arrows"), self.tr("Move the selection by 1 or 10 pixels")),
+            ("1 – 9", self.tr("Choose a class, and give it to the selection")),
+            (self.tr("Hold H"), self.tr("See the photo without its boxes")),
+            ("Esc", self.tr("Abandon the drag, the tool, the selection or the quadrant")),
+        ]
+
+    def _submenu(self, title: str, *commands: QAction) -> QAction:
+        menu = QMenu(title, self)
+        menu.addActions(commands)
+        return menu.menuAction()
+
+    def _lay_out(self) -> None:
+        middle, side = QWidget(), QWidget()
+        layout = column(self._tool_bar(), self.notices, self.canvas, self.bar, spacing=4)
+        layout.setContentsMargins(0, 4, 0, 6)
+        layout.setStretch(2, 1)
+        middle.setLayout(layout)
+        layout = column(
+            self.headline, self.quadrants, self.threshold, self.classes, self.box_list, spacing=8, margin=8
+        )
+        layout.setStretch(4, 100)
+        layout.addStretch(1)
+        side.setLayout(layout)
+        self._splitter = QSplitter(handleWidth=3)
+        for part in (self.photo_list, middle, side):
+            self._splitter.addWidget(part)
+        self._splitter.setStretchFactor(1, 1)
+        self._splitter.setCollapsible(1, False)
+        widths = setting("annotate_widths", [250, 800, 250])
+        self._splitter.setSizes(widths if all(isinstance(width, int) for width in widths) else [])
+        self._box_list_switch = self.viewing.switch(
+            self.tr("Box list"), "box_list", True, self.box_list.setVisible, "Ctrl+Shift+L"
+        )
+        whole = column(self._splitter)
+        self.setLayout(whole)
+        self.setFocusProxy(self.canvas)
+        if not self.workspace.project.photos:
+            self._splitter.hide()
+            hint = self.tr("Put photos in it and press F5, or open another folder with Ctrl+U.")
+            whole.addWidget(EmptyState("image-off", self.tr("This folder has no photos"), hint))
+
+    def _tool_bar(self) -> QToolBar:
+        tools, viewing, frames = self.drawing.tools, self.viewing, self.frames
+        self._frame_menu = QMenu(self.tr("Frame"), self)
+        self._frame_menu.addActions(
+            [tools[Tool.FRAME], frames.find, frames.from_previous, frames.to_others, frames.remove]
+        )
+        bar = QToolBar(iconSize=QSize(18, 18))
+        names = [self.tr("Select"), self.tr("Draw"), self.tr("Click"), self.tr("Frame")]
+        for command, name in zip(tools.values(), names, strict=True):
+            bar.addWidget(tool_button(command, name))
+        bar.addWidget(self._menu_button(self._frame_menu, "chevron-down"))
+        bar.addSeparator()
+        bar.addWidget(tool_button(self.review.pre_annotate, self.tr("Suggest")))
+        bar.addSeparator()
+        for command in (self.boxes.undo, self.boxes.redo):
+            bar.addWidget(tool_button(command))
+        bar.addSeparator()
+        self._zoom = QToolButton(focusPolicy=Qt.FocusPolicy.NoFocus, toolTip=viewing.actual_size.toolTip())
+        self._zoom.setFixedWidth(self.fontMetrics().horizontalAdvance("0000%") + 14)
+        self._zoom.clicked.connect(viewing.actual_size.trigger)
+        for widget in (
+            tool_button(viewing.zoom_out),
+            self._zoom,
+            *map(tool_button, (viewing.zoom_in, viewing.fit_window)),
+        ):
+            bar.addWidget(widget)
+        bar.addSeparator()
+        bar.addWidget(tool_button(viewing.grid))
+        bar.addWidget(tool_button(viewing.captions))
+        bar.addWidget(self._menu_button(viewing.tone_menu, "sun"))
+        return bar
+
+    def _menu_button(self, menu: QMenu, icon_name: str) -> QToolButton:
+        made = icon_button(
+            icon_name, menu.title(), lambda: menu.popup(made.mapToGlobal(made.rect().bottomLeft()))
+        )
+        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        return made
+
+    def _connect(self) -> None:
+        workspace, session, canvas = self.workspace, self.session, self.canvas
+        self.addActions(self.boxes.number_keys)
+        self.classes.picked.connect(self.boxes.pick_class)
+        self.classes.colour_requested.connect(self.viewing.pick_colour)
+        self.classes.default_label_changed.connect(partial(setattr, self.drawing, "default_label"))
+        self.box_list.row_chosen.connect(self.stage.bring_into_view)
+        self.drawing.tools[Tool.FRAME].triggered.connect(self.frames.offer)
+        for field in (self.classes.default_label, self.photo_list.filter.search):
+            field.left.connect(canvas.setFocus)
+        self.photo_list.view.pressed.connect(lambda: canvas.setFocus())
+        self._splitter.splitterMoved.connect(lambda: store_setting("annotate_widths", self._splitter.sizes()))
+        canvas.view_changed.connect(lambda: self._zoom.setText(f"{canvas.view.scale:.0%}"))
+        canvas.released.connect(self._catch_up)
+        session.photo_changed.connect(self._show_title)
+        session.order_changed.connect(self._show_title)
+        workspace.predictions_changed.connect(self._on_predictions)
+        workspace.threshold_changed.connect(self._on_predictions)
+
+    def _on_predictions(self) -> None:
+        """A run in the background must not pull a box out of the person's hand."""
+        self._predictions_are_stale = True
+        if not self.canvas.busy:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._predictions_are_stale:
+            self._predictions_are_stale = False
+            self.session.refresh()
+
+    def _show_title(self) -> None:
+        session = self.session
+        place = session.place_of.get(session.key)
+        self.setWindowTitle(
+            session.key if place is None else f"{session.key} [{place + 1} / {len(session.order)}]"
+        )

@@ -1,0 +1,160 @@
+"""The controls above the photo list."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+
+from floragui.gui.annotate.session import Session
+from floragui.gui.widgets import button, column, icon_button, row
+from floragui.project.layout import read_layout
+from floragui.project.listing import natural_order
+from floragui.project.overview import Status
+from floragui.workflows.photo_order import Query
+
+
+class TextField(QLineEdit):
+    """Enter and Esc end the typing, and do not reach the editor's commands of the same keys."""
+
+    left = Signal()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() in (
+            Qt.Key.Key_Return,
+            Qt.Key.Key_Enter,
+            Qt.Key.Key_Escape,
+        ):
+            event.accept()
+            if event.type() == QEvent.Type.KeyPress:
+                self.left.emit()
+            return True
+        return super().event(event)
+
+
+def drop_down(choices: Iterable[tuple[str, object]]) -> QComboBox:
+    """One that leaves the keyboard with the canvas."""
+    made = QComboBox(focusPolicy=Qt.FocusPolicy.NoFocus, minimumContentsLength=5)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    for text, value in choices:
+        made.addItem(text, value)
+    return made
+
+
+def refill(box: QComboBox, values: Iterable[str]) -> None:
+    """Put `values` after the first entry, which stands for all of them."""
+    chosen = box.currentData()
+    while box.count() > 1:
+        box.removeItem(1)
+    for value in values:
+        box.addItem(value, value)
+    box.setCurrentIndex(max(box.findData(chosen), 0))
+
+
+_STATUSES = {
+    "": (),
+    "to do": (Status.UNLABELLED, Status.SUGGESTED, Status.IN_PROGRESS),
+    "done": (Status.LABELLED, Status.REVIEWED),
+    **{status.name: (status,) for status in Status},
+}
+
+
+class PhotoFilter(QWidget):
+    changed = Signal()
+
+    def __init__(self, session: Session, status_names: dict[Status, str]) -> None:
+        super().__init__()
+        self._session = session
+        self.search = TextField(placeholderText=self.tr("Find a photo"), clearButtonEnabled=True)
+        self.search.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.status = drop_down(
+            [(self.tr("All"), ""), (self.tr("To do"), "to do"), (self.tr("Done"), "done")]
+            + [(text, status.name) for status, text in status_names.items()]
+        )
+        self.sort = drop_down(
+            [
+                (self.tr("By name"), "name"),
+                (self.tr("By status"), "status"),
+                (self.tr("By plot"), "plot"),
+                (self.tr("By date"), "date"),
+                (self.tr("By class"), "class"),
+                (self.tr("By count"), "count"),
+                (self.tr("By doubt"), "doubt"),
+            ]
+        )
+        self.plot, self.date, self.class_name = (drop_down([(self.tr("Any"), "")]) for _ in range(3))
+        self.least, self.least_doubt = QSpinBox(maximum=99_999), QSpinBox(maximum=99_999)
+        self.most = QSpinBox(minimum=-1, maximum=99_999, value=-1, specialValueText=self.tr("Any"))
+        self.least_doubt.setToolTip(
+            self.tr("Doubt is the number of predictions that score close to the threshold.")
+        )
+        self.descending = QCheckBox(self.tr("Reverse the order"), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._more = self._more_panel()
+        self.more_button = icon_button("funnel", self.tr("More filters"), self._show_more)
+        self.more_button.setCheckable(True)
+        self.more_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setLayout(
+            column(
+                row(self.search, self.more_button, spacing=4),
+                row(self.status, self.sort, spacing=4),
+                spacing=4,
+            )
+        )
+        self.search.textChanged.connect(self.changed)
+        self.descending.toggled.connect(self.changed)
+        for box in (self.status, self.sort, self.plot, self.date, self.class_name):
+            box.activated.connect(self.changed)
+        for number in (self.least, self.most, self.least_doubt):
+            number.valueChanged.connect(self.changed)
+        self.changed.connect(self._mark_more)
+
+    def query(self) -> Query:
+        return Query(
+            self.search.text().strip(),
+            _STATUSES[self.status.currentData()],
+            self.plot.currentData(),
+            self.date.currentData(),
+            self.class_name.currentData(),
+            self.least.value(),
+            None if self.most.value() < 0 else self.most.value(),
+            self.least_doubt.value(),
+            self.sort.currentData(),
+            self.descending.isChecked(),
+        )
+
+    def clear(self) -> None:
+        for box in (self.status, self.plot, self.date, self.class_name):
+            box.setCurrentIndex(0)
+        for number in (self.least, self.most, self.least_doubt):
+            number.setValue(number.minimum())
+        self.search.clear()
+        self.descending.setChecked(False)
+        self.changed.emit()
+
+    def _more_panel(self) -> QWidget:
+        panel = QWidget(self, Qt.WindowType.Popup)
+        form = QFormLayout(panel)
+        form.addRow(self.tr("Plot"), self.plot)
+        form.addRow(self.tr("Date"), self.date)
+        form.addRow(self.tr("Class"), self.class_name)
+        form.addRow(self.tr("Count at least"), self.least)
+        form.addRow(self.tr("Count at most"), self.most)
+        form.addRow(self.tr("Doubt at least"), self.least_doubt)
+        form.addRow(self.descending)
+        form.addRow(button(self.tr("Show all photos"), self.clear))
+        return panel
+
+    def _show_more(self) -> None:
+        rows = read_layout(self._session.editor.project).rows.values()
+        refill(self.plot, sorted({found.plot for found in rows} - {""}, key=natural_order))
+        refill(self.date, sorted({found.date for found in rows} - {""}))
+        refill(self.class_name, self._session.editor.class_names)
+        for box in (self.plot, self.date):
+            box.setEnabled(box.count() > 1)
+        self._mark_more()
+        self._more.move(self.more_button.mapToGlobal(self.more_button.rect().bottomLeft()))
+        self._more.show()
+
+    def _mark_more(self) -> None:
+        query = self.query()
+        self.more_button.setChecked(query != Query(query.text, query.statuses, sort=query.sort))

@@ -1,0 +1,221 @@
+"""The photo list. A photo's files are read only when its row comes into view."""
+
+import time
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, QTimer
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QProgressBar,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from floragui.gui import theme
+from floragui.gui.annotate.photo_filter import PhotoFilter
+from floragui.gui.annotate.session import Session
+from floragui.gui.icons import icon
+from floragui.gui.jobs import ThreadJob
+from floragui.gui.widgets import column, text_label, tooltip
+from floragui.project.overview import Status, Summary
+from floragui.workflows.photo_order import Query, ordered_photos
+
+AnyIndex = QModelIndex | QPersistentModelIndex
+_SLICE_SECONDS = 0.004
+_ICONS = {
+    Status.PROBLEM: ("triangle-alert", "danger"),
+    Status.UNLABELLED: ("circle", "disabled"),
+    Status.SUGGESTED: ("circle-dashed", "text"),
+    Status.IN_PROGRESS: ("circle-ellipsis", "warning"),
+    Status.LABELLED: ("circle-dot", "accent"),
+    Status.REVIEWED: ("circle-check", "accent"),
+}
+
+
+def plain_list(row_height: int) -> QTableView:
+    """A table without its headers: unlike QListView, it does no work for rows that are out of sight."""
+    view = QTableView(showGrid=False, wordWrap=False, focusPolicy=Qt.FocusPolicy.NoFocus)
+    view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    view.horizontalHeader().hide()
+    view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+    view.verticalHeader().hide()
+    view.verticalHeader().setMinimumSectionSize(row_height)
+    view.verticalHeader().setDefaultSectionSize(row_height)
+    return view
+
+
+class PhotoModel(QAbstractListModel):
+    def __init__(self, session: Session, status_names: dict[Status, str]) -> None:
+        super().__init__(session)
+        self._session, self._status_names = session, status_names
+        self.keys = session.order
+        self._summaries: dict[str, Summary] = {}
+        self._stale: set[str] = set()
+        self._asked: dict[str, None] = {}
+        self._reader = QTimer(self, singleShot=True, interval=8)
+        self._reader.timeout.connect(self._read_some)
+        session.order_changed.connect(self._take_order)
+
+    def rowCount(self, parent: AnyIndex = QModelIndex()) -> int:  # noqa: B008
+        return len(self.keys)
+
+    def data(self, index: AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        key = self.keys[index.row()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return key
+        if role == Qt.ItemDataRole.ToolTipRole and (summary := self.summary(key)):
+            counts = [f"{name}: {count}" for name, count in (summary.counts or {}).items()]
+            return tooltip("\n".join([key, self._status_names[summary.status], *counts]))
+        return None
+
+    def summary(self, key: str) -> Summary | None:
+        """What is known now. If that is nothing or out of date, the row is read soon and painted again."""
+        if key not in self._summaries or key in self._stale:
+            self._asked[key] = None
+            if not self._reader.isActive():
+                self._reader.start()
+        return self._summaries.get(key)
+
+    def expire(self, keys: list[str] | None = None) -> None:
+        self._stale.update(keys or self._summaries)
+        self.dataChanged.emit(self.index(0), self.index(len(self.keys) - 1))
+
+    def _take_order(self) -> None:
+        self.beginResetModel()
+        self.keys = self._session.order
+        self.endResetModel()
+
+    def _read_some(self) -> None:
+        started, known_classes = time.monotonic(), self._session.editor.classes
+        while self._asked and time.monotonic() - started < _SLICE_SECONDS:
+            key, _ = self._asked.popitem()  # the latest first: the rest may have scrolled away
+            if (place := self._session.place_of.get(key)) is not None:
+                self._summaries[key] = self._session.editor.summary(key)
+                self._stale.discard(key)
+                self.dataChanged.emit(self.index(place), self.index(place))
+        for _ in range(len(self._asked) - 100):
+            del self._asked[next(iter(self._asked))]
+        if self._asked:
+            self._reader.start()
+        if self._session.editor.classes != known_classes:
+            self._session.class_changed.emit()
+
+
+class _RowPainter(QStyledItemDelegate):
+    def __init__(self, model: PhotoModel) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
+        key, rect = self._model.keys[index.row()], option.rect
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(rect, theme.colour("accent_soft"))
+        count = ""
+        if summary := self._model.summary(key):
+            mark = QRect(rect.left() + 6, rect.center().y() - 7, 15, 15)
+            painter.drawPixmap(mark, icon(*_ICONS[summary.status]).pixmap(QSize(15, 15)))
+            count = "" if summary.counts is None else str(sum(summary.counts.values()))
+            painter.setPen(theme.colour("text" if summary.status >= Status.LABELLED else "muted"))
+            painter.drawText(
+                rect.adjusted(0, 0, -6, 0), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, count
+            )
+        room = rect.adjusted(27, 0, -12 - option.fontMetrics.horizontalAdvance(count.rjust(3, "0")), 0)
+        painter.setPen(theme.colour("text"))
+        name = option.fontMetrics.elidedText(key, Qt.TextElideMode.ElideMiddle, room.width())
+        painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, name)
+
+
+class PhotoList(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.job: ThreadJob | None = None
+        self.status_names = {
+            Status.UNLABELLED: self.tr("Unlabelled"),
+            Status.SUGGESTED: self.tr("Suggested"),
+            Status.IN_PROGRESS: self.tr("In progress"),
+            Status.LABELLED: self.tr("Labelled"),
+            Status.REVIEWED: self.tr("Reviewed"),
+            Status.PROBLEM: self.tr("Unreadable"),
+        }
+        self.filter = PhotoFilter(session, self.status_names)
+        self.model = PhotoModel(session, self.status_names)
+        self.view = plain_list(self.fontMetrics().height() + 9)
+        self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.view.setModel(self.model)
+        self.view.setItemDelegate(_RowPainter(self.model))
+        self.view.pressed.connect(lambda index: session.open(self.model.keys[index.row()]))
+        self.footer = text_label(role="muted")
+        self._bar = QProgressBar(textVisible=False)
+        self._labelled = session.editor.project.labelled_at_opening()
+        self.setLayout(column(self.filter, self.view, self._bar, self.footer, spacing=6, margin=8))
+        self._typing = QTimer(self, singleShot=True, interval=150)
+        self._typing.timeout.connect(self._run_query)
+        self.filter.changed.connect(self._typing.start)
+        session.photo_changed.connect(self._follow)
+        session.order_changed.connect(self._follow)
+        session.order_changed.connect(self._show_progress)
+        session.editor.on_change.append(self._on_change)
+        session.workspace.labels_changed.connect(self._on_saved)
+        for signal in (session.workspace.predictions_changed, session.workspace.threshold_changed):
+            signal.connect(self.model.expire)
+        self._show_progress()
+
+    def _on_change(self, keys: list[str]) -> None:
+        self.model.expire(keys)
+
+    def _on_saved(self, keys: list[str]) -> None:
+        project = self._session.editor.project
+        self._labelled = (self._labelled - set(keys)) | {
+            k for k in keys if k in project and project.label_path(k)
+        }
+        self.model.expire(keys)
+        self._show_progress()
+
+    def _follow(self) -> None:
+        if (place := self._session.place_of.get(self._session.key)) is None:
+            self.view.clearSelection()
+        else:
+            self.view.setCurrentIndex(self.model.index(place))
+
+    def _show_progress(self) -> None:
+        photos, listed = self._session.editor.project.photos, len(self._session.order)
+        done = len(self._labelled.intersection(photos))
+        self._bar.setRange(0, max(len(photos), 1))
+        self._bar.setValue(done)
+        text = self.tr("{done} of {total} done").format(done=f"{done:,}", total=f"{len(photos):,}")
+        if listed != len(photos):
+            text += " · " + self.tr("{count} listed").format(count=f"{listed:,}")
+        self.footer.setText(text if listed else self.tr("No photo fits the filter."))
+
+    def _run_query(self) -> None:
+        """Only on request: a list that re-sorted itself with each edit would move under the person's hand."""
+        workspace, query = self._session.workspace, self.filter.query()
+        if self.job:
+            self.job.abandon()
+        if query == Query():
+            self._session.set_order(workspace.project.photos)
+            return
+        workspace.flush_requested.emit()
+        run, thresholds = workspace.run, workspace.thresholds
+        self.job = ThreadJob(
+            lambda progress: ordered_photos(workspace.project, run, thresholds, query, progress), self
+        )
+        self.job.progress.connect(self._show_reading)
+        self.job.finished.connect(self._take_order)
+        self.job.failed.connect(workspace.say)
+        self.job.start()
+
+    def _show_reading(self, done: float, total: float) -> None:
+        self._bar.setRange(0, int(total))
+        self._bar.setValue(int(done))
+        self.footer.setText(self.tr("Reading the project…"))
+
+    def _take_order(self, keys: list[str]) -> None:
+        self._session.set_order(keys)
+        if keys and self._session.key not in self._session.place_of:
+            self._session.open(keys[0])

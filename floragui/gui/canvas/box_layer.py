@@ -1,0 +1,101 @@
+"""Paints thousands of boxes in a few calls: solid for a person's, dashed for a model's."""
+
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QImage, QPainter, QPen, QTransform
+
+from floragui.gui import theme
+from floragui.gui.canvas.content import Content
+from floragui.gui.canvas.viewport import Viewport
+
+SHADOW = QColor("#101410")
+_UNCOUNTED = QColor("#a9b0ab")
+_CROWD = 1200  # with more boxes than this on screen, thin lines are both clearer and quicker
+_MOST_CAPTIONS = 200
+_SMALLEST_CAPTIONED_PX = 22
+
+
+def rects(xyxy: np.ndarray) -> list[QRectF]:
+    return [QRectF(x1, y1, x2 - x1, y2 - y1) for x1, y1, x2, y2 in xyxy.tolist()]
+
+
+class BoxLayer:
+    """Some rows of a `Content`, grouped by their look. Kept for as long as only the view changes."""
+
+    def __init__(self, content: Content, rows: np.ndarray, selection: np.ndarray) -> None:
+        self._content = content
+        self._included = np.zeros(len(content.boxes), bool)
+        self._included[rows] = True
+        boxes = content.boxes
+        uncounted, selected = len(boxes.names), len(boxes.names) + 1
+        colours = [*map(theme.class_colour, boxes.names), _UNCOUNTED, QColor("white")]
+        colour_index = np.where(content.counted, boxes.class_id, uncounted)
+        colour_index[selection] = selected
+        looks = (colour_index * 2 + content.suggested)[rows]
+        self._groups = [
+            (colours[look // 2], bool(look % 2), rects(boxes.xyxy[rows[looks == look]]))
+            for look in sorted(set(looks.tolist()))
+        ]
+        difficult = boxes.xyxy[rows[boxes.difficult[rows]]]
+        side = (difficult[:, 2:] - difficult[:, :2]).min(axis=1, keepdims=True) / 4
+        self._difficult_marks = rects(np.hstack([difficult[:, :2], difficult[:, :2] + side]))
+
+    def paint(
+        self, painter: QPainter, view: Viewport, ratio: float, shift: tuple[float, float] = (0, 0)
+    ) -> None:
+        """`painter` works in device pixels, of which there are `ratio` for each of the viewport's."""
+        crowded = len(self._on_screen(view)) > _CROWD
+        thickness = 1 if crowded else round(2 * ratio)
+        scale = view.scale * ratio
+        x, y = (view.to_screen(shift) * ratio - thickness // 2).tolist()
+        # Qt draws a one-pixel line ten times quicker than a wider dashed one, so wide lines are stacked.
+        for step in reversed(range(thickness + 1)):
+            painter.setTransform(QTransform(scale, 0, 0, scale, x + step, y + step))
+            for colour, dashed, group in self._groups:
+                pen = QPen(SHADOW if step == thickness else colour, 0)
+                if dashed:
+                    pen.setDashPattern([(3 if crowded else 6) * ratio, (2 if crowded else 4) * ratio])
+                painter.setPen(pen)
+                painter.drawRects(group)
+        for mark in self._difficult_marks:
+            painter.fillRect(mark, QColor(255, 255, 255, 190))
+        painter.resetTransform()
+
+    def paint_captions(self, painter: QPainter, view: Viewport, ratio: float) -> None:
+        """Class names, on the boxes that are large and few enough for them to be read."""
+        boxes, rows = self._content.boxes, self._on_screen(view)
+        rows = rows[boxes.sizes[rows, 0] * view.scale >= _SMALLEST_CAPTIONED_PX]
+        if len(rows) > _MOST_CAPTIONS:
+            return
+        corners = np.rint(view.to_screen(boxes.xyxy[rows, :2]) * ratio).astype(int).tolist()
+        for name, (x, y) in zip(boxes[rows].labels, corners, strict=True):
+            image = caption(name, theme.class_colour(name).name(), ratio)
+            painter.drawImage(QPoint(x - 1, max(y - image.height(), 0)), image)
+
+    def _on_screen(self, view: Viewport) -> np.ndarray:
+        rows = self._content.touching(view.visible)
+        return rows[self._included[rows]]
+
+
+@lru_cache(maxsize=256)
+def caption(text: str, background: str, ratio: float) -> QImage:
+    """A small tag, in device pixels."""
+    font = QGuiApplication.font()
+    font.setPixelSize(round(11 * ratio))
+    metrics = QFontMetrics(font)
+    text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, round(220 * ratio))
+    image = QImage(
+        metrics.horizontalAdvance(text) + round(8 * ratio), metrics.height(), QImage.Format.Format_RGB32
+    )
+    image.fill(QColor(background))
+    with QPainter(image) as painter:
+        painter.setFont(font)
+        painter.setPen(QColor("black" if _is_light(QColor(background)) else "white"))
+        painter.drawText(image.rect(), Qt.AlignmentFlag.AlignCenter, text)
+    return image
+
+
+def _is_light(colour: QColor) -> bool:
+    return 0.3 * colour.red() + 0.59 * colour.green() + 0.11 * colour.blue() > 120

@@ -1,0 +1,103 @@
+"""Decodes photos off the window's thread, and keeps the ones that are likely to be wanted next."""
+
+import math
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QImage
+
+from floragui.core.errors import FloraError
+from floragui.formats.photos import read_photo
+
+_CACHE_BYTES = 200 << 20
+_REDUCTIONS = (1, 2, 4, 8)
+# Two, so that a jump does not queue behind a neighbour that is being fetched ahead.
+_decoders = ThreadPoolExecutor(2, "photo-decoder")
+
+
+class Wanted(NamedTuple):
+    path: Path
+    reduce: int
+    stamp: tuple[int, int]  # size and time of the file, so that a replaced photo is decoded again
+
+
+def wanted(path: Path, screen_px_per_photo_px: float) -> Wanted:
+    """The smallest decode that is still sharp on screen."""
+    level = math.floor(math.log2(1.1 / screen_px_per_photo_px))
+    reduce = _REDUCTIONS[min(max(level, 0), len(_REDUCTIONS) - 1)]
+    try:
+        status = path.stat()
+    except OSError:
+        return Wanted(path, reduce, (0, 0))
+    return Wanted(path, reduce, (status.st_size, status.st_mtime_ns))
+
+
+class PhotoLoader(QObject):
+    loaded = Signal(object)
+    failed = Signal(object, str)
+    _decoded = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._cache: dict[Wanted, QImage] = {}
+        self._pending: dict[Wanted, Future[None]] = {}
+        self._gone = gone = threading.Event()
+        self.destroyed.connect(lambda: gone.set())
+        self._decoded.connect(self._store, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def idle(self) -> bool:
+        return not self._pending
+
+    def has(self, photo: Wanted) -> bool:
+        return photo in self._cache
+
+    def picture(self, photo: Wanted) -> QImage | None:
+        """The photo as wanted, else the nearest sharper copy at hand, else the nearest coarser one."""
+        for reduce in sorted(
+            _REDUCTIONS, key=lambda other: (other > photo.reduce, abs(other - photo.reduce))
+        ):
+            if (found := photo._replace(reduce=reduce)) in self._cache:
+                self._cache[found] = self._cache.pop(found)
+                return self._cache[found]
+        return None
+
+    def fetch(self, photos: Sequence[Wanted]) -> None:
+        """Decode these, in order. Earlier wishes that have not been started are dropped."""
+        for photo in list(self._pending):
+            if self._pending[photo].cancel():
+                del self._pending[photo]
+        for photo in photos:
+            if photo not in self._cache and photo not in self._pending:
+                self._pending[photo] = _decoders.submit(self._decode, photo)
+
+    def _decode(self, photo: Wanted) -> None:
+        if self._gone.is_set():
+            return
+        result: QImage | str
+        try:
+            rgb = read_photo(photo.path, photo.reduce)
+            wrapped = QImage(
+                rgb.data, rgb.shape[1], rgb.shape[0], rgb.strides[0], QImage.Format.Format_RGB888
+            )
+            result = wrapped.convertToFormat(QImage.Format.Format_RGB32)  # the only format Qt scales quickly
+        except FloraError as error:
+            result = str(error)
+        if not self._gone.is_set():
+            self._decoded.emit(photo, result)
+
+    def _store(self, photo: Wanted, result: QImage | str) -> None:
+        self._pending.pop(photo, None)
+        if isinstance(result, str):
+            self.failed.emit(photo, result)
+            return
+        self._cache[photo] = result
+        while (
+            len(self._cache) > 1 and sum(image.sizeInBytes() for image in self._cache.values()) > _CACHE_BYTES
+        ):
+            del self._cache[next(iter(self._cache))]
+        self.loaded.emit(photo)
