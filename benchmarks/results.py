@@ -83,7 +83,6 @@ def run_command(*words: object) -> None:
 def time_commands() -> None:
     commands = {
         "count --json": ("count", "--json"),
-        "count --out counts.csv": ("count", "--out", HOME / "counts.csv"),
         "evaluate --json": ("evaluate", "--json"),
         "report": ("report", "--out", HOME / "report.html"),
     }

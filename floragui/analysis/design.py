@@ -57,7 +57,7 @@ class Design:
 
     @property
     def has_tiles(self) -> bool:
-        return len(self.source_replicate) < np.count_nonzero(self.photo_source >= 0)
+        return len(self.source_replicate) < int(np.count_nonzero(self.photo_source >= 0))
 
     def _numbers(self, groups: Sequence[object], group_of: Callable[[Visit], object]) -> np.ndarray:
         numbers = {group: number for number, group in enumerate(groups)}

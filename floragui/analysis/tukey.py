@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-_Z, _Z_STEP = np.linspace(-8, 8, 129, retstep=True)
+_Z, _Z_STEP = np.linspace(-7, 7, 57, retstep=True)
 
 
 def range_tail(q: float, means: int, degrees_of_freedom: int) -> float:
@@ -17,7 +17,7 @@ def range_tail(q: float, means: int, degrees_of_freedom: int) -> float:
 
     # Both integrands are smooth and die out at both ends, where an even grid is as good as any rule.
     high, low = chdtri(degrees_of_freedom, [1e-12, 1 - 1e-12]) / degrees_of_freedom
-    variance = np.geomspace(low, high, 64 + 400 // degrees_of_freedom)
+    variance = np.geomspace(low, high, 32 + 400 // degrees_of_freedom)
     weight = np.exp(degrees_of_freedom / 2 * (np.log(variance) - variance + 1))
     within = (ndtr(_Z + q * np.sqrt(variance)[:, None]) - ndtr(_Z)) ** (means - 1)
     narrower = means * within @ np.exp(-(_Z**2) / 2) * _Z_STEP / np.sqrt(2 * np.pi)

@@ -55,10 +55,14 @@ class _Drawing:
         return "\n".join(parts)
 
     def _x(self, values: np.ndarray | float) -> np.ndarray:
-        return np.interp(values, [self._chart.x.low, self._chart.x.high], [self._left, self._right])
+        return np.asarray(
+            np.interp(values, [self._chart.x.low, self._chart.x.high], [self._left, self._right])
+        )
 
     def _y(self, values: np.ndarray | float) -> np.ndarray:
-        return np.interp(values, [self._chart.y.low, self._chart.y.high], [self._bottom, self._top])
+        return np.asarray(
+            np.interp(values, [self._chart.y.low, self._chart.y.high], [self._bottom, self._top])
+        )
 
     def _lay_out_legend(self) -> tuple[list[str], float]:
         parts, x, y = [], 64.0, 16.0

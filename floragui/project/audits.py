@@ -32,7 +32,10 @@ class Draw:
 
 def read_draw(project: Project) -> Draw | None:
     stored: dict[str, Any] | None = project.state.get(*_PLACE)
-    return Draw(**stored | {"groups": [Group(**group) for group in stored["groups"]]}) if stored else None
+    if stored is None:
+        return None
+    stored["groups"] = [Group(**group) for group in stored["groups"]]
+    return Draw(**stored)
 
 
 def store_draw(project: Project, draw: Draw) -> None:

@@ -23,7 +23,8 @@ class Settings:
 def read_settings(project: Project) -> Settings:
     stored = project.state.get("study", "settings", {})
     values = {field.name: stored[field.name] for field in fields(Settings) if field.name in stored}
-    return Settings(**values | {"frame_cm": tuple(stored.get("frame_cm") or ()) or None})
+    values["frame_cm"] = tuple(stored.get("frame_cm") or ()) or None
+    return Settings(**values)
 
 
 def store_settings(project: Project, settings: Settings) -> None:

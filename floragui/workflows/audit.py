@@ -89,7 +89,7 @@ class Audit:
         chosen = [label in (ALL_CLASSES, name) for name in draw.labels]
         names = {name for name, wanted in zip(draw.labels, chosen, strict=True) if wanted}
         _, by_class = study.person_counts
-        self._person = sum((by_class.get(name, 0) for name in names), np.zeros(len(study.photos)))
+        self._person = sum((by_class[name] for name in names & by_class.keys()), np.zeros(len(study.photos)))
         self._detector = np.full(len(study.photos), np.nan)
         present = [key for key in draw.counts if key in study.numbers]
         frozen = np.array([draw.counts[key] for key in present]).reshape(-1, len(chosen))

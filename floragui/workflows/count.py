@@ -1,6 +1,7 @@
 """Counts per photo, and what follows from them for plots, treatments and dates."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -75,7 +76,13 @@ class Counts:
         self.in_scope = self.design.photo_visit >= 0 if self.design.visits else np.ones_like(self.counted)
         self.per_m2 = bool(np.isfinite(study.areas[self.in_scope]).any())
         self.areas = study.areas if self.per_m2 else np.ones(len(study.photos))
+        self._quadrants: dict[str, list[list[int]] | None] = {}
         self._densities: dict[str | None, Levels] = {}
+
+    @property
+    def labels_or_all(self) -> Sequence[str | None]:
+        """Photos in which nothing was found name no class, and yet have counts."""
+        return [*self.labels] or [ALL_CLASSES]
 
     @property
     def unit(self) -> str:
@@ -115,14 +122,33 @@ class Counts:
         kinds = (np.ones_like(used), used, used & self.by_person)
         return Coverage(*(group_sums(photo_group, kind, groups).astype(int) for kind in kinds))
 
-    def boxes(self, key: str) -> Boxes | None:
-        """The boxes behind a photo's counts."""
-        if key in self.study.labelled:
-            return self.study.in_frame(key, self.study.labelled[key])
-        if self.predictions is None or key not in self.predictions.boxes:
+    def each(self, keys: Sequence[str]) -> Iterator[tuple[str, Boxes]]:
+        """The boxes behind the counts of those of these photos that have any count."""
+        study, model = self.study, self.predictions
+        for key in keys:
+            if key in study.labelled:
+                yield key, study.in_frame(key, study.labelled[key])
+        if model:
+            for key, boxes in model.each([key for key in keys if key not in study.labelled]):
+                yield key, model.in_project_names(boxes[np.flatnonzero(boxes.reaches(self.thresholds))])
+
+    def count_quadrants(self, keys: Sequence[str], progress: Progress = SILENT) -> None:
+        """Worked out only on request, since it opens each photo for its size."""
+        found: dict[str, list[list[int]] | None] = dict.fromkeys(keys)
+        for done, (key, boxes) in enumerate(self.each(keys)):
+            progress.step(done, len(keys), "Counting quadrants")
+            with suppress(FloraError):
+                cells = 4 * boxes.with_names(self.labels).class_id + self.study.quadrants(key, boxes)
+                found[key] = np.bincount(cells, minlength=4 * len(self.labels)).reshape(-1, 4).tolist()
+        self._quadrants |= found
+
+    def in_quadrant(self, key: str, label: str | None, quadrant: int) -> int | None:
+        if key not in self._quadrants:
+            self.count_quadrants([key])
+        if (by_class := self._quadrants[key]) is None:
             return None
-        kept = self.predictions.boxes[key].above(self.thresholds)
-        return self.predictions.in_project_names(self.study.in_frame(key, kept))
+        chosen = by_class if label is ALL_CLASSES else [by_class[self.labels.index(label)]]
+        return sum(counts[quadrant] for counts in chosen)
 
     @cached_property
     def problems(self) -> list[Problem]:
@@ -172,8 +198,12 @@ def count(project: Project, options: CountOptions, progress: Progress = SILENT) 
         raise FloraError("The area must be a number of square metres above 0.")
     run = stored_run(project, options.model)
     if options.model and run is None:
-        raise FloraError(f"There are no stored predictions by {options.model}. Run floragui detect first.")
+        message = f"There are no stored predictions by {options.model}. floragui detect makes them."
+        progress.event("note", message=message)
     study = load_study(project, options.date_order, progress)
     if options.area_m2:
         study.use_settings(replace(study.settings, area_m2=options.area_m2))
-    return Counts(study, Predictions(study, run, options.class_map) if run else None)
+    predictions = Predictions(study, run, options.class_map) if run else None
+    if predictions:
+        predictions.read_scores(progress)
+    return Counts(study, predictions)

@@ -1,14 +1,12 @@
 """The tables of counts. Each is for one class; files hold those of all classes, one below the other."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from itertools import combinations
 
 import numpy as np
 
 from floragui.analysis.density import Levels, yield_kg
 from floragui.analysis.intervals import Estimates
-from floragui.core.errors import FloraError
 from floragui.core.words import translate
 from floragui.workflows.count import ALL_CLASSES, Counts
 from floragui.workflows.table import P_VALUE, Column, Lazy, Table, stacked, style_for
@@ -47,22 +45,13 @@ def photos_table(counts: Counts, label: str | None) -> Table:
     sources = np.select([counts.by_person, counts.by_model], [1, 2])
     by = np.array(["", translate("Results", "person"), translate("Results", "model")], object)
 
-    @cache
-    def quadrant_counts(number: int) -> Sequence[int | None]:
-        key = study.photos[number]
-        if np.isnan(found[number]) or (boxes := counts.boxes(key)) is None:
-            return [None] * 4
-        if label is not ALL_CLASSES:
-            boxes = boxes[boxes.with_names([label]).class_id == 0]
-        try:
-            return np.bincount(study.quadrants(key, boxes), minlength=4).tolist()
-        except FloraError:
-            return [None] * 4
+    known = (~np.isnan(found)).tolist()
 
     def quadrant(place: int, title: str) -> Column:
-        return Column(
-            QUADRANTS[place], title, Lazy(len(found), lambda number: quadrant_counts(number)[place]), ",d"
-        )
+        def at(number: int) -> int | None:
+            return counts.in_quadrant(study.photos[number], label, place) if known[number] else None
+
+        return Column(QUADRANTS[place], title, Lazy(len(found), at), ",d")
 
     columns = [
         Column("photo", titles["photo"], study.photos),
@@ -181,7 +170,7 @@ def table_makers(counts: Counts) -> dict[str, Callable[[Counts, str | None], Tab
 
 
 def for_each_class(counts: Counts, maker: Callable[[Counts, str | None], Table]) -> Table:
-    return stacked([maker(counts, label) for label in counts.labels or [ALL_CLASSES]])
+    return stacked([maker(counts, label) for label in counts.labels_or_all])
 
 
 def replicate_word(counts: Counts) -> str:

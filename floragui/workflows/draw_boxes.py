@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from floragui.core.boxes import Boxes
 from floragui.core.chart import Axis, Blocks, Chart, named_axis
 from floragui.core.colours import class_colours
 from floragui.core.errors import FloraError, Problem
@@ -30,10 +31,10 @@ def draw_boxes(
     if not keys:
         raise FloraError("None of these photos has labels or predictions to draw.")
     colours, problems = class_colours([*study.project.class_names, *counts.labels]), []
-    for done, key in enumerate(keys):
+    for done, (key, boxes) in enumerate(counts.each(keys)):
         progress.step(done, len(keys), "Drawing boxes")
         try:
-            picture = _drawn(counts, key, colours)
+            picture = _drawn(counts, key, boxes, colours)
         except BadFile as error:
             problems.append(Problem(key, error.reason))
             continue
@@ -45,11 +46,10 @@ def draw_boxes(
     return len(keys) - len(problems), problems
 
 
-def _drawn(counts: Counts, key: str, colours: dict[str, str]) -> np.ndarray:
+def _drawn(counts: Counts, key: str, boxes: Boxes, colours: dict[str, str]) -> np.ndarray:
     import cv2
 
-    picture, boxes = read_photo(counts.study.project.photo_path(key)), counts.boxes(key)
-    assert boxes is not None
+    picture = read_photo(counts.study.project.photo_path(key))
     thickness = max(round(max(picture.shape) / 700), 1)
     if frame := counts.study.frames.get(key):
         cv2.polylines(picture, [np.round(frame.corners).astype(np.int32)], True, (255, 255, 255), thickness)

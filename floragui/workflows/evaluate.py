@@ -90,7 +90,8 @@ def assess(
     study: Study, models: Sequence[Predictions], choice: PhotoChoice, progress: Progress = SILENT
 ) -> Assessment:
     wanted, left_out = photos_to_score(study, [model.run.info for model in models], choice)
-    keys = [key for key in wanted if all(key in model.boxes for model in models)]
+    stored = {model: dict(model.each(wanted)) for model in models}
+    keys = [key for key in wanted if all(key in boxes for boxes in stored.values())]
     if not keys:
         raise NotPredicted
     notes = []
@@ -109,7 +110,7 @@ def assess(
         zip(models, distinct_names([m.run.info for m in models]), strict=True)
     ):
         progress.step(done, len(models), "Scoring")
-        found = [model.in_project_names(study.in_frame(key, model.boxes[key])) for key in keys]
+        found = [model.in_project_names(stored[model][key]) for key in keys]
         evaluation = evaluate_boxes(truth, found, list(dict.fromkeys([*labels, *model.labels])))
         own = sum(model.run.info.model_hash in origins.get(key, ()) for key in keys)
         thresholds = _in_project_names(model, model.run.thresholds)

@@ -18,7 +18,8 @@ def evaluate_models(
     class_map: Mapping[str, str] | None = None,
     progress: Progress = SILENT,
 ) -> tuple[Assessment, list[Problem]]:
-    study = load_study(project, progress=progress)
+    # Dates play no part here, so any order will do.
+    study = load_study(project, "day-first", progress)
     problems = [*study.label_problems, *(study.layout.problems if choice.split else ())]
     photos_to_score(study, [], choice)  # Says at once if there is nothing to score.
 
@@ -40,7 +41,7 @@ def evaluate_models(
         runs = [stored_run(project, name) or run_model(name, None, []) for name in names]
         keys, _ = photos_to_score(study, [run.info for run in runs], choice)
         for place, (name, run) in enumerate(zip(names, runs, strict=True)):
-            if not run.done().issuperset(keys):
+            if sum(1 for _ in run.each(keys)) < len(keys):
                 runs[place] = run_model(name, run, keys)
     finally:
         # Trying out another model must not change which one the counts come from.

@@ -24,6 +24,7 @@ from floragui.workflows.table import Table
 
 # Past this a page is no longer read but searched, which a spreadsheet does better.
 _MOST_ROWS = 2000
+_MOST_DATES = 20
 _OPEN_ROWS = 24
 
 
@@ -85,6 +86,7 @@ class _Page:
         yield _tag("h2", translate("Results", "Methods"))
         yield _tag("p", methods_paragraph(counts, next(iter(audits), None)))
         yield _notes(counts.notes)
+        counts.count_quadrants(counts.study.photos[:_MOST_ROWS], self._progress)
         for done, label in enumerate(counts.labels):
             self._progress.step(done, len(counts.labels), "Writing the report")
             yield from self._class_section(label)
@@ -116,7 +118,10 @@ class _Page:
         if "time" in charts or not dates:
             yield self._figure(charts["time" if dates else "photos"]())
         names = ["treatments", "plots", "map", *(["shares"] if label == counts.labels[0] else [])]
-        for date in dates:
+        if len(dates) > _MOST_DATES:
+            text = translate("Results", "The last {shown} of {dates} dates have figures of their own below.")
+            yield _tag("p", text.format(shown=_MOST_DATES, dates=len(dates)), "caption")
+        for date in dates[-_MOST_DATES:]:
             charts = CountCharts(counts, label, date).available()
             parts = [self._figure(charts[name]()) for name in names if name in charts]
             parts.insert(1, _table(differences_table(counts, label, [date])))

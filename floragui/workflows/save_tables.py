@@ -23,6 +23,8 @@ def save_tables(project: Project, tables: Sequence[Table], path: Path) -> list[P
 
 def save_counts(counts: Counts, path: Path, progress: Progress = SILENT) -> list[Path]:
     project, makers, tables = counts.study.project, table_makers(counts), []
+    check_table_path(project, path)
+    counts.count_quadrants(counts.study.photos, progress)
     for done, maker in enumerate(makers.values()):
         progress.step(done, len(makers) + 1, "Making tables")
         tables.append(for_each_class(counts, maker))

@@ -1,6 +1,6 @@
 """Everything that results are made from, read once: people's boxes, a model's boxes, frames and layout."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -8,7 +8,6 @@ from functools import cache, cached_property
 import numpy as np
 
 from floragui.analysis.design import Design
-from floragui.analysis.ranking import Ranking
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
 from floragui.core.frame import OUTSIDE, Frame, quadrants
@@ -49,15 +48,20 @@ class Study:
     def reread(self, keys: Iterable[str]) -> None:
         """Take in edits to a few photos."""
         for key in keys:
+            self.__dict__.pop("person_counts", None)
             self._tallies.pop(key, None)
             self.labelled.pop(key, None)
             self.misplaced.discard(key)
+            if key not in self.numbers or (path := self.project.label_path(key)) is None:
+                continue
+            file = self.project.name_of(path)
+            self.label_problems = [problem for problem in self.label_problems if problem.file != file]
             try:
-                if key in self.numbers and (labels := read_labels(self.project, key)) is not None:
+                if labels := read_labels(self.project, key):
                     self.take(key, labels)
+                    self.label_problems += labels.problems
             except FloraError as error:
-                self.label_problems.append(Problem(key, str(error)))
-        self.__dict__.pop("person_counts", None)
+                self.label_problems.append(Problem(file, str(error)))
 
     def take(self, key: str, labels: Labels) -> None:
         if labels.labelled_size:
@@ -112,7 +116,7 @@ class Study:
         return cache(fingerprint)
 
     def in_frame(self, key: str, boxes: Boxes) -> Boxes:
-        return boxes[self.quadrants(key, boxes) != OUTSIDE] if key in self.frames else boxes
+        return boxes[np.flatnonzero(self.quadrants(key, boxes) != OUTSIDE)] if key in self.frames else boxes
 
     def quadrants(self, key: str, boxes: Boxes) -> np.ndarray:
         """Without a frame this reads the photo's size, and so can raise FloraError."""
@@ -133,16 +137,21 @@ def load_study(project: Project, date_order: str | None = None, progress: Progre
 
 
 class Predictions:
-    """One run's boxes, still under the model's own class names, as its thresholds are."""
+    """One run. Only its scores stay in memory, since a season's boxes can take gigabytes."""
 
     def __init__(self, study: Study, run: Run, class_map: Mapping[str, str] | None = None) -> None:
         self.run, self._study = run, study
-        self.boxes = {key: boxes for key, boxes in run.read_all().items() if key in study.numbers}
+        self._scores: dict[str, tuple[np.ndarray, np.ndarray]] | None = None
+        self._predicted = np.zeros(len(study.photos), bool)
         renamed = renamed_classes(study.project)
         chosen = {**read_class_map(study.project, run.info.model_hash), **(class_map or {})}
         mapped = {name: chosen.get(name, name) for name in run.info.labels}
         self.class_map = {name: renamed.get(label, label) for name, label in mapped.items()}
         self.labels = [label for label in dict.fromkeys(self.class_map.values()) if label]
+
+    def each(self, keys: Sequence[str]) -> Iterator[tuple[str, Boxes]]:
+        """The boxes inside each frame, under the model's own class names, as its thresholds are."""
+        return ((key, self._study.in_frame(key, boxes)) for key, boxes in self.run.each(keys))
 
     def in_project_names(self, boxes: Boxes) -> Boxes:
         if all(self.class_map.get(name, name) == name for name in boxes.names):
@@ -154,27 +163,36 @@ class Predictions:
         kept = boxes[boxes.class_id < len(self.labels)]
         return Boxes.from_ids(kept.xyxy, kept.class_id, self.labels, kept.score)
 
+    def read_scores(self, progress: Progress = SILENT) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+        """For each class, the scores of all photos end to end, and how many of them each photo has."""
+        if self._scores is None:
+            study, names = self._study, self.run.info.labels
+            wanted = [number for number, name in enumerate(names) if self.class_map[name]]
+            nothing = np.zeros(0, np.float32)
+            parts = {number: [nothing] * len(study.photos) for number in wanted}
+            for key, boxes in self.each(study.photos):
+                photo = study.numbers[key]
+                progress.step(photo, len(study.photos), "Reading predictions")
+                self._predicted[photo] = True
+                for number in wanted:
+                    parts[number][photo] = boxes.score.compress(boxes.class_id == number)
+            self._scores = {
+                names[number]: (np.concatenate([nothing, *scores]), np.fromiter(map(len, scores), int))
+                for number, scores in parts.items()
+            }
+        return self._scores
+
+    @property
+    def predicted(self) -> np.ndarray:
+        self.read_scores()
+        return self._predicted
+
     def counts(self, thresholds: Mapping[str, float]) -> dict[str, np.ndarray]:
         """For each class, by the project's name, the count inside each photo's frame."""
         counts = {label: np.zeros(len(self._study.photos)) for label in self.labels}
-        for name, ranking in self._rankings.items():
-            counts[self.class_map[name]] += ranking.counts(thresholds[name])
+        for name, (scores, lengths) in self.read_scores().items():
+            starts, kept = np.cumsum(lengths) - lengths, scores >= np.float32(thresholds[name])
+            counts[self.class_map[name]][lengths > 0] += np.add.reduceat(
+                kept, starts[lengths > 0], dtype=np.int32
+            )
         return counts
-
-    @cached_property
-    def predicted(self) -> np.ndarray:
-        return np.array([key in self.boxes for key in self._study.photos], bool)
-
-    @cached_property
-    def _rankings(self) -> dict[str, Ranking]:
-        study, names = self._study, self.run.info.labels
-        inside = [study.in_frame(key, boxes).with_names(names) for key, boxes in self.boxes.items()]
-        numbers = np.array([study.numbers[key] for key in self.boxes], np.int32)
-        photo = np.repeat(numbers, [len(boxes) for boxes in inside])
-        score = np.concatenate([boxes.score for boxes in (Boxes.of(), *inside)])
-        class_id = np.concatenate([boxes.class_id for boxes in (Boxes.of(), *inside)])
-        return {
-            name: Ranking(score[class_id == number], photo[class_id == number], len(study.photos))
-            for number, name in enumerate(names)
-            if self.class_map[name]
-        }

@@ -76,10 +76,11 @@ class Table:
 
 
 def stacked(tables: Sequence[Table]) -> Table:
-    """Tables with the same columns, one below the other."""
+    """Tables with the same columns, one below the other, for a file."""
     columns = [
         replace(same[0], values=list(chain.from_iterable(column.cells for column in same)))
         for same in zip(*(table.columns for table in tables), strict=True)
+        if same[0].name
     ]
     return replace(tables[0], columns=columns, photo_at=None)
 

@@ -178,7 +178,7 @@ def test_models_stand_side_by_side_once_their_classes_are_matched(qtbot, show, t
     page = show(EvaluatePage, tmp_path)
     page.compare(other.id, True)
     assert [model.scores.recall for model in settle(qtbot, page).assessment.models] == [1, 0]
-    dialog = dialogs.match_classes(page, page.store.ready([])[0], page.model.predictions)
+    dialog = dialogs.match_classes(page, page.store.ready(None)[0], page.model.predictions)
     dialog.pickers["shoot"].setCurrentText("bud")
     dialog.accept()
     assert [model.scores.recall for model in settle(qtbot, page).assessment.models] == [1, 0.5]

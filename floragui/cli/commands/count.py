@@ -65,11 +65,10 @@ def _as_json(counts: "Counts") -> dict[str, object]:
 
 
 def _as_text(counts: "Counts") -> str:
-    from floragui.workflows.count import ALL_CLASSES
     from floragui.workflows.count_tables import QUADRANTS, class_name, table_makers
 
     makers, parts = table_makers(counts), []
-    for label in counts.labels or [ALL_CLASSES]:
+    for label in counts.labels_or_all:
         for name in ("photos", "plots", "treatments", "differences"):
             if name in makers and len(table := makers[name](counts, label)):
                 # Quadrants would have every photo opened, and make the lines too long.

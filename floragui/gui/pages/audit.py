@@ -72,6 +72,7 @@ class AuditPage(ResultsPage):
         self.audit: Audit | None = None
         self._counts: Counts | None = None
         self._reviewing: str | None = None
+        workspace.threshold_changed.connect(self.outdate)
         # Queued, so that it comes after the editor's own step to the following photo.
         workspace.labels_changed.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
         self.classes = picker(self.tr("Class"), self.outdate)
@@ -121,11 +122,10 @@ class AuditPage(ResultsPage):
         self.lay_out()
 
     def refresh(self) -> None:
-        runs = [self.workspace.run] if self.workspace.run else []
-        if loaded := self.store.ready(runs):
+        if loaded := self.store.ready(self.workspace.run):
             self._show(loaded)
         else:
-            self.load(self.store.loader(runs), self._show)
+            self.load(self.store.loader(self.workspace.run), self._show)
 
     def ask_draw(self) -> DrawDialog:
         counts = self._counts
@@ -141,7 +141,7 @@ class AuditPage(ResultsPage):
         return dialog
 
     def _show(self, loaded: Loaded) -> None:
-        counts = self._counts = Counts(loaded[0], next(iter(loaded[1]), None))
+        counts = self._counts = Counts(*loaded)
         self.audit = None
         self.draw_button.setVisible(bool(counts.by_model.any()))
         hint = self.tr(

@@ -37,6 +37,7 @@ class CountsPage(ResultsPage):
         self.dates = picker(self.tr("Date"), self._draw)
         self.threshold = ThresholdSlider(workspace)
         self.threshold.moved.connect(self._recount)
+        workspace.threshold_changed.connect(self.outdate)
         self.date_button = button(self.tr("Say which…"), self._settle_dates)
         self._match_button = button(self.tr("Match classes…"), self._match_classes)
         self.notes = Notes(self.date_button, self._match_button)
@@ -73,18 +74,15 @@ class CountsPage(ResultsPage):
         self._export_button.setEnabled(False)
 
     def refresh(self) -> None:
-        runs = [self.workspace.run] if self.workspace.run else []
-        if loaded := self.store.ready(runs):
+        if loaded := self.store.ready(self.workspace.run):
             return self._show(loaded)
-        read = self.store.loader(runs)
+        read = self.store.loader(self.workspace.run)
 
         def read_and_warm_up(progress: Progress) -> Loaded:
-            # The first count sorts every box and loads scipy: both belong on this thread.
-            study, models = read(progress)
-            counts = Counts(study, next(iter(models), None))
-            for make in table_makers(counts).values():
-                make(counts, ALL_CLASSES)
-            return study, models
+            # The first figures tally every label and load scipy, which belongs on this thread.
+            loaded = read(progress)
+            Counts(*loaded).density(ALL_CLASSES)
+            return loaded
 
         self.load(read_and_warm_up, self._show)
 
@@ -110,7 +108,7 @@ class CountsPage(ResultsPage):
         return dialog
 
     def _show(self, loaded: Loaded) -> None:
-        study, model = loaded[0], next(iter(loaded[1]), None)
+        study, model = loaded
         self.threshold.follow(model, self.classes.currentData())
         counts = self.counts = Counts(study, model, self.threshold.thresholds)
         everything = [(self.tr("All classes"), ALL_CLASSES)] if len(counts.labels) > 1 else []

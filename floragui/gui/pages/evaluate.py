@@ -28,7 +28,7 @@ from floragui.workflows.evaluate_tables import classes_table, evaluation_tables,
 from floragui.workflows.job import Progress
 from floragui.workflows.models import models_at_hand
 from floragui.workflows.save_tables import save_tables
-from floragui.workflows.study import Study
+from floragui.workflows.study import Predictions, Study
 
 
 class _CellCrops(Sequence[Crop]):
@@ -68,6 +68,7 @@ class EvaluatePage(ResultsPage):
         self.include_trained.toggled.connect(self.outdate)
         self.threshold = ThresholdSlider(workspace)
         self.threshold.moved.connect(self._on_threshold)
+        workspace.threshold_changed.connect(self._take_stored_thresholds)
         self.notes = Notes()
         more = QMenu()
         more.addAction(
@@ -142,12 +143,12 @@ class EvaluatePage(ResultsPage):
             )
             return self.show_empty(self.tr("No model to score yet"), hint)
         choice = PhotoChoice(self.splits.currentData(), self.include_trained.isChecked())
-        loaded, read = self.store.ready(chosen), self.store.loader(chosen)
+        read = self.store.loader(None)
 
         def work(progress: Progress) -> tuple[Study, Assessment | str]:
-            study, models = loaded or read(progress)
+            study, _ = read(progress)
             try:
-                assessment = assess(study, models, choice, progress)
+                assessment = assess(study, [Predictions(study, run) for run in chosen], choice, progress)
             except FloraError as error:
                 return study, str(error)
             classes_table(assessment)  # Works out every AP here, off the window's thread.
@@ -235,6 +236,11 @@ class EvaluatePage(ResultsPage):
         self.notes.show_notes([*self.assessment.notes, *self.model.notes], self._study.label_problems)
         self.threshold.follow(self.model.predictions, self.classes.currentData())
         self._on_threshold()
+
+    def _take_stored_thresholds(self) -> None:
+        """Another page moved them. If this one did, it is already up to date."""
+        if not self.isVisible():
+            self.outdate()
 
     def _on_threshold(self) -> None:
         self.model.use_thresholds(self.threshold.thresholds)

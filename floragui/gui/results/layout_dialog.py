@@ -123,7 +123,8 @@ class LayoutDialog(FormDialog):
         self.pattern.textChanged.connect(self._preview)
         self.fill_button = button(self.tr("Fill in"), self._fill_from_names)
         self.pattern_verdict = text_label(role="muted", wrap=True)
-        self.findings = QPlainTextEdit(readOnly=True, maximumHeight=76)
+        self.findings = QPlainTextEdit(readOnly=True)
+        self.findings.setMaximumHeight(76)
         self._strip = ProgressStrip()
         self._rest = QTimer(self, singleShot=True, interval=300)
         self._rest.timeout.connect(self._check)
@@ -163,6 +164,11 @@ class LayoutDialog(FormDialog):
         self._settle_dates()
 
     def accept(self) -> None:
+        question = self.tr(
+            "The present layout file could not be read. Replace it? A copy is kept in .floragui/backups."
+        )
+        if self.draft.unreadable and not confirm(self, question, self.tr("Replace")):
+            return
         if self._model.preview:
             self._fill_from_names()
         try:

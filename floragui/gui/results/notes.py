@@ -35,7 +35,8 @@ class Notes(QWidget):
         self.setVisible(bool(notes or problems))
 
     def _list_problems(self) -> None:
-        dialog = QDialog(self, windowTitle=self.problems_button.text())
+        dialog = QDialog(self)
+        dialog.setWindowTitle(self.problems_button.text())
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         text = QPlainTextEdit(readOnly=True)
         text.setPlainText(

@@ -1,6 +1,6 @@
 """The boxes and layout behind the Counts, Evaluate and Audit pages, read once and kept up to date."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,7 +13,7 @@ from floragui.workflows.study import Predictions, Study, load_study
 # More edited photos than this are quicker through the label cache, and off the window's thread.
 _FEW_PHOTOS = 100
 
-Loaded = tuple[Study, list[Predictions]]
+Loaded = tuple[Study, Predictions | None]
 
 
 class ResultsStore(QObject):
@@ -29,7 +29,6 @@ class ResultsStore(QObject):
         self.date_order: str | None = None
         workspace.labels_changed.connect(self._note_edits)
         workspace.predictions_changed.connect(self.forget_predictions)
-        workspace.threshold_changed.connect(self.outdated)
         workspace.frames_changed.connect(self.forget)
         workspace.layout_changed.connect(self.forget)
 
@@ -37,29 +36,30 @@ class ResultsStore(QObject):
     def of(cls, workspace: Workspace) -> "ResultsStore":
         return workspace.findChild(cls) or cls(workspace)
 
-    def ready(self, runs: Sequence[Run]) -> Loaded | None:
+    def ready(self, run: Run | None) -> Loaded | None:
         """None if something must be read first, which `loader` does."""
-        if self._study is None or any(run.id not in self._predictions for run in runs):
+        if self._study is None or (run and run.id not in self._predictions):
             return None
         self._study.reread(self._edited)
         self._edited = set()
-        return self._study, [self._predictions[run.id] for run in runs]
+        return self._study, self._predictions[run.id] if run else None
 
-    def loader(self, runs: Sequence[Run]) -> Callable[[Progress], Loaded]:
+    def loader(self, run: Run | None) -> Callable[[Progress], Loaded]:
         """Work for a thread. What it reads is kept, unless that was outdated meanwhile."""
-        known_study, predictions = self._study, self._predictions
-        if known_study is None:
+        known, predictions = self.ready(None), self._predictions
+        if known is None:
             self._layout_stamp = self._current_layout_stamp()
 
         def load(progress: Progress) -> Loaded:
-            study = known_study or load_study(self._project, self.date_order, progress)
-            if known_study is None and predictions is self._predictions:
+            study = known[0] if known else load_study(self._project, self.date_order, progress)
+            if known is None and predictions is self._predictions:
                 self._study = study
-            for done, run in enumerate(runs):
-                if run.id not in predictions:
-                    progress.step(done, len(runs))
-                    predictions[run.id] = Predictions(study, run)
-            return study, [predictions[run.id] for run in runs]
+            if run is None:
+                return study, None
+            model = Predictions(study, run)
+            model.read_scores(progress)
+            predictions[run.id] = model
+            return study, model
 
         return load
 

@@ -104,10 +104,7 @@ class TableView(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.matches(QKeySequence.StandardKey.Copy):
             return super().keyPressEvent(event)
-        spans = self.selectionModel().selection()
-        shown = sorted(
-            {row for n in range(len(spans)) for row in range(spans[n].top(), spans[n].bottom() + 1)}
-        )
+        shown = sorted(index.row() for index in self.selectionModel().selectedRows())
         rows = [self.table_row(row) for row in shown]
         cells = [[c.title, *(map(c.cell, rows))] for c in self._model.columns]
         QApplication.clipboard().setText(as_clipboard_text(cells))

@@ -22,8 +22,11 @@ class ThresholdSlider(QWidget):
         self._workspace = workspace
         self._model: Predictions | None = None
         self._names: Sequence[str] = ()
+        self._unstored = False
         self.thresholds: dict[str, float] = {}
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=1, maximum=99, pageStep=5)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(1, 99)
+        self.slider.setPageStep(5)
         self.slider.setFixedWidth(130)
         self.slider.setAccessibleName(self.tr("Threshold"))
         self.slider.setToolTip(tooltip(self.tr("The model's boxes count if they score at least this.")))
@@ -39,18 +42,19 @@ class ThresholdSlider(QWidget):
 
     def follow(self, model: Predictions | None, label: str | None) -> None:
         """Move the threshold of the model's classes that go by this label; of all of them, for None."""
-        if self._rest.isActive() and not (model and self._model and model.run.id == self._model.run.id):
+        same_run = model and self._model and model.run.id == self._model.run.id
+        if self._rest.isActive() and not same_run:
             self._store()
         self._model = model
-        if not self._rest.isActive():
-            self.thresholds = model.run.thresholds if model else {}
+        if not (same_run and self._unstored):
+            self.thresholds, self._unstored = model.run.thresholds if model else {}, False
         names = model.class_map.items() if model else ()
         self._names = [name for name, target in names if target and label in (None, target)]
         self.setVisible(bool(self._names))
         self._show()
 
     def set_thresholds(self, thresholds: dict[str, float]) -> None:
-        self.thresholds = self.thresholds | thresholds
+        self.thresholds, self._unstored = self.thresholds | thresholds, True
         self._show()
         self._rest.start()
         self.moved.emit()
@@ -79,8 +83,9 @@ class ThresholdSlider(QWidget):
 
     def _store(self) -> None:
         self._rest.stop()
-        if self._model is None:
+        if self._model is None or self._workspace.project.read_only:
             return
+        self._unstored = False
         run, current = self._model.run, self._workspace.run
         thresholds = None if self.thresholds == run.info.thresholds else self.thresholds
         if current and current.id == run.id:
