@@ -8,7 +8,8 @@ from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
 from floragui.formats.fingerprint import photo_fingerprint
 from floragui.project.folder import Project
-from floragui.project.layout import Row, read_layout, split_of
+from floragui.project.layout import read_layout
+from floragui.project.origins import with_origins
 from floragui.project.review import finished_labels
 from floragui.project.splits import split_photos
 from floragui.workflows.job import SILENT, Progress
@@ -39,7 +40,7 @@ def training_set(project: Project, seen: Collection[str] = (), progress: Progres
     boxes = {key: found.boxes for key, found in labels.items() if found.labelled_size is None}
     fingerprints = {key: photo_fingerprint(project.photo_path(key)) for key in boxes}
     known = set(seen)
-    rows = {key: layout.rows.get(key, Row())._replace(split=split_of(key, layout)) for key in boxes}
+    rows = with_origins(boxes, layout)
     split = split_photos(boxes, rows, {key for key in boxes if fingerprints[key] in known})
 
     counts: Counter[str] = Counter()

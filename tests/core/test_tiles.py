@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
@@ -108,3 +109,12 @@ def test_one_flower_is_not_both_bud_and_bloom_but_neighbours_may_overlap():
     corners = [(0, 0, 100, 100), (2, 0, 100, 100), (30, 0, 130, 100)]
     boxes = Boxes.of(corners, ["bud", "bloom", "leaf"], [0.6, 0.9, 0.5])
     assert boxes[distinct(boxes, 0.45)].labels == ["bloom", "leaf"]
+
+
+@given(st.integers(0, 2**32), st.sampled_from([0, 1, 40, 2500]), st.sampled_from([0.1, 0.45, 0.7]))
+def test_suppression_agrees_with_opencv(seed, count, limit):
+    random = np.random.default_rng(seed)
+    corners, sizes = random.uniform(0, 300, (count, 2)), random.uniform(5, 90, (count, 2))
+    boxes = Boxes.of(np.hstack([corners, corners + sizes]), ["bud"] * count, random.uniform(0.1, 1, count))
+    expected = cv2.dnn.NMSBoxes(np.hstack([boxes.xyxy[:, :2], boxes.sizes]).astype(float), boxes.score, 0, limit)
+    assert distinct(boxes, limit).tolist() == list(expected)
