@@ -34,7 +34,7 @@ SIZE = (640, 480)
 CLASSES = ["bud", "bloom"]
 # The last three start unlabelled, so their edits are drafts in the state database until accepted.
 PHOTOS = ["voc.jpg", "yolo.jpg", "createml.jpg", "new1.jpg", "new2.jpg", "new3.jpg"]
-LONGEST_LIFE_SECONDS = 0.06
+LONGEST_WAIT_SECONDS = 0.03
 
 Held = tuple[bool, list[tuple[str, list[float]]]]
 
@@ -66,9 +66,9 @@ def edit_once(editor: Editor, chance: random.Random) -> list[str]:
     key = chance.choice(PHOTOS)
     shown = editor.shown(key)
     rows = np.array([chance.randrange(len(shown.boxes))] if len(shown.boxes) else [], int)
-    gesture = chance.choices(["draw", "move", "relabel", "delete", "undo", "accept"], [30, 25, 15, 20, 9, 1])[
-        0
-    ]
+    gesture = chance.choices(
+        ["draw", "move", "relabel", "delete", "undo", "accept"], [25, 20, 10, 15, 20, 10]
+    )[0]
     if gesture == "undo":
         return editor.undo()
     if gesture == "draw" or not len(rows):
@@ -103,19 +103,23 @@ def kill_once(
     process = context.Process(target=edit_until_killed, args=(root, chance.randrange(10**9), sender))
     process.start()
     sender.close()
-    with reports:
-        reports.poll(60)
-        time.sleep(chance.random() * LONGEST_LIFE_SECONDS)
-        tally["Processes that failed by themselves"] += not process.is_alive()
+    heard = []
+    with reports, suppress(EOFError, OSError):
+        # A few edits first, so that there is something to undo however slow the disk is.
+        for _ in range(chance.randrange(1, 8)):
+            heard.append(reports.recv())
+        time.sleep(chance.random() * LONGEST_WAIT_SECONDS)
         process.kill()
-        process.join()
-        saving: dict[str, Held] = {}
-        with suppress(EOFError, OSError):
-            while True:
-                if (report := reports.recv()) == "saved":
-                    saved |= saving
-                    tally["Edits shown as saved"] += 1
-                saving = {} if report == "saved" else report
+        while True:
+            heard.append(reports.recv())
+    process.join()
+    tally["Processes that failed by themselves"] += process.exitcode == 1
+    saving: dict[str, Held] = {}
+    for report in heard:
+        if report == "saved":
+            saved |= saving
+            tally["Edits shown as saved"] += 1
+        saving = {} if report == "saved" else report
     return saving
 
 
@@ -126,7 +130,10 @@ def inspect(root: Path, saved: dict[str, Held], saving: dict[str, Held], tally: 
         tally["Unreadable files"] += len(all_labels(project)[1])
         for key in PHOTOS:
             found = held(editor.document(key).snapshot)
-            tally["Saved edits lost"] += saved.get(key, found) != found != saving.get(key)
+            is_lost = saved.get(key, found) != found != saving.get(key)
+            tally["Saved edits lost"] += is_lost
+            if is_lost:
+                print(f"{key}: saved {saved[key]}, saving {saving.get(key)}, found {found}", file=sys.stderr)
             saved[key] = found
             for version in earlier_versions(project, key)[:1]:
                 version.data()
@@ -135,7 +142,7 @@ def inspect(root: Path, saved: dict[str, Held], saving: dict[str, Held], tally: 
 def run(scratch: Path, kills: int, seed: int) -> Counter[str]:
     chance, tally = random.Random(seed), Counter({"Kills": kills})
     for number in range(kills):
-        if number % 50 == 0:  # Start afresh before every photo has been accepted.
+        if number % 10 == 0:  # Start afresh before every photo has been accepted.
             root, saved = scratch / str(number), dict[str, Held]()
             make_project(root, chance)
             inspect(root, saved, {}, tally)

@@ -143,6 +143,10 @@ class Project:
         """The COCO or CreateML file that labels the photo for as long as it has no file of its own."""
         return self._collections[0].get(key)
 
+    def labelled_at_opening(self) -> set[str]:
+        """The photos that had labels when the folder was listed. Looks at no file of theirs."""
+        return {*self._label_files, *self._collections[0]}
+
     def forget(self, key: str) -> None:
         """Drop a photo that is no longer there."""
         self.photos.remove(key)

@@ -37,7 +37,7 @@ def all_labels(
 def each_labelled(
     project: Project, photos: Sequence[str], size_of: Callable[[str], Size], on_progress: OnProgress | None
 ) -> Iterator[tuple[str, Labels | BadFile]]:
-    cache = Cache(project, "labels-1")
+    cache = Cache(project, "labels-2")
     stored = cache.load()
     damaged = WholePhotos(project).known_damaged
     class_lists, root = _class_lists_version(project), str(project.root)
@@ -96,6 +96,7 @@ def _packed(key: str, stamp: str, labels: Labels) -> Entry:
         labels.flaws,
         labels.first_untidy,
         sorted(labels.extras),
+        labels.incomplete,
     ]
     arrays = boxes.xyxy.tobytes() + boxes.class_id.tobytes() + boxes.difficult.tobytes()
     return key, stamp, json.dumps(facts), arrays
@@ -103,7 +104,7 @@ def _packed(key: str, stamp: str, labels: Labels) -> Entry:
 
 def _unpacked(entry: Entry) -> Labels:
     _, _, facts, arrays = entry
-    names, verified, problems, version, size, labelled_size, flaws, first_untidy, extras = json.loads(facts)
+    names, verified, problems, version, size, drawn_on, flaws, untidy, extras, incomplete = json.loads(facts)
     count = len(arrays) // _BYTES_PER_BOX
     boxes = Boxes(
         np.ndarray((count, 4), np.float32, arrays),
@@ -118,8 +119,9 @@ def _unpacked(entry: Entry) -> Labels:
         tuple(Problem(*problem) for problem in problems),
         version,
         tuple(size),
-        labelled_size and tuple(labelled_size),
+        drawn_on and tuple(drawn_on),
         tuple(map(Flaw, flaws)),
-        first_untidy,
+        untidy,
         frozenset(extras),
+        incomplete,
     )

@@ -45,6 +45,8 @@ class Labels:
     flaws: tuple[Flaw, ...] = ()  # the kind of each problem
     first_untidy: int | None = None  # a box that is written reversed, or reaching outside the photo
     extras: frozenset[str] = frozenset()
+    # Boxes drawn at `labelled_size` fall off the photo, so `boxes` is too few and must not be counted.
+    incomplete: bool = False
 
 
 def read_labels(project: Project, key: str, size: Size | None = None) -> Labels | None:
@@ -120,7 +122,7 @@ def labels_from(
         messages[Flaw.SIZE] = (
             f"The boxes were drawn on a {labelled_size[0]} × {labelled_size[1]} picture, but the photo is "
             f"{size[0]} × {size[1]}. If it was {change} since, they are in the wrong places."
-        ) + (f" Boxes wholly outside it, and not counted: {(~visible).sum()}." if not visible.all() else "")
+        ) + (f" Boxes wholly outside it: {(~visible).sum()}." if not visible.all() else "")
         faults = list(content.faults.values())
     elif untidy.any():
         reversed_ = (written[:, :2] > written[:, 2:]).any(axis=1)
@@ -144,6 +146,7 @@ def labels_from(
         tuple(messages),
         int(untidy[visible].argmax()) if untidy.any() else None,
         frozenset(content.extras),
+        labelled_size is not None and not visible.all(),
     )
 
 

@@ -162,8 +162,8 @@ def _duplicates(identical: Sequence[list[str]], rows: Mapping[str, Row]) -> list
 def _duplicate_finding(group: Duplicates) -> Finding:
     first_of = dict(reversed(list(zip(group.splits, group.photos, strict=True))))
     (split, key), (other_split, other) = [item for item in reversed(first_of.items()) if item[0]][:2]
-    relation = "is the same photo as" if group.identical else "comes from the same photo as"
+    relation = "is identical to" if group.identical else "comes from the same photo as"
     message = (
-        f"In {split}, but {relation} {other}, which is in {other_split}. That flatters a model's scores."
+        f"This {split} photo {relation} {other}, which is in {other_split}. That flatters a model's scores."
     )
     return Finding(Problem(key, message), key, is_notice=True)

@@ -58,6 +58,17 @@ def plan_export(project: Project, options: ExportOptions, progress: Progress = S
     labels, problems = finished_labels(
         project, partial(progress.step, stage=translate("Check", "Reading labels"))
     )
+    # An export states the photo's real size, which would hide for good that the boxes do not fit it.
+    misplaced = [
+        key
+        for key, found in labels.items()
+        if found.incomplete or (found.labelled_size and options.quadrants)
+    ]
+    for key in misplaced:
+        del labels[key]
+        problems.append(
+            Problem(key, "Not exported, as its boxes do not fit it. A project check offers fixes.")
+        )
     if not labels:
         cause = f" {problems[0].file}: {problems[0].message}" if problems else ""
         raise FloraError(f"No photo has labels to export. Suggestions become labels once accepted.{cause}")
@@ -116,7 +127,7 @@ def _notes(project: Project, options: ExportOptions, photos: list[Exported]) -> 
     counted = [
         (
             translate(
-                "Export", "Photos left out because they are unlabelled, unfinished or unreadable: {count}."
+                "Export", "Photos left out because they are unlabelled, unfinished or faulty: {count}."
             ),
             len(project.photos) - len(photos),
         ),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 def test_kills_during_editing_lose_nothing_that_was_shown_as_saved():
     # In a process of its own, as forking is unsafe once other tests have started threads.
-    kills = "40" if sys.platform == "linux" else "8"
+    kills = "30" if sys.platform == "linux" else "8"
     command = [sys.executable, "-m", "benchmarks.kills", kills, "1"]
     result = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
 

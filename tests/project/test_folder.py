@@ -179,7 +179,7 @@ def test_the_index_parses_only_what_changed_and_says_the_same(root, monkeypatch)
     assert parsed == ["11.jpg", "a.jpg"]
     assert (second[0]["a.jpg"][0], second[0]["11.jpg"][0]) == ([BLOOM], [("leaf", BUD[1])])
 
-    (root / ".floragui/cache/labels-1.sqlite").write_bytes(b"damaged" * 1000)
+    (root / ".floragui/cache/labels-2.sqlite").write_bytes(b"damaged" * 1000)
     assert summary() == second
 
 

@@ -199,6 +199,15 @@ def test_a_failed_or_stopped_export_replaces_nothing_and_leaves_nothing(tmp_path
     assert (contents(tmp_path), (tmp_path / "new").exists()) == (before, False)
 
 
+def test_a_photo_whose_boxes_fell_off_when_it_was_resized_is_not_exported(tmp_path):
+    resized = voc(BUD, ("bloom", (160, 120, 288, 216)), size=(320, 240))
+    write_files(tmp_path / "p", {"a.jpg": ..., "a.xml": resized, "b.jpg": ..., "b.xml": voc(BUD)})
+    printed = run_json("export", tmp_path / "p", "--format", "voc", "--out", tmp_path / "out")
+
+    assert set(contents(tmp_path / "out")) == {"b.xml"}
+    assert [problem["file"] for problem in printed["problems"]] == ["a.xml", "a.jpg"]
+
+
 def test_an_export_inside_the_project_does_not_join_it(tmp_path):
     write_files(tmp_path, {"a.jpg": ..., "a.xml": voc(BUD)})
     run_json("export", tmp_path, "--format", "voc", "--out", tmp_path / "sent", "--with-photos")

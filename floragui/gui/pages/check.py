@@ -108,7 +108,7 @@ class CheckPage(QWidget):
     def _show_result(self, thorough: bool, result: CheckResult) -> None:
         self.result = result
         self.summary.setText(
-            self.tr("Photos: {photos} · labelled: {labelled} · boxes: {boxes}").format(
+            self.tr("Readable photos: {photos} · labelled: {labelled} · boxes: {boxes}").format(
                 photos=f"{len(result.photos):,}",
                 labelled=f"{result.labelled:,}",
                 boxes=f"{result.boxes:,}",
