@@ -63,7 +63,7 @@ def edited(
         records.append(record)
 
     # Kept boxes fill their old places in the new order, so comments and unreadable objects stay put.
-    kept = sorted(places[source] for source in sources if source >= 0)
+    kept = sorted({places[source] for source in sources if source >= 0})
     replaced = dict.fromkeys(places) | dict(zip(kept, records, strict=False))
     replaced = {place: record for place, record in replaced.items() if record is not file.records[place]}
     added = records[len(kept) :]

@@ -130,6 +130,13 @@ def test_undoing_a_move_and_a_deletion_brings_the_whole_object_back(opened):
     )
 
 
+def test_two_boxes_may_come_from_one_object(opened):
+    project = opened({"a.xml": RICH})
+
+    assert pairs(save(project, BUD, ("bud", BLOOM[1]), rows=[0, 0]).boxes) == [BUD, ("bud", BLOOM[1])]
+    assert text(project, "a.xml").count("<age") == 2
+
+
 def test_yolo_keeps_bad_rows_confidences_and_polygons(opened):
     rows = f"oops 1 2\r\n{YOLO_BUD} 0.91\r\n9 0.5 0.5 0.1 0.1\r\n1 0.5 0.5 0.9 0.5 0.7 0.9\r\n"
     project = opened({"a.txt": rows, "classes.txt": CLASSES})
