@@ -31,13 +31,14 @@ def evaluate_models(
         if stored:
             info = stored.info
             options = DetectOptions(model, info.tiles, "auto", photos, info.size, info.exact, info.floor)
-        result = detect(project, options, progress)
+        result = detect(project, options, progress if photos else SILENT)
         problems.extend(result.problems)
         return result.run
 
     in_use = current_run(project)
     names: Sequence[str | None] = models or [None]
     try:
+        # A run on no photos tells what a new model was trained on, and so which photos it must see.
         runs = [stored_run(project, name) or run_model(name, None, []) for name in names]
         keys, _ = photos_to_score(study, [run.info for run in runs], choice)
         for place, (name, run) in enumerate(zip(names, runs, strict=True)):

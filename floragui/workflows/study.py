@@ -66,8 +66,8 @@ class Study:
     def take(self, key: str, labels: Labels) -> None:
         if labels.labelled_size:
             self.misplaced.add(key)
-        # Misplaced boxes can still be counted, unless a frame is to decide which of them count.
-        if not (labels.labelled_size and key in self.frames):
+        # Misplaced boxes can still be counted, unless some fell off, or a frame decides which count.
+        if not (labels.incomplete or (labels.labelled_size and key in self.frames)):
             self.labelled[key] = labels.boxes
 
     def use_settings(self, settings: Settings) -> None:

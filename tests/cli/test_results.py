@@ -16,6 +16,7 @@ from floragui.core.errors import FloraError
 from floragui.core.frame import Frame
 from floragui.formats.fingerprint import photo_fingerprint
 from floragui.formats.photos import read_photo
+from floragui.project.folder import Project
 from floragui.project.frames import set_frame
 from floragui.project.review import Review, store_review
 from floragui.project.study import Settings, store_settings
@@ -207,3 +208,13 @@ def test_a_split_chooses_the_photos(two_models):
     ]
     with pytest.raises(FloraError, match="test"):
         run("evaluate", two_models.root, "--split", "test")
+
+
+def test_a_model_is_run_where_it_has_no_predictions_and_the_counts_keep_their_own(copy_real, real_data):
+    folder = copy_real("tea", "153_*", "PDS*")
+    predict(Project.open(folder), {})
+    model = real_data / "checkpoints/tea-yolov5n.pt"
+    result = run("evaluate", folder, "--model", model, "--split", "val", "--json", status=1)
+    assert all("there is no photo" in problem["message"] for problem in result["problems"])
+    assert 0.25 < result["models"][0]["ap50"] < 0.7
+    assert run("count", folder, "--json", status=1)["model"] == "stand-in"

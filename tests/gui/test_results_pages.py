@@ -9,6 +9,7 @@ from floragui.core.chart import Points
 from floragui.gui.pages.audit import AuditPage
 from floragui.gui.pages.counts import CountsPage
 from floragui.gui.pages.evaluate import EvaluatePage
+from floragui.gui.project_view import ProjectView
 from floragui.gui.results import dialogs
 from floragui.gui.results.chart_view import save_chart
 from floragui.project.layout import read_layout
@@ -198,3 +199,22 @@ def test_an_audit_leads_from_photo_to_photo_and_corrects_the_mean(qtbot, show, t
     half_width = 4.303 * np.sqrt(0.9 / 3)
     assert settle(qtbot, page).figure.text() == f"25.0 ± {half_width:.1f}"
     assert "17 more" in page.forecast.text()
+
+
+def test_accepting_drawn_photos_in_the_editor_walks_through_the_audit(qtbot, open_window, tmp_path):
+    project = make_trial(tmp_path, {f"{n}.jpg": None for n in range(3)})
+    predict(project, dict.fromkeys(project.photos, 5))
+    view = open_window(tmp_path).findChild(ProjectView)
+    view.show_page("audit")
+    page = settle(qtbot, view.page("audit"))
+    page.ask_draw().accept()
+    order = settle(qtbot, page).audit.queue(3)
+    page.next_button.click()
+    editor = view.page("annotate")
+    for key in order:
+        qtbot.waitUntil(lambda key=key: editor.session.key == key and editor.canvas.ready)
+        view.window().activateWindow()
+        qtbot.waitUntil(view.window().isActiveWindow)
+        qtbot.keyClick(editor.canvas, Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: view.page_name == "audit")
+    assert settle(qtbot, page).audit.reviews == 3
