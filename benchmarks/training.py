@@ -36,9 +36,7 @@ def copy_of_tea(work: Path) -> Path:
 def compare(work: Path, minutes: str = "5") -> None:
     tea, photos = copy_of_tea(work), work / "photos"
     paste_photos(Path(os.environ["FLORAGUI_TEST_DATA"]), photos, 8)
-    print(
-        "| Network | Starts from | Steps | AP50 | AP50-95 | Count error | Parameters | GFLOPs | Photos a second |"
-    )
+    print("| Network | Start | Steps | AP50 | AP50-95 | Count error | Parameters | GFLOPs | Photos/s |")
     print("|---" * 9 + "|")
     for name in COMPARED:
         out = work / f"{name}.safetensors"
@@ -70,9 +68,7 @@ def stock(work: Path, epochs: str = "2") -> None:
     peers.install()
     command = peers.command("train", work / "data.yaml", work / "runs", epochs)
     seconds = json.loads(subprocess.check_output(command, env=peers.environment(), cwd=work))
-    print(
-        f"Stock YOLOv5n: {min(seconds):.0f} s for its quickest epoch, so {min(seconds) * 100 / 60:.0f} minutes"
-    )
+    print(f"Stock YOLOv5n: {min(seconds):.0f} s an epoch at best, so {min(seconds) * 100 / 60:.0f} minutes")
 
 
 def drawn(work: Path, *names: str) -> None:

@@ -87,7 +87,8 @@ def limits(model: Path, photos: list[Path]) -> str:
     decoding, network = (
         min(milliseconds(work) for _ in range(2)) for work in (decode, lambda _: detector.runtime.run(tiles))
     )
-    return f"{model.stem}: decoding alone {decoding:.0f} ms, the network alone {network:.0f} ms ({detector.runtime.title})"
+    runtime = detector.runtime.title
+    return f"{model.stem}: decoding alone {decoding:.0f} ms, the network alone {network:.0f} ms ({runtime})"
 
 
 def main(count: int = 12, rounds: int = 3) -> None:
@@ -129,16 +130,15 @@ def main(count: int = 12, rounds: int = 3) -> None:
                 contender.batch_ms.append(contender.ask(names))
                 contender.single_ms += [contender.ask([name]) for name in names[:3]]
 
-        print(
-            "| Set-up | ms a photo | × SAHI | × OpenVINO loop | One photo, ms | Start-up, s | Peak MB | AP50 |"
-        )
+        print("| Set-up | ms a photo | × SAHI | × loop | One photo, ms | Start-up, s | Peak MB | AP50 |")
         print("|---" * 8 + "|")
         sahi, loop = (median(contender.batch_ms) for contender in contenders[:2])
         for one in contenders:
             pace = median(one.batch_ms)
             print(
-                f"| {one.title} | {pace:.0f} | {sahi / pace:.1f} | {loop / pace:.2f} | {median(one.single_ms):.0f} "
-                f"| {one.start_seconds:.1f} | {one.peak_megabytes()} | {one.ap50(truth):.3f} |"
+                f"| {one.title} | {pace:.0f} | {sahi / pace:.1f} | {loop / pace:.2f} "
+                f"| {median(one.single_ms):.0f} | {one.start_seconds:.1f} "
+                f"| {one.peak_megabytes()} | {one.ap50(truth):.3f} |"
             )
             one.process.communicate()
         for model in (weights, tea):

@@ -19,6 +19,7 @@ OFFLINE = {
     "HF_HUB_OFFLINE": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "OPENVINO_TELEMETRY_OPTOUT": "1",
+    "PYTHONWARNINGS": "ignore",
     "WANDB_MODE": "disabled",
     "YOLO_AUTOINSTALL": "false",
     "YOLOv5_AUTOINSTALL": "false",

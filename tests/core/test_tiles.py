@@ -116,5 +116,7 @@ def test_suppression_agrees_with_opencv(seed, count, limit):
     random = np.random.default_rng(seed)
     corners, sizes = random.uniform(0, 300, (count, 2)), random.uniform(5, 90, (count, 2))
     boxes = Boxes.of(np.hstack([corners, corners + sizes]), ["bud"] * count, random.uniform(0.1, 1, count))
-    expected = cv2.dnn.NMSBoxes(np.hstack([boxes.xyxy[:, :2], boxes.sizes]).astype(float), boxes.score, 0, limit)
+    expected = cv2.dnn.NMSBoxes(
+        np.hstack([boxes.xyxy[:, :2], boxes.sizes]).astype(float), boxes.score, 0, limit
+    )
     assert distinct(boxes, limit).tolist() == list(expected)
