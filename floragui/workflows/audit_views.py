@@ -136,12 +136,14 @@ def reviews_chart(audit: Audit) -> Chart:
     person = np.concatenate([sample.person for sample in audit.samples])
     detector = np.concatenate([sample.detector[: len(sample.person)] for sample in audit.samples])
     reach = np.array([audit.overall.uncorrected])
-    x = number_axis(f"{translate('Results', 'The model')}, {audit.counts.unit}", person, detector, reach)
+    x = number_axis(
+        ", ".join([translate("Results", "The model"), audit.counts.unit]), person, detector, reach
+    )
     ends = np.array([0, x.high])
     return Chart(
         translate("Results", "The reviewed photos"),
         x,
-        Axis(f"{translate('Results', 'After review')}, {audit.counts.unit}", x.low, x.high),
+        Axis(", ".join([translate("Results", "After review"), audit.counts.unit]), x.low, x.high),
         [
             Line(ends, ends, GUIDE, dashed=True),
             Points(detector, person, series_colour(0), 8, 0.7, keys.__getitem__, keys.__getitem__),

@@ -310,7 +310,8 @@ class CountCharts:
 
         def tip(group: int) -> str:
             name = " · ".join(filter(None, design.treatment_dates[group][::-1]))
-            replicates = f"n = {found.n[group]} ({translate('Results', 'Plots').lower()})"
+            plots = translate("Results", "Plots").lower()
+            replicates = f"n = {found.n[group]} ({plots})"
             return f"{name}\n{interval_wording(found, group)} {self._counts.unit}\n{replicates}"
 
         return self._means(found, groups, x, colour, tip, design.photo_treatment)

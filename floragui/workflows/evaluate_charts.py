@@ -60,7 +60,7 @@ def confusion_chart(model: ScoredModel, as_shares: bool = False) -> Chart:
         shares_of = translate("Results", "Shares of each row; in the background row, of the model's boxes.")
         caption = f"{caption} {shares_of}"
     return Chart(
-        f"{translate('Results', 'Confusion matrix')}, {model.name}",
+        ", ".join([translate("Results", "Confusion matrix"), model.name]),
         named_axis(translate("Results", "The model says"), names),
         named_axis(translate("Results", "The label says"), names[::-1]),
         [cells],
@@ -143,7 +143,7 @@ class AgreementCharts:
             lin=as_text(found.concordance, ".3f"),
         )
         return Chart(
-            f"{translate('Results', 'Counts compared')}, {self._name}",
+            ", ".join([translate("Results", "Counts compared"), self._name]),
             axis,
             Axis(translate("Results", "The model's count"), axis.low, axis.high),
             [Line(ends, ends, GUIDE, dashed=True), self._points(self._true, self._found)],
@@ -160,7 +160,7 @@ class AgreementCharts:
         )
         low, high = (as_text(limit, "+.1f") for limit in limits)
         return Chart(
-            f"{translate('Results', 'Count errors')}, {self._name}",
+            ", ".join([translate("Results", "Count errors"), self._name]),
             x,
             number_axis(translate("Results", "Model minus person"), error, np.array(limits)),
             [

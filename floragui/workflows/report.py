@@ -12,6 +12,7 @@ from floragui.core.errors import FloraError
 from floragui.core.words import translate
 from floragui.formats.atomic import write_atomically
 from floragui.formats.chart_svg import chart_as_svg
+from floragui.project.layout import split_of
 from floragui.workflows import audit_views, evaluate_charts, evaluate_tables
 from floragui.workflows.audit import Audit, current_draw
 from floragui.workflows.count import Counts
@@ -144,8 +145,17 @@ class _Page:
         counts = self._counts
         assert counts.predictions
         yield _tag("h2", translate("Results", "The model against people's labels"))
+        # Where a model does not say what it was trained on, the layout's splits are the best evidence.
+        splits = {split_of(key, counts.study.layout) for key in counts.study.labelled}
+        held_out = [
+            name for name in ("test", "val") if name in splits and not counts.predictions.run.info.trained_on
+        ]
+        if held_out:
+            yield _tag("p", translate("Results", "Scored on the split “{split}”.").format(split=held_out[0]))
         try:
-            assessment = assess(counts.study, [counts.predictions], PhotoChoice(), self._progress)
+            assessment = assess(
+                counts.study, [counts.predictions], PhotoChoice(next(iter(held_out), None)), self._progress
+            )
         except FloraError as error:
             yield _notes([str(error)])
             return

@@ -202,6 +202,11 @@ def test_what_flatters_a_model_is_flagged(two_models):
     assert "no class name in common" in run("evaluate", two_models.root, "--json")["models"][0]["notes"][-1]
 
 
+def test_the_report_scores_a_model_of_unknown_training_on_the_held_out_split(two_models):
+    run("report", two_models.root, "--model", "theirs", "--out", two_models.root / "report.html")
+    assert "Scored on 2 labelled photos" in (two_models.root / "report.html").read_text("utf-8")
+
+
 def test_a_split_chooses_the_photos(two_models):
     assert run("evaluate", two_models.root, "--model", "ours", "--split", "train", "--json")["photos"] == [
         "a.jpg"

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtGui import QAction, QDesktopServices
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QToolTip
 from pytest import approx
 
 from floragui.core.chart import Points
@@ -15,7 +16,7 @@ from floragui.gui.results.chart_view import save_chart
 from floragui.project.layout import read_layout
 from floragui.project.study import read_settings
 from floragui.workflows.count import CountOptions, count
-from tests.trials import block_trial, label, make_trial, predict
+from tests.trials import block_trial, grid_boxes, label, make_trial, predict
 
 
 @pytest.fixture
@@ -64,6 +65,9 @@ def test_every_chart_and_table_draws_for_every_class(qtbot, show, tmp_path):
             page.table_tabs.setCurrentIndex(tab)
             titles.add((settle(qtbot, page).chart.plot.chart.title, page.table.table.name))
             assert page.table.model().rowCount()
+            for mark in page.chart.plot.chart.marks:
+                if getattr(mark, "tip", None) and len(mark.x):
+                    assert mark.tip(0) and mark.target(0) in page.workspace.project.photos
     assert len(titles) == 6
     save_chart(page.chart.plot.chart, tmp_path / "chart.png")
     with Image.open(tmp_path / "chart.png") as picture:
@@ -74,6 +78,8 @@ def test_a_point_opens_its_photo_and_an_edit_moves_it(qtbot, show, tmp_path):
     make_trial(tmp_path, {"a.jpg": 10, "b.jpg": 30}, "photo,plot\na,1\nb,1")
     page = show(CountsPage, tmp_path)
     photos = next(mark for mark in page.chart.plot.chart.marks if isinstance(mark, Points))
+    qtbot.mouseMove(page.chart.plot.viewport(), page.chart.plot.position_of(0, 20).toPoint())
+    qtbot.waitUntil(lambda: "2 of 2 photos counted" in QToolTip.text())
     click(qtbot, page.chart.plot, photos.x[1], 30)
     assert page.opened == [("b.jpg", None)]
     relabel(page, "b.jpg", 50)
@@ -218,3 +224,58 @@ def test_accepting_drawn_photos_in_the_editor_walks_through_the_audit(qtbot, ope
         qtbot.keyClick(editor.canvas, Qt.Key.Key_Return)
     qtbot.waitUntil(lambda: view.page_name == "audit")
     assert settle(qtbot, page).audit.reviews == 3
+
+
+@pytest.mark.parametrize(
+    ("kind", "entry", "name", "written"),
+    [
+        (CountsPage, "Report", "study.html", "study.html"),
+        (CountsPage, "Tables", "counts.csv", "counts-plots.csv"),
+        (CountsPage, "All photos", "drawn", "drawn/b.jpg-model.jpg"),
+        (CountsPage, "The open photo", "drawn", "drawn/a.jpg-person.jpg"),
+        (EvaluatePage, "Export tables", "scores.xlsx", "scores.xlsx"),
+    ],
+)
+def test_each_export_writes_its_file(qtbot, show, tmp_path, monkeypatch, kind, entry, name, written):
+    project = make_trial(tmp_path / "trial", {"a.jpg": 2, "b.jpg": None}, "photo,plot\na,1\nb,1")
+    predict(project, {"a.jpg": 2, "b.jpg": 3})
+    page = show(kind, project.root)
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(tmp_path / name)])
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / name))
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
+    with qtbot.waitSignal(page.workspace.said):
+        next(action for action in page.findChildren(QAction) if action.text().startswith(entry)).trigger()
+    assert (tmp_path / written).stat().st_size
+
+
+def test_the_menus_compare_models_and_set_an_unbiased_threshold(qtbot, show, tmp_path):
+    project = make_trial(tmp_path, {"a.jpg": 2})
+    predict(project, {"a.jpg": 1}, "older")
+    predict(project, {"a.jpg": grid_boxes(4, [0.9, 0.8, 0.7, 0.6])})
+    page = show(EvaluatePage, tmp_path)
+    with qtbot.waitSignal(page.workspace.threshold_changed):
+        next(action for action in page.findChildren(QAction) if "unbiased" in action.text()).trigger()
+    assert (page.workspace.thresholds, page.model.scores.count_bias) == ({"bud": approx(0.8)}, 0)
+    page.model_menu.aboutToShow.emit()
+    next(action for action in page.model_menu.actions() if action.text() == "older").trigger()
+    assert [model.name for model in settle(qtbot, page).assessment.models] == ["stand-in", "older"]
+
+
+def test_a_project_open_for_viewing_still_gives_densities_at_any_threshold(
+    qtbot, show, workspace_for, tmp_path
+):
+    project = make_trial(tmp_path, {"a.jpg": None}, "photo,plot\na,1")
+    run = predict(project, {"a.jpg": grid_boxes(2, [0.9, 0.6])})
+    workspace_for(tmp_path)
+    page = show(CountsPage, tmp_path)
+    assert page.workspace.project.read_only
+    page.threshold.slider.setValue(70)
+    page.hide()
+    page.show()
+    dialog = page.edit_area()
+    dialog.by_area.setChecked(True)
+    dialog.area.setText("0.5")
+    dialog.accept()
+    assert settle(qtbot, page).counts.density("bud").plots.value.tolist() == [2]
+    assert (run.thresholds, read_settings(project).area_m2) == ({"bud": 0.5}, None)

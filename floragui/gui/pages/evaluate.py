@@ -88,8 +88,8 @@ class EvaluatePage(ResultsPage):
         )
         self._build_content()
         self.lay_out(controls, self.notes)
-        for control in (self.splits, self.classes, self.threshold):
-            control.hide()
+        self.splits.hide()
+        self._show_nothing()
 
     def _build_content(self) -> None:
         self.models = TableView()
@@ -203,6 +203,7 @@ class EvaluatePage(ResultsPage):
         self.assessment = None
         self.threshold.follow(None, None)
         self._more.setEnabled(False)
+        self.classes.hide()
         self.notes.hide()
 
     def _show(self, outcome: tuple[Study, Assessment | str]) -> None:
@@ -254,9 +255,8 @@ class EvaluatePage(ResultsPage):
         self.models.setFixedHeight(rows + self.models.horizontalHeader().sizeHint().height() + 16)
         self._scope.setText(table.caption)
         self.matrix.show_chart(confusion_chart(self.model, self.as_shares.isChecked()))
-        self.matrix.caption.setText(
-            f"{self.matrix.caption.text()} {self.tr('Click a cell to see its boxes.')}"
-        )
+        hint = self.tr("Click a cell to see its boxes.")
+        self.matrix.caption.setText(f"{self.matrix.caption.text()} {hint}")
         self._draw_details()
 
     def _draw_details(self) -> None:

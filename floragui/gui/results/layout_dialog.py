@@ -186,7 +186,7 @@ class LayoutDialog(FormDialog):
             super().reject()
 
     def _choose_sheet(self) -> None:
-        kinds = f"{self.tr('Spreadsheets')} (*.csv *.xlsx *.xlsm *.tsv *.txt)"
+        kinds = self.tr("Spreadsheets") + " (*.csv *.xlsx *.xlsm *.tsv *.txt)"
         name, _ = QFileDialog.getOpenFileName(self, dir=str(self.draft.project.root), filter=kinds)
         if name:
             self.import_sheet(Path(name))

@@ -68,7 +68,7 @@ class ResultsPage(QWidget):
     def save(self, write: Callable[[Progress], str]) -> ThreadJob:
         """`write` returns what to tell the user."""
         job = ThreadJob(write, self)
-        job.finished.connect(self.workspace.said)
+        job.finished.connect(self.workspace.say)
         job.failed.connect(self._on_save_failure)
         self._saving_strip.follow(job, self.tr("Saving…"))
         job.start()
