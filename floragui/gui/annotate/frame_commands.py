@@ -66,7 +66,7 @@ class FrameCommands(Commands):
         return self.session.content.frame is not None and self.can_edit()
 
     def _set(self, frame: Frame | None) -> None:
-        # Through the editor, not the session: a frame is no work on the boxes, so D must not finish the photo.
+        # Not through the session: a frame is no work on the boxes, so D must not then finish the photo.
         self.editor.apply({self.session.key: replace(self.session.shown.snapshot, frame=frame)})
 
     def _place(self, corners: np.ndarray) -> None:

@@ -48,7 +48,7 @@ class AnnotatePage(QWidget):
         self.headline = Headline(session, self.photo_list.status_names)
         self.quadrants = QuadrantTiles(session)
         self.classes = ClassPanel(session)
-        self.threshold = ThresholdPanel(session)
+        self.threshold = ThresholdPanel(session, self)
         self.box_list = BoxList(session, self.boxes.edit_label, self.boxes.difficult)
         self.notices = Notices(session, self.autosave)
         self.bar = PhotoBar(session, canvas, self.review, self.autosave)

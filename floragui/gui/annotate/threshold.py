@@ -10,8 +10,8 @@ from floragui.gui.widgets import column, icon_button, row, text_label, tooltip
 
 
 class ThresholdPanel(QWidget):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
         self._session, self._workspace = session, session.workspace
         self._moved: dict[str, float] | None = None
         self.slider = QSlider(

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
+    QEnterEvent,
     QFocusEvent,
     QImage,
     QKeyEvent,
@@ -250,6 +251,10 @@ class Canvas(QWidget):
         self._point_cursor()
         self.redraw()
         self.released.emit()
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.pointer = _position(event)
+        self.update()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointer = None
