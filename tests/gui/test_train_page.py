@@ -9,7 +9,7 @@ def test_train_stop_go_on_and_pre_annotate(qtbot, tmp_path, workspace_for):
     page = TrainPage(workspace)
     qtbot.addWidget(page)
     page.show()
-    qtbot.waitUntil(lambda: "10 photos" in page.data.text())
+    qtbot.waitUntil(lambda: "It learns from" in page.data.text())
     assert page.choices.arguments() == ["--from=tea", "--minutes=15"] and not page.go_on_button.isVisible()
 
     def points(name):

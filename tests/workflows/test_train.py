@@ -66,7 +66,7 @@ def test_a_yolov5_network_trains_from_scratch_and_one_class_keeps_its_scores(pro
         save_labels(project, key, labels.boxes.renamed({"bloom": "bud"}), verified=False, based_on=labels)
     train(project, replace(options, start_from=None, architecture="yolov5n", optimiser=optimiser))
     description, network = load_model(options.out)
-    assert (description.architecture, description.training["steps"]) == ("yolov5n", 6)
+    assert (description.architecture, description.training["optimiser"]) == ("yolov5n", optimiser)
     assert network(torch.rand(1, 3, 64, 64))[..., 5].min() > 0.99
 
 

@@ -11,7 +11,7 @@ from typing import Protocol
 import numpy as np
 from torch import Tensor
 
-from floragui.analysis.metrics import evaluate_boxes
+from floragui.analysis.metrics import ClassResult, evaluate_boxes
 from floragui.core.errors import FloraError
 from floragui.core.tiles import plan_tiles
 from floragui.engine.detect import PhotoDetector, in_parallel
@@ -121,9 +121,10 @@ class Loop:
         ]
         evaluation = evaluate_boxes([example.boxes for example in examples], found, self.description.labels)
         # A class with no validation boxes has no count to be unbiased against.
-        unbiased = evaluation.unbiased_thresholds()
         thresholds = {
-            label: unbiased[label] if result.true_counts.any() else self.description.thresholds[label]
+            label: _counting_threshold(result)
+            if result.true_counts.any()
+            else self.description.thresholds[label]
             for label, result in evaluation.classes.items()
         }
         counted = evaluation.at(thresholds)
@@ -178,3 +179,9 @@ class Loop:
     def _save(self) -> None:
         self.standing.seconds = self.clock()
         save_standing(self.resume_file, self.standing, self.learner.tensors() | prefixed("best", self.best))
+
+
+def _counting_threshold(result: ClassResult) -> float:
+    """Thresholds between two neighbouring scores count alike here. The middle holds best on new photos."""
+    highest, scores = result.unbiased_threshold, result.ranking.score
+    return (highest + float(scores[scores < highest].max(initial=LOWEST_SCORE))) / 2
