@@ -98,6 +98,7 @@ class CropGrid(QAbstractScrollArea):
         bar.setRange(0, min(max(rows * self._cell_height - height, 0), 2**31 - 1))
         bar.setSingleStep(self._cell_height // 3)
         bar.setPageStep(height)
+        bar.setEnabled(bar.maximum() > 0)
 
     def _repaint(self) -> None:
         self.viewport().update()

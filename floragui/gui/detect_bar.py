@@ -179,7 +179,9 @@ class DetectBar(QWidget):
         idle = self.job is None and self.photo_job is None
         count = len(self._workspace.project.photos)
         photos = self.tr("1 photo") if count == 1 else self.tr("{count} photos").format(count=f"{count:,}")
-        self._summary.setText(" · ".join(filter(None, [photos, self._device])))
+        elsewhere = self._workspace.project.labels_dir
+        labels = self.tr("labels in {folder}").format(folder=elsewhere.name) if elsewhere else ""
+        self._summary.setText(" · ".join(filter(None, [photos, labels, self._device])))
         self._summary.setVisible(self.strip.isHidden() or idle)
         self._controls.setEnabled(self.job is None and count > 0)
         self._controls.setVisible(self.job is None)

@@ -1,13 +1,15 @@
 """The drop-down of models: the bundled ones, the project's own, and any file that the user points to."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFileDialog
 
+from floragui.core.errors import FloraError
 from floragui.gui.widgets import tooltip
 from floragui.gui.workspace import Workspace
-from floragui.workflows.models import model_ref, models_at_hand
+from floragui.workflows.models import model_ref, models_at_hand, stored_run
 
 MODEL_SUFFIXES = (".safetensors", ".pt", ".onnx")
 
@@ -61,3 +63,12 @@ class ModelPicker(QComboBox):
             self.browse()
         else:
             self.model = self.itemData(index)
+            self._show_stored_predictions()
+
+    def _show_stored_predictions(self) -> None:
+        project = self._workspace.project
+        with suppress(FloraError):  # pre-annotating says what is wrong with a model
+            if run := stored_run(project, self.model):
+                if not project.read_only:
+                    run.make_current()
+                self._workspace.set_run(run)

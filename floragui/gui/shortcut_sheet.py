@@ -17,6 +17,7 @@ class ShortcutSheet(QDialog):
         self.search = QLineEdit(placeholderText=self.tr("Search"), clearButtonEnabled=True)
         self.search.textChanged.connect(self._filter)
         self.tree = QTreeWidget(columnCount=2, rootIsDecorated=False, itemsExpandable=False, indentation=10)
+        self.tree.setObjectName("shortcuts")
         self.tree.setHeaderHidden(True)
         self.tree.setAlternatingRowColors(True)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
@@ -25,7 +26,7 @@ class ShortcutSheet(QDialog):
             self._add_section(_without_mnemonic(menu.title()), list(_shortcuts(menu)))
         self.tree.expandAll()
         self.setLayout(column(self.search, self.tree, margin=12))
-        self.resize(720, 600)
+        self.resize(760, 600)
 
     def _add_section(self, title: str, rows: _Rows) -> None:
         if not rows:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QListWidget, QListWidgetItem, QMen
 
 from floragui.assets import RESOURCES
 from floragui.gui.icons import icon
+from floragui.gui.jobs import Job
 from floragui.gui.progress_strip import ProgressStrip
 from floragui.gui.recent import forget, recent_projects
 from floragui.gui.widgets import button, card, column, row, text_label
@@ -38,7 +39,7 @@ class Welcome(QWidget):
         self.strip.setSizePolicy(policy)
 
         self.recent = QListWidget()
-        self.recent.setStyleSheet("QListWidget { border: none } ::item { padding: 5px; border-radius: 6px }")
+        self.recent.setObjectName("recent")
         self.recent.setIconSize(QSize(22, 22))
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -104,6 +105,13 @@ class Welcome(QWidget):
         holder = QWidget()
         holder.setLayout(row(*(_step_card(*step) for step in steps), spacing=14))
         return holder
+
+    def follow_demo(self, job: Job) -> None:
+        self.strip.follow(job, self.tr("Drawing the demo"))
+        job.reported.connect(self._on_demo_model)
+
+    def _on_demo_model(self) -> None:
+        self.strip.title.setText(self.tr("Pre-annotating"))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

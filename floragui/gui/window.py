@@ -67,6 +67,7 @@ class MainWindow(QMainWindow):
         class_file = class_file.absolute() if class_file else last.class_file
         class_file = class_file if class_file and class_file.is_file() else None
         labels = labels.absolute() if labels else last.labels
+        labels_are_gone = labels is not None and labels == last.labels and last.photo and not labels.is_dir()
         try:
             project = Project.open(last.folder, labels, class_file)
             self._drop_project()
@@ -79,6 +80,12 @@ class MainWindow(QMainWindow):
         key = project.key_of(last.folder / first_photo.name) if first_photo else last.photo
         workspace.current_photo = key if key and key in project else None
         self._show_project(workspace)
+        if labels_are_gone:
+            message = self.tr(
+                "The label folder {folder} is not there. If you had saved labels in it, connect its drive "
+                "and press F5, or choose the folder again in the File menu."
+            )
+            show_error(self, message.format(folder=labels))
 
     def _show_project(self, workspace: Workspace) -> None:
         first_photo = workspace.current_photo
@@ -173,7 +180,7 @@ class MainWindow(QMainWindow):
             job = ProcessJob(["demo", "--no-window"], self, grace_s=10)
             job.finished.connect(lambda result: self.open_project(Path(result["folder"])))
             job.failed.connect(lambda message: show_error(self, message))
-            self.welcome.strip.follow(job, self.tr("Preparing the demo"))
+            self.welcome.follow_demo(job)
             job.start()
 
     def set_theme(self, choice: str) -> None:

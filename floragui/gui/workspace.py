@@ -41,20 +41,21 @@ class Workspace(QObject):
 
     def set_run(self, run: Run | None) -> None:
         """Show this run's predictions. Also called when the same run has gained photos."""
+        if run is None or self.run is None or run.id != self.run.id:
+            self.thresholds = dict(run.thresholds) if run else {}
         self.run = run
-        self._take_thresholds()
+        self.editor.use_run(run, self.thresholds)
         self.predictions_changed.emit()
 
     def set_thresholds(self, thresholds: dict[str, float] | None) -> None:
         """None goes back to the model's own. Stored with the run, so that `floragui count` agrees."""
-        if self.run is not None:
+        if self.run is None:
+            return
+        if not self.project.read_only:
             self.run.set_thresholds(thresholds)
-            self._take_thresholds()
-            self.threshold_changed.emit()
-
-    def _take_thresholds(self) -> None:
-        self.thresholds = dict(self.run.thresholds) if self.run else {}
+        self.thresholds = {**self.run.info.thresholds, **(thresholds or {})}
         self.editor.use_run(self.run, self.thresholds)
+        self.threshold_changed.emit()
 
     def show_photo(self, key: str, xyxy: Sequence[float] | None = None) -> None:
         self.photo_requested.emit(key, xyxy)

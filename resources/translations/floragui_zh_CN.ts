@@ -2,6 +2,145 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN">
 <context>
+    <name>AnnotatePage</name>
+    <message>
+        <source>Some edits could not be saved anywhere, and closing loses them. Close anyway?</source>
+        <translation>有些修改无法保存到任何位置，关闭后将会丢失。仍要关闭吗？</translation>
+    </message>
+    <message>
+        <source>Some edits could not be saved in the project. A copy is kept on this computer, and comes back when you open the project again. Close anyway?</source>
+        <translation>有些修改无法保存到项目中。本机已留有副本，下次打开项目时会恢复。仍要关闭吗？</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>New boxes</source>
+        <translation>新建框</translation>
+    </message>
+    <message>
+        <source>Rename or merge the current class…</source>
+        <translation>重命名或合并当前类别…</translation>
+    </message>
+    <message>
+        <source>More suggestions (lower threshold)</source>
+        <translation>更多建议框（降低阈值）</translation>
+    </message>
+    <message>
+        <source>Fewer suggestions (higher threshold)</source>
+        <translation>更少建议框（提高阈值）</translation>
+    </message>
+    <message>
+        <source>Click</source>
+        <translation>单击</translation>
+    </message>
+    <message>
+        <source>Select the smallest box there; again for the next one</source>
+        <translation>选中该处最小的框；再次单击选中下一个</translation>
+    </message>
+    <message>
+        <source>Double click on a missed bud</source>
+        <translation>双击漏检的芽</translation>
+    </message>
+    <message>
+        <source>Add a box</source>
+        <translation>添加一个框</translation>
+    </message>
+    <message>
+        <source>Drag a box, corner or side</source>
+        <translation>拖动框、角或边</translation>
+    </message>
+    <message>
+        <source>Move or resize it; Ctrl makes a square</source>
+        <translation>移动或调整大小；按住 Ctrl 为正方形</translation>
+    </message>
+    <message>
+        <source>Drag the photo, or middle button</source>
+        <translation>拖动照片，或按住中键</translation>
+    </message>
+    <message>
+        <source>Pan</source>
+        <translation>平移</translation>
+    </message>
+    <message>
+        <source>Shift+drag, Shift+click</source>
+        <translation>Shift+拖动、Shift+单击</translation>
+    </message>
+    <message>
+        <source>Select several boxes</source>
+        <translation>选择多个框</translation>
+    </message>
+    <message>
+        <source>Right button drag</source>
+        <translation>按住右键拖动</translation>
+    </message>
+    <message>
+        <source>Copy or move a box</source>
+        <translation>复制或移动框</translation>
+    </message>
+    <message>
+        <source>Wheel, Ctrl+wheel</source>
+        <translation>滚轮、Ctrl+滚轮</translation>
+    </message>
+    <message>
+        <source>Scroll, zoom at the pointer</source>
+        <translation>滚动、以指针为中心缩放</translation>
+    </message>
+    <message>
+        <source>Arrows, Shift+arrows</source>
+        <translation>方向键、Shift+方向键</translation>
+    </message>
+    <message>
+        <source>Move the selection by 1 or 10 pixels</source>
+        <translation>将所选的框移动 1 或 10 像素</translation>
+    </message>
+    <message>
+        <source>Choose a class, and give it to the selection</source>
+        <translation>选择类别，并应用于所选的框</translation>
+    </message>
+    <message>
+        <source>Hold H</source>
+        <translation>按住 H</translation>
+    </message>
+    <message>
+        <source>See the photo without its boxes</source>
+        <translation>查看不带框的照片</translation>
+    </message>
+    <message>
+        <source>Abandon the drag, the tool, the selection or the quadrant</source>
+        <translation>取消拖动、工具、选择或象限</translation>
+    </message>
+    <message>
+        <source>Box list</source>
+        <translation>框列表</translation>
+    </message>
+    <message>
+        <source>Put photos in it and press F5, or open another folder with Ctrl+U.</source>
+        <translation>请放入照片后按 F5，或按 Ctrl+U 打开其他文件夹。</translation>
+    </message>
+    <message>
+        <source>This folder has no photos</source>
+        <translation>此文件夹中没有照片</translation>
+    </message>
+    <message>
+        <source>Frame</source>
+        <translation>样方框</translation>
+    </message>
+    <message>
+        <source>Select</source>
+        <translation>选择</translation>
+    </message>
+    <message>
+        <source>Draw</source>
+        <translation>画框</translation>
+    </message>
+    <message>
+        <source>Suggest</source>
+        <translation>建议</translation>
+    </message>
+</context>
+<context>
     <name>AreaDialog</name>
     <message>
         <source>Area and yield</source>
@@ -45,7 +184,7 @@
     </message>
     <message>
         <source>Weigh a sample of your own. Published figures differ 25-fold.</source>
-        <translation type="unfinished"></translation>
+        <translation>请称量您自己的样品。文献中的数值相差可达 25 倍。</translation>
     </message>
     <message>
         <source>Counted area</source>
@@ -57,7 +196,7 @@
     </message>
     <message>
         <source>Write numbers above 0, with no unit and no sign between the thousands.</source>
-        <translation type="unfinished"></translation>
+        <translation>请填写大于 0 的数字，不带单位和千位分隔符。</translation>
     </message>
     <message>
         <source>Give the size.</source>
@@ -128,7 +267,105 @@
     </message>
     <message>
         <source>This is the audit&apos;s next photo. The Audit page says when to stop.</source>
-        <translation type="unfinished"></translation>
+        <translation>这是抽查的下一张照片。“抽查”页会提示何时可以停止。</translation>
+    </message>
+</context>
+<context>
+    <name>BoxCommands</name>
+    <message>
+        <source>Undo</source>
+        <translation>撤销</translation>
+    </message>
+    <message>
+        <source>Redo</source>
+        <translation>重做</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Delete the box under the pointer</source>
+        <translation>删除指针下的框</translation>
+    </message>
+    <message>
+        <source>Duplicate</source>
+        <translation>创建副本</translation>
+    </message>
+    <message>
+        <source>Change the class…</source>
+        <translation>更改类别…</translation>
+    </message>
+    <message>
+        <source>Difficult</source>
+        <translation>困难</translation>
+    </message>
+    <message>
+        <source>Keep the selected suggestions</source>
+        <translation>保留所选的建议框</translation>
+    </message>
+    <message>
+        <source>Select all</source>
+        <translation>全选</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translation>复制</translation>
+    </message>
+    <message>
+        <source>Cut</source>
+        <translation>剪切</translation>
+    </message>
+    <message>
+        <source>Paste, or copy the previous photo&apos;s boxes</source>
+        <translation>粘贴，或复制上一张照片的框</translation>
+    </message>
+    <message>
+        <source>Paste again</source>
+        <translation>再次粘贴</translation>
+    </message>
+    <message>
+        <source>Photos changed: {count}.</source>
+        <translation>已更改 {count} 张照片。</translation>
+    </message>
+    <message>
+        <source>The class of the selected boxes:</source>
+        <translation>所选框的类别：</translation>
+    </message>
+    <message>
+        <source>This label format has no place for “difficult”. Pascal VOC has.</source>
+        <translation>此标注格式无法记录“困难”标记，Pascal VOC 可以。</translation>
+    </message>
+    <message>
+        <source>Boxes copied: {count}. Ctrl+V pastes them.</source>
+        <translation>已复制 {count} 个框。按 Ctrl+V 粘贴。</translation>
+    </message>
+    <message>
+        <source>Boxes added: {count}.</source>
+        <translation>已添加 {count} 个框。</translation>
+    </message>
+    <message>
+        <source>Copy here</source>
+        <translation>复制到此处</translation>
+    </message>
+    <message>
+        <source>Move here</source>
+        <translation>移动到此处</translation>
+    </message>
+</context>
+<context>
+    <name>BoxList</name>
+    <message>
+        <source>All classes</source>
+        <translation>所有类别</translation>
+    </message>
+    <message>
+        <source>Boxes</source>
+        <translation>框</translation>
+    </message>
+    <message>
+        <source>{count} selected</source>
+        <translation>已选 {count} 个</translation>
     </message>
 </context>
 <context>
@@ -235,8 +472,8 @@
         <translation>正在检查</translation>
     </message>
     <message>
-        <source>Photos: {photos} · labelled: {labelled} · boxes: {boxes}</source>
-        <translation>照片：{photos} · 已标注：{labelled} · 框：{boxes}</translation>
+        <source>Readable photos: {photos} · labelled: {labelled} · boxes: {boxes}</source>
+        <translation>可读取的照片：{photos} · 已标注：{labelled} · 框：{boxes}</translation>
     </message>
     <message>
         <source>Problems ({count})</source>
@@ -323,6 +560,84 @@
     <message>
         <source>Which of your classes does each class of {model} stand for? This applies to counts and scores.</source>
         <translation>{model} 的每个类别分别对应您的哪个类别？此设置用于计数和评估。</translation>
+    </message>
+</context>
+<context>
+    <name>ClassPanel</name>
+    <message>
+        <source>None yet. Press W and draw a box to name the first.</source>
+        <translation>还没有类别。按 W 画一个框，即可命名第一个类别。</translation>
+    </message>
+    <message>
+        <source>Default label</source>
+        <translation>默认标签</translation>
+    </message>
+    <message>
+        <source>Every new box gets this class, whichever is chosen above.</source>
+        <translation>无论上方选了哪个类别，新建的框都使用此类别。</translation>
+    </message>
+    <message>
+        <source>Rename or merge the class in all photos…</source>
+        <translation>在所有照片中重命名或合并此类别…</translation>
+    </message>
+    <message>
+        <source>New class…</source>
+        <translation>新建类别…</translation>
+    </message>
+    <message>
+        <source>Classes</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>In all photos, rename “{name}” to:</source>
+        <translation>在所有照片中把“{name}”重命名为：</translation>
+    </message>
+    <message>
+        <source>Merge “{old}” into “{new}” in all photos? Ctrl+Z undoes it.</source>
+        <translation>要在所有照片中把“{old}”合并到“{new}”吗？可按 Ctrl+Z 撤销。</translation>
+    </message>
+    <message>
+        <source>Merge</source>
+        <translation>合并</translation>
+    </message>
+    <message>
+        <source>Renaming the class</source>
+        <translation>正在重命名类别</translation>
+    </message>
+    <message>
+        <source>Photos changed: {count}.</source>
+        <translation>已更改 {count} 张照片。</translation>
+    </message>
+    <message>
+        <source>These files could not be read, and keep the old name if they have it:</source>
+        <translation>以下文件无法读取，其中若有旧名称将保持不变：</translation>
+    </message>
+    <message>
+        <source>The name of the new class:</source>
+        <translation>新类别的名称：</translation>
+    </message>
+    <message>
+        <source>Line colour…</source>
+        <translation>线条颜色…</translation>
+    </message>
+    <message>
+        <source>The key that chooses this class</source>
+        <translation>选择此类别的按键</translation>
+    </message>
+</context>
+<context>
+    <name>ClassPrompt</name>
+    <message>
+        <source>Class</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>OK</source>
+        <translation>确定</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
     </message>
 </context>
 <context>
@@ -683,6 +998,57 @@
         <source>{count} photos</source>
         <translation>{count} 张照片</translation>
     </message>
+    <message>
+        <source>labels in {folder}</source>
+        <translation>标注位于 {folder}</translation>
+    </message>
+</context>
+<context>
+    <name>DrawCommands</name>
+    <message>
+        <source>Select and move boxes</source>
+        <translation>选择和移动框</translation>
+    </message>
+    <message>
+        <source>Draw a box</source>
+        <translation>画一个框</translation>
+    </message>
+    <message>
+        <source>Add boxes with one click each</source>
+        <translation>每单击一次添加一个框</translation>
+    </message>
+    <message>
+        <source>Place or adjust the frame</source>
+        <translation>放置或调整样方框</translation>
+    </message>
+    <message>
+        <source>Advanced mode: W stays on</source>
+        <translation>高级模式：W 持续生效</translation>
+    </message>
+    <message>
+        <source>Always draw squares</source>
+        <translation>始终画正方形</translation>
+    </message>
+    <message>
+        <source>Single-class mode: new boxes take the current class</source>
+        <translation>单类别模式：新建的框使用当前类别</translation>
+    </message>
+    <message>
+        <source>Click each missed bud, or drag to draw its box. Esc ends.</source>
+        <translation>单击每个漏检的芽，或拖动画框。按 Esc 结束。</translation>
+    </message>
+    <message>
+        <source>Drag a corner of the frame, or click four new ones. Esc ends.</source>
+        <translation>拖动样方框的角，或重新单击四个角。按 Esc 结束。</translation>
+    </message>
+    <message>
+        <source>Click the four inner corners of the frame. Esc ends.</source>
+        <translation>请单击样方框内侧的四个角。按 Esc 结束。</translation>
+    </message>
+    <message>
+        <source>What is in this box?</source>
+        <translation>这个框里是什么？</translation>
+    </message>
 </context>
 <context>
     <name>DrawDialog</name>
@@ -791,7 +1157,7 @@
     </message>
     <message>
         <source>Boxes</source>
-        <translation>框数</translation>
+        <translation>框</translation>
     </message>
     <message>
         <source>Pre-annotate the photos. The model is then scored on those that you have labelled.</source>
@@ -820,6 +1186,10 @@
     <message>
         <source>All classes</source>
         <translation>所有类别</translation>
+    </message>
+    <message>
+        <source>Click a cell to see its boxes.</source>
+        <translation>点击单元格可查看其中的框。</translation>
     </message>
     <message>
         <source>{cell}: {count}. Click a box to open it in its photo.</source>
@@ -860,8 +1230,8 @@
         <translation>正在写入</translation>
     </message>
     <message>
-        <source>Photos left out because they are unlabelled, unfinished or unreadable: {count}.</source>
-        <translation>因未标注、未完成或无法读取而略去的照片：{count} 张。</translation>
+        <source>Photos left out because they are unlabelled, unfinished or faulty: {count}.</source>
+        <translation>因未标注、未完成或有问题而略去的照片：{count} 张。</translation>
     </message>
     <message>
         <source>Frames are left out, and boxes outside them are kept. Photos with one: {count}.</source>
@@ -940,6 +1310,57 @@
     </message>
 </context>
 <context>
+    <name>FileCommands</name>
+    <message>
+        <source>Load a label file for this photo…</source>
+        <translation>为此照片载入标注文件…</translation>
+    </message>
+    <message>
+        <source>Save this photo&apos;s labels as…</source>
+        <translation>将此照片的标注另存为…</translation>
+    </message>
+    <message>
+        <source>Earlier versions of these labels…</source>
+        <translation>此标注的历史版本…</translation>
+    </message>
+    <message>
+        <source>Move this photo to the trash…</source>
+        <translation>将此照片移到回收站…</translation>
+    </message>
+    <message>
+        <source>Format of new label files</source>
+        <translation>新标注文件的格式</translation>
+    </message>
+    <message>
+        <source>Boxes now: {count}. Ctrl+Z brings back the ones from before.</source>
+        <translation>现有 {count} 个框。按 Ctrl+Z 可恢复之前的框。</translation>
+    </message>
+    <message>
+        <source>Label files</source>
+        <translation>标注文件</translation>
+    </message>
+    <message>
+        <source>{name} exists. Replace it?</source>
+        <translation>{name} 已存在。要替换吗？</translation>
+    </message>
+    <message>
+        <source>Replace</source>
+        <translation>替换</translation>
+    </message>
+    <message>
+        <source>Saved {name}. Boxes: {count}.</source>
+        <translation>已保存 {name}，共 {count} 个框。</translation>
+    </message>
+    <message>
+        <source>Move {photo} and its label file to the trash?</source>
+        <translation>要把 {photo} 及其标注文件移到回收站吗？</translation>
+    </message>
+    <message>
+        <source>Move to the trash</source>
+        <translation>移到回收站</translation>
+    </message>
+</context>
+<context>
     <name>FormDialog</name>
     <message>
         <source>Cancel</source>
@@ -948,6 +1369,65 @@
     <message>
         <source>Save</source>
         <translation>保存</translation>
+    </message>
+</context>
+<context>
+    <name>FrameCommands</name>
+    <message>
+        <source>Find the frame in this photo</source>
+        <translation>在此照片中查找样方框</translation>
+    </message>
+    <message>
+        <source>Take the previous photo&apos;s frame</source>
+        <translation>沿用上一张照片的样方框</translation>
+    </message>
+    <message>
+        <source>Copy the frame to other photos…</source>
+        <translation>把样方框复制到其他照片…</translation>
+    </message>
+    <message>
+        <source>Remove the frame</source>
+        <translation>移除样方框</translation>
+    </message>
+    <message>
+        <source>Frame found. With the frame tool (F), drag any corner that is off.</source>
+        <translation>已找到样方框。可用样方框工具（F）拖动不准的角。</translation>
+    </message>
+    <message>
+        <source>No frame is plain to see. Press F and click its four inner corners.</source>
+        <translation>没有发现清晰可见的样方框。请按 F，然后单击其内侧的四个角。</translation>
+    </message>
+    <message>
+        <source>The previous photo has no frame.</source>
+        <translation>上一张照片没有样方框。</translation>
+    </message>
+    <message>
+        <source>Those without a frame</source>
+        <translation>没有样方框的照片</translation>
+    </message>
+    <message>
+        <source>All that follow</source>
+        <translation>其后的所有照片</translation>
+    </message>
+    <message>
+        <source>All</source>
+        <translation>全部</translation>
+    </message>
+    <message>
+        <source>Copy this frame to which of the {count} photos in the list?</source>
+        <translation>要把此样方框复制到列表中 {count} 张照片里的哪些？</translation>
+    </message>
+    <message>
+        <source>Copying the frame</source>
+        <translation>正在复制样方框</translation>
+    </message>
+    <message>
+        <source>Photos given the frame: {count}.</source>
+        <translation>已为 {count} 张照片设置样方框。</translation>
+    </message>
+    <message>
+        <source>Left out: {count}, such as {photo}: {reason}</source>
+        <translation>已跳过 {count} 张，例如 {photo}：{reason}</translation>
     </message>
 </context>
 <context>
@@ -1038,6 +1518,45 @@
     </message>
 </context>
 <context>
+    <name>Headline</name>
+    <message>
+        <source>Verified</source>
+        <translation>已核验</translation>
+    </message>
+    <message>
+        <source>{count} to check</source>
+        <translation>{count} 个待检查</translation>
+    </message>
+    <message>
+        <source>{count} outside</source>
+        <translation>{count} 个在样方外</translation>
+    </message>
+    <message>
+        <source>{count} hidden</source>
+        <translation>{count} 个已隐藏</translation>
+    </message>
+    <message>
+        <source>P suggests boxes, W draws one</source>
+        <translation>按 P 获取建议框，按 W 画框</translation>
+    </message>
+    <message>
+        <source>Counts once accepted</source>
+        <translation>确认后才计数</translation>
+    </message>
+    <message>
+        <source>The model found nothing</source>
+        <translation>模型没有发现目标</translation>
+    </message>
+    <message>
+        <source>Not counted</source>
+        <translation>未计数</translation>
+    </message>
+    <message>
+        <source>A person&apos;s count</source>
+        <translation>人工计数</translation>
+    </message>
+</context>
+<context>
     <name>Import</name>
     <message>
         <source>Photos that keep the labels they already have: {count}.</source>
@@ -1122,12 +1641,24 @@
         <translation>选中多个单元格后输入即可一并填写，也可从电子表格粘贴。只有小区是必填项。</translation>
     </message>
     <message>
+        <source>The present layout file could not be read. Replace it? A copy is kept in .floragui/backups.</source>
+        <translation>现有的布局文件无法读取。要替换它吗？副本会保存在 .floragui/backups 中。</translation>
+    </message>
+    <message>
+        <source>Replace</source>
+        <translation>替换</translation>
+    </message>
+    <message>
         <source>Discard your changes to the layout?</source>
         <translation>要放弃对试验布局的修改吗？</translation>
     </message>
     <message>
         <source>Discard</source>
         <translation>放弃</translation>
+    </message>
+    <message>
+        <source>Spreadsheets</source>
+        <translation>电子表格</translation>
     </message>
     <message>
         <source>{plot}_{plant}_{date}_* reads A2_T07_2020-03-14_3.jpg, and {treatment}/{plot}/* reads folders.</source>
@@ -1184,6 +1715,10 @@
 <context>
     <name>MainWindow</name>
     <message>
+        <source>The label folder {folder} is not there. If you had saved labels in it, connect its drive and press F5, or choose the folder again in the File menu.</source>
+        <translation>找不到标注文件夹 {folder}。如果其中存有标注，请连接其所在的驱动器后按 F5，或在“文件”菜单中重新选择该文件夹。</translation>
+    </message>
+    <message>
         <source>Open a folder of photos</source>
         <translation>打开照片文件夹</translation>
     </message>
@@ -1202,10 +1737,6 @@
     <message>
         <source>Model chosen. Press Pre-annotate to use it.</source>
         <translation>已选定模型。点击“预标注”即可使用。</translation>
-    </message>
-    <message>
-        <source>Preparing the demo</source>
-        <translation>正在准备演示</translation>
     </message>
 </context>
 <context>
@@ -1480,6 +2011,41 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     </message>
 </context>
 <context>
+    <name>Notices</name>
+    <message>
+        <source>Try again</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>Check the project</source>
+        <translation>检查项目</translation>
+    </message>
+    <message>
+        <source>Put the removed boxes back</source>
+        <translation>恢复被删除的框</translation>
+    </message>
+    <message>
+        <source>OK</source>
+        <translation>确定</translation>
+    </message>
+    <message>
+        <source>Edits that could not be saved last time have been brought back: {photos}.</source>
+        <translation>上次未能保存的修改已恢复：{photos}。</translation>
+    </message>
+    <message>
+        <source>Not saved: {photos}. {reason} Your edits are kept here, and saving is tried again.</source>
+        <translation>未保存：{photos}。{reason} 您的修改仍保留在这里，稍后会再次尝试保存。</translation>
+    </message>
+    <message>
+        <source>{reason} The file is left as it is, and this photo cannot be edited until it is mended.</source>
+        <translation>{reason} 该文件保持原样，修复之前无法编辑此照片。</translation>
+    </message>
+    <message>
+        <source>Another program changed the labels of {photo}. Boxes added: {added}, removed: {removed}. Your own edits are kept.</source>
+        <translation>另一个程序修改了 {photo} 的标注：添加 {added} 个框，删除 {removed} 个框。您自己的修改已保留。</translation>
+    </message>
+</context>
+<context>
     <name>Pages</name>
     <message>
         <source>Annotate</source>
@@ -1544,6 +2110,163 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     <message>
         <source>Find damaged photos and label files</source>
         <translation>查找损坏的照片和标注文件</translation>
+    </message>
+</context>
+<context>
+    <name>PhotoBar</name>
+    <message>
+        <source>Saved</source>
+        <translation>已保存</translation>
+    </message>
+    <message>
+        <source>Saving…</source>
+        <translation>正在保存…</translation>
+    </message>
+    <message>
+        <source>Not saved</source>
+        <translation>未保存</translation>
+    </message>
+    <message>
+        <source>Accept (Enter)</source>
+        <translation>确认 (Enter)</translation>
+    </message>
+    <message>
+        <source>Make the boxes as they stand this photo&apos;s labels, and go to the next.</source>
+        <translation>把当前的框作为此照片的标注，并转到下一张。</translation>
+    </message>
+</context>
+<context>
+    <name>PhotoFilter</name>
+    <message>
+        <source>Find a photo</source>
+        <translation>查找照片</translation>
+    </message>
+    <message>
+        <source>All</source>
+        <translation>全部</translation>
+    </message>
+    <message>
+        <source>To do</source>
+        <translation>待处理</translation>
+    </message>
+    <message>
+        <source>Done</source>
+        <translation>已完成</translation>
+    </message>
+    <message>
+        <source>By name</source>
+        <translation>按名称</translation>
+    </message>
+    <message>
+        <source>By status</source>
+        <translation>按状态</translation>
+    </message>
+    <message>
+        <source>By plot</source>
+        <translation>按小区</translation>
+    </message>
+    <message>
+        <source>By date</source>
+        <translation>按日期</translation>
+    </message>
+    <message>
+        <source>By class</source>
+        <translation>按类别</translation>
+    </message>
+    <message>
+        <source>By count</source>
+        <translation>按计数</translation>
+    </message>
+    <message>
+        <source>By doubt</source>
+        <translation>按存疑数</translation>
+    </message>
+    <message>
+        <source>Any</source>
+        <translation>不限</translation>
+    </message>
+    <message>
+        <source>Doubt is the number of predictions that score close to the threshold.</source>
+        <translation>存疑数是得分接近阈值的预测的个数。</translation>
+    </message>
+    <message>
+        <source>Reverse the order</source>
+        <translation>倒序排列</translation>
+    </message>
+    <message>
+        <source>More filters</source>
+        <translation>更多筛选条件</translation>
+    </message>
+    <message>
+        <source>Plot</source>
+        <translation>小区</translation>
+    </message>
+    <message>
+        <source>Date</source>
+        <translation>日期</translation>
+    </message>
+    <message>
+        <source>Class</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>Count at least</source>
+        <translation>计数不少于</translation>
+    </message>
+    <message>
+        <source>Count at most</source>
+        <translation>计数不多于</translation>
+    </message>
+    <message>
+        <source>Doubt at least</source>
+        <translation>存疑数不少于</translation>
+    </message>
+    <message>
+        <source>Show all photos</source>
+        <translation>显示所有照片</translation>
+    </message>
+</context>
+<context>
+    <name>PhotoList</name>
+    <message>
+        <source>Unlabelled</source>
+        <translation>未标注</translation>
+    </message>
+    <message>
+        <source>Suggested</source>
+        <translation>有建议框</translation>
+    </message>
+    <message>
+        <source>In progress</source>
+        <translation>进行中</translation>
+    </message>
+    <message>
+        <source>Labelled</source>
+        <translation>已标注</translation>
+    </message>
+    <message>
+        <source>Reviewed</source>
+        <translation>已复核</translation>
+    </message>
+    <message>
+        <source>Unreadable</source>
+        <translation>无法读取</translation>
+    </message>
+    <message>
+        <source>{done} of {total} done</source>
+        <translation>已完成 {done} / {total}</translation>
+    </message>
+    <message>
+        <source>{count} listed</source>
+        <translation>列出 {count} 张</translation>
+    </message>
+    <message>
+        <source>No photo fits the filter.</source>
+        <translation>没有符合筛选条件的照片。</translation>
+    </message>
+    <message>
+        <source>Reading the project…</source>
+        <translation>正在读取项目…</translation>
     </message>
 </context>
 <context>
@@ -1684,11 +2407,22 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     <name>Project</name>
     <message>
         <source>The project is being edited in another window, so it is open for viewing.</source>
-        <translation type="unfinished"></translation>
+        <translation>项目正在另一个窗口中编辑，因此只能查看。</translation>
     </message>
     <message>
         <source>The folder is read-only, so the project is open for viewing.</source>
-        <translation type="unfinished"></translation>
+        <translation>文件夹为只读，因此项目只能查看。</translation>
+    </message>
+    <message>
+        <source>A class needs a short name in plain text.</source>
+        <translation>类别需要一个简短的纯文本名称。</translation>
+    </message>
+</context>
+<context>
+    <name>QuadrantTiles</name>
+    <message>
+        <source>Counts by quadrant. Click one to zoom to it, or press Q to review them in turn.</source>
+        <translation>各象限的计数。单击可放大到该象限，或按 Q 依次复核。</translation>
     </message>
 </context>
 <context>
@@ -1727,11 +2461,11 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     </message>
     <message>
         <source>Mean of {photos} photos, {unit}: {uncorrected} uncorrected, and {corrected} after {reviews} reviews.</source>
-        <translation type="unfinished"></translation>
+        <translation>{photos} 张照片的均值（{unit}）：校正前为 {uncorrected}，复核 {reviews} 张后为 {corrected}。</translation>
     </message>
     <message>
         <source>About {more} more reviews should give a sound interval within ±{percent}%.</source>
-        <translation type="unfinished"></translation>
+        <translation>大约再复核 {more} 张，即可得到 ±{percent}% 以内的可靠区间。</translation>
     </message>
     <message>
         <source>The interval is within ±{percent}%.</source>
@@ -1790,8 +2524,16 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
         <translation>校正前后对比</translation>
     </message>
     <message>
+        <source>The model</source>
+        <translation>模型</translation>
+    </message>
+    <message>
         <source>The reviewed photos</source>
         <translation>已复核的照片</translation>
+    </message>
+    <message>
+        <source>After review</source>
+        <translation>复核后</translation>
     </message>
     <message>
         <source>Above the dashed line, the model counted too few.</source>
@@ -1815,7 +2557,7 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     </message>
     <message>
         <source>These are counts {unit}, not densities: mark the frame on the photos, or confirm under “Area and yield” that they are cropped to it. Tiles need an area of their own.</source>
-        <translation type="unfinished"></translation>
+        <translation>这些是{unit}的计数，而不是密度：请在照片上标出样方框，或在“面积与产量”中确认照片已裁切到样方框。切块需要各自的面积。</translation>
     </message>
     <message>
         <source>No area is known, so these are counts {unit}, not densities.</source>
@@ -1843,11 +2585,11 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     </message>
     <message>
         <source>Mean and 95% interval of each plot. Small points: its {replicates} (n = {n}).</source>
-        <translation type="unfinished"></translation>
+        <translation>各小区的均值及 95% 置信区间。小点为该小区的{replicates}（n = {n}）。</translation>
     </message>
     <message>
         <source>Treatments that share no letter differ (Tukey, 5%). F({a}, {b}) = {f}, p {p}.</source>
-        <translation type="unfinished"></translation>
+        <translation>没有相同字母的处理之间差异显著（Tukey 检验，5%）。F({a}, {b}) = {f}，p {p}。</translation>
     </message>
     <message>
         <source>No test is possible. It needs two treatments, each in several plots that vary and that share blocks; more photos of one plot do not help.</source>
@@ -1907,7 +2649,7 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     </message>
     <message>
         <source>Mean and 95% interval of each treatment. Small points: its plots (n = {n}).</source>
-        <translation type="unfinished"></translation>
+        <translation>各处理的均值及 95% 置信区间。小点为该处理的各小区（n = {n}）。</translation>
     </message>
     <message>
         <source>Photo</source>
@@ -2023,7 +2765,7 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     </message>
     <message>
         <source>Tukey&apos;s intervals, with the plot as the replicate. Two treatments differ if theirs leaves out zero. F is for all treatments of that date together.</source>
-        <translation type="unfinished"></translation>
+        <translation>Tukey 置信区间，以小区为重复。区间不含零时，两个处理差异显著。F 针对该日期的全部处理。</translation>
     </message>
     <message>
         <source>Differences</source>
@@ -2146,6 +2888,10 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
         <translation>各行内的占比；背景行为占模型全部框的比例。</translation>
     </message>
     <message>
+        <source>Confusion matrix</source>
+        <translation>混淆矩阵</translation>
+    </message>
+    <message>
         <source>The model says</source>
         <translation>模型的判断</translation>
     </message>
@@ -2190,6 +2936,10 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
         <translation>每张照片：MAE {mae}，偏差 {bias}，RMSE {rmse}，相对 1:1 线的 R² {r2}，一致性相关系数 {lin}。</translation>
     </message>
     <message>
+        <source>Counts compared</source>
+        <translation>计数对比</translation>
+    </message>
+    <message>
         <source>The model&apos;s count</source>
         <translation>模型计数</translation>
     </message>
@@ -2200,6 +2950,10 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     <message>
         <source>Bland-Altman plot: bias {bias}, and 95% limits of agreement {low} to {high}.</source>
         <translation>Bland-Altman 图：偏差 {bias}，95% 一致性界限为 {low} 至 {high}。</translation>
+    </message>
+    <message>
+        <source>Count errors</source>
+        <translation>计数误差</translation>
     </message>
     <message>
         <source>Model minus person</source>
@@ -2239,7 +2993,7 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     </message>
     <message>
         <source>Boxes outside a marked frame are left out.</source>
-        <translation type="unfinished"></translation>
+        <translation>样方框之外的框不计入。</translation>
     </message>
     <message>
         <source>Models</source>
@@ -2279,7 +3033,7 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     </message>
     <message>
         <source>To measure the model&apos;s error, a person corrected {reviews} photos drawn at random (seed {seed}). The figures under Audit, and only those, are corrected by the difference estimator with a finite-population correction.</source>
-        <translation type="unfinished"></translation>
+        <translation>为衡量模型误差，随机抽取 {reviews} 张照片（随机种子 {seed}）进行人工修正。仅“抽查”部分的数值采用差值估计量校正，并作有限总体校正。</translation>
     </message>
     <message>
         <source>A person labelled or reviewed all of them.</source>
@@ -2338,12 +3092,20 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
         <translation>图 {number}&#x3000;{title}。</translation>
     </message>
     <message>
+        <source>The last {shown} of {dates} dates have figures of their own below.</source>
+        <translation>共 {dates} 个日期，下面为最后 {shown} 个分别给出图表。</translation>
+    </message>
+    <message>
         <source>Audit</source>
         <translation>抽查</translation>
     </message>
     <message>
         <source>The model against people&apos;s labels</source>
         <translation>模型与人工标注的比较</translation>
+    </message>
+    <message>
+        <source>Scored on the split “{split}”.</source>
+        <translation>在“{split}”划分上评估。</translation>
     </message>
     <message>
         <source>The layout has the date {date}. Which day is that? The other dates will be read the same way.</source>
@@ -2386,6 +3148,93 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     </message>
 </context>
 <context>
+    <name>ReviewCommands</name>
+    <message>
+        <source>Next photo</source>
+        <translation>下一张照片</translation>
+    </message>
+    <message>
+        <source>Previous photo</source>
+        <translation>上一张照片</translation>
+    </message>
+    <message>
+        <source>Accept and go on</source>
+        <translation>确认并继续</translation>
+    </message>
+    <message>
+        <source>Verified</source>
+        <translation>已核验</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+    <message>
+        <source>Review by quadrant: done, next</source>
+        <translation>按象限复核：完成并转到下一个</translation>
+    </message>
+    <message>
+        <source>Previous quadrant</source>
+        <translation>上一个象限</translation>
+    </message>
+    <message>
+        <source>Next suggestion, least sure first</source>
+        <translation>下一个建议框（从最不确定的开始）</translation>
+    </message>
+    <message>
+        <source>Pre-annotate this photo</source>
+        <translation>预标注此照片</translation>
+    </message>
+    <message>
+        <source>Suggestions on labelled photos too</source>
+        <translation>在已标注的照片上也显示建议框</translation>
+    </message>
+    <message>
+        <source>Your work is saved. The photo counts once you accept it with Enter.</source>
+        <translation>您的工作已保存。按 Enter 确认后，此照片才会计数。</translation>
+    </message>
+    <message>
+        <source>Saved.</source>
+        <translation>已保存。</translation>
+    </message>
+    <message>
+        <source>Some suggestions were hidden. Look them over, then press {key} again.</source>
+        <translation>有些建议框此前被隐藏了。请查看后再按一次 {key}。</translation>
+    </message>
+    <message>
+        <source>This photo has no boxes. Press {key} again to record a count of zero.</source>
+        <translation>此照片没有框。再按一次 {key} 可将计数记为零。</translation>
+    </message>
+    <message>
+        <source>Enter</source>
+        <translation>Enter</translation>
+    </message>
+    <message>
+        <source>Accepted {photo}. Count: {count}.</source>
+        <translation>已确认 {photo}，计数为 {count}。</translation>
+    </message>
+    <message>
+        <source>That was the last photo of the list.</source>
+        <translation>这是列表中的最后一张照片。</translation>
+    </message>
+    <message>
+        <source>Space</source>
+        <translation>空格键</translation>
+    </message>
+    <message>
+        <source>Marked as reviewed here. This label format has no place for “verified”.</source>
+        <translation>已在本软件中标为已复核。此标注格式无法记录“已核验”标记。</translation>
+    </message>
+    <message>
+        <source>All four quadrants are done. Enter accepts the photo.</source>
+        <translation>四个象限都已完成。按 Enter 确认此照片。</translation>
+    </message>
+    <message>
+        <source>Correct this quadrant, then press Q for the next. Esc shows the whole photo.</source>
+        <translation>修正此象限后按 Q 转到下一个。按 Esc 显示整张照片。</translation>
+    </message>
+</context>
+<context>
     <name>ShortcutSheet</name>
     <message>
         <source>Keys and gestures</source>
@@ -2398,6 +3247,32 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     <message>
         <source>Mouse and held keys</source>
         <translation>鼠标操作与长按键</translation>
+    </message>
+</context>
+<context>
+    <name>Stage</name>
+    <message>
+        <source>Loading…</source>
+        <translation>正在加载…</translation>
+    </message>
+</context>
+<context>
+    <name>ThresholdPanel</name>
+    <message>
+        <source>Lower finds more buds, and more false ones. Keys: [ and ]</source>
+        <translation>阈值越低，找到的芽越多，误检也越多。快捷键：[ 和 ]</translation>
+    </message>
+    <message>
+        <source>All classes</source>
+        <translation>所有类别</translation>
+    </message>
+    <message>
+        <source>Back to the model&apos;s own threshold</source>
+        <translation>恢复为模型自带的阈值</translation>
+    </message>
+    <message>
+        <source>Threshold</source>
+        <translation>阈值</translation>
     </message>
 </context>
 <context>
@@ -2487,6 +3362,120 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     </message>
 </context>
 <context>
+    <name>VersionsDialog</name>
+    <message>
+        <source>Earlier versions</source>
+        <translation>历史版本</translation>
+    </message>
+    <message>
+        <source>In use until</source>
+        <translation>使用至</translation>
+    </message>
+    <message>
+        <source>Boxes</source>
+        <translation>框数</translation>
+    </message>
+    <message>
+        <source>Compared with now</source>
+        <translation>与当前相比</translation>
+    </message>
+    <message>
+        <source>Restore</source>
+        <translation>恢复</translation>
+    </message>
+    <message>
+        <source>Restoring can be undone.</source>
+        <translation>恢复操作可以撤销。</translation>
+    </message>
+    <message>
+        <source>These labels have not been changed here yet.</source>
+        <translation>这些标注还没有在本软件中修改过。</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+</context>
+<context>
+    <name>ViewCommands</name>
+    <message>
+        <source>Zoom in</source>
+        <translation>放大</translation>
+    </message>
+    <message>
+        <source>Zoom out</source>
+        <translation>缩小</translation>
+    </message>
+    <message>
+        <source>Zoom to 100%</source>
+        <translation>缩放到 100%</translation>
+    </message>
+    <message>
+        <source>Fit the window</source>
+        <translation>适合窗口</translation>
+    </message>
+    <message>
+        <source>Fit the width</source>
+        <translation>适合宽度</translation>
+    </message>
+    <message>
+        <source>Hide all boxes</source>
+        <translation>隐藏所有框</translation>
+    </message>
+    <message>
+        <source>Show all boxes</source>
+        <translation>显示所有框</translation>
+    </message>
+    <message>
+        <source>Line colour of the current class…</source>
+        <translation>当前类别的线条颜色…</translation>
+    </message>
+    <message>
+        <source>Class names on boxes</source>
+        <translation>在框上显示类别名称</translation>
+    </message>
+    <message>
+        <source>Quadrant grid</source>
+        <translation>象限网格</translation>
+    </message>
+    <message>
+        <source>Always show the crosshair</source>
+        <translation>始终显示十字线</translation>
+    </message>
+    <message>
+        <source>The wheel zooms without Ctrl</source>
+        <translation>滚轮直接缩放（无需按 Ctrl）</translation>
+    </message>
+    <message>
+        <source>Brighter</source>
+        <translation>调亮</translation>
+    </message>
+    <message>
+        <source>Darker</source>
+        <translation>调暗</translation>
+    </message>
+    <message>
+        <source>Boxes are hidden. Ctrl+A shows them.</source>
+        <translation>框已隐藏。按 Ctrl+A 显示。</translation>
+    </message>
+    <message>
+        <source>Brightness and contrast</source>
+        <translation>亮度和对比度</translation>
+    </message>
+    <message>
+        <source>Brightness</source>
+        <translation>亮度</translation>
+    </message>
+    <message>
+        <source>Contrast</source>
+        <translation>对比度</translation>
+    </message>
+    <message>
+        <source>As photographed</source>
+        <translation>恢复原样</translation>
+    </message>
+</context>
+<context>
     <name>Welcome</name>
     <message>
         <source>Open a folder of photos</source>
@@ -2537,6 +3526,14 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
         <translation>得到各小区、各日期的密度及其不确定度，可输出图表或电子表格。</translation>
     </message>
     <message>
+        <source>Drawing the demo</source>
+        <translation>正在绘制演示照片</translation>
+    </message>
+    <message>
+        <source>Pre-annotating</source>
+        <translation>正在预标注</translation>
+    </message>
+    <message>
         <source>Remove from this list</source>
         <translation>从列表中移除</translation>
     </message>
@@ -2553,6 +3550,17 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     <message>
         <source>The background work stopped unexpectedly, perhaps for lack of memory. Your labels are safe, and what it had finished is kept. Start it again to go on from there.</source>
         <translation>后台任务意外停止，可能是内存不足。您的标注安然无恙，已完成的部分也已保留。重新开始即可从中断处继续。</translation>
+    </message>
+</context>
+<context>
+    <name>_BoxModel</name>
+    <message>
+        <source>difficult</source>
+        <translation>困难</translation>
+    </message>
+    <message>
+        <source>outside</source>
+        <translation>样方外</translation>
     </message>
 </context>
 </TS>

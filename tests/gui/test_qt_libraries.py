@@ -21,7 +21,7 @@ def linux_without(monkeypatch):
 
 def test_every_missing_library_is_named_with_its_package(linux_without):
     linux_without("libxcb-cursor.so.0", "libEGL.so.1")
-    with pytest.raises(FloraError, match="sudo apt install libegl1 libxcb-cursor0\n.*xcb-util-cursor"):
+    with pytest.raises(FloraError, match=r"sudo apt install libegl1 libxcb-cursor0\n.*xcb-util-cursor"):
         qt_libraries.require_qt_libraries()
 
 

@@ -34,7 +34,7 @@ def drop(window, path):
     dragged = QMimeData()
     dragged.setUrls([QUrl.fromLocalFile(str(path))])
     held = (Qt.DropAction.CopyAction, dragged, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(window, QDragEnterEvent(QPointF(9, 9).toPoint(), *held))
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(9, 9), *held))
     QApplication.sendEvent(window, QDropEvent(QPointF(9, 9), *held))
 
 
@@ -99,7 +99,8 @@ def test_every_page_opens_by_key_fits_a_small_laptop_and_has_no_clashing_shortcu
         qtbot.keyClick(window, str(number), CTRL)
         assert window.view.page_name == page.name
         needed = window.minimumSizeHint()
-        assert (max(needed.width(), 1366), max(needed.height(), 700)) == (1366, 700), page.name
+        assert needed.width() <= 1366, page.name
+        assert needed.height() <= 690, page.name  # 768, less the title bar and the task bar
         keys = [
             key.toString()
             for menu in window.menus.menus.values()
@@ -134,7 +135,8 @@ from PySide6.QtWidgets import QApplication
 from floragui.gui.window import MainWindow
 app, window = QApplication(), MainWindow()
 window.open_project(pathlib.Path(sys.argv[1]))
-print(window.view.page_name, *{"torch", "openvino", "scipy", "pyqtgraph", "cv2", "openpyxl"} & set(sys.modules))
+heavy = {"torch", "openvino", "scipy", "pyqtgraph", "cv2", "openpyxl"}
+print(window.view.page_name, *heavy & set(sys.modules))
 window.close()
 """
     assert subprocess.check_output([sys.executable, "-c", script, folder], text=True).split() == ["annotate"]

@@ -88,7 +88,7 @@ def _plan() -> list[_Photo]:
             plot = f"{letter}{column}"
             vigour = {plant: rng.normal(1, 0.035) for plant in _PLANTS}
             for plant, date in product(_PLANTS, _DATES):
-                row = {"photo": f"{plot}_{plant}_{date}_drawn.jpg", "plot": plot, "plant": plant}
+                row = {"photo": f"{plot}_{plant}_{date}.jpg", "plot": plot, "plant": plant}
                 row |= {
                     "treatment": treatment,
                     "block": block,
