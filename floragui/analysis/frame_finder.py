@@ -151,9 +151,9 @@ def _frames(bars: list[_Bar], size: tuple[int, int]) -> Iterator[np.ndarray]:
 
 
 def _crossing(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    lines = [np.cross(*np.column_stack([points, (1, 1)])) for points in (first, second)]
-    x, y, weight = np.cross(*lines)
-    return np.array([x, y]) / weight
+    run = first[1] - first[0]
+    share, _ = np.linalg.solve(np.column_stack([run, second[0] - second[1]]), second[0] - first[0])
+    return first[0] + share * run
 
 
 def _is_plausible(corners: np.ndarray, size: tuple[int, int]) -> bool:

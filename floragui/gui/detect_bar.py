@@ -82,18 +82,18 @@ class DetectBar(QWidget):
             self._select_tiles(self.tiles, str(side) if given else "auto")
 
     def pre_annotate(self, model: str | None = None, photos: list[str] | None = None) -> None:
-        if self.job is not None and (photos is None or model not in (None, self.models.model)):
+        if self.job is not None and (photos is None or model not in (None, self.models.chosen)):
             self._workspace.say(self.tr("Pre-annotation is already running. Wait for it, or cancel it."))
             return
         if model is not None:
             self.models.choose(model)
-        if self.models.model is None:
+        if self.models.chosen is None:
             self.models.browse()
-        if self.models.model is None:
+        if self.models.chosen is None:
             return
         self._workspace.flush_requested.emit()
         if photos is None:
-            options = ["--model", self.models.model, "--tiles", self.tiles.currentData()]
+            options = ["--model", self.models.chosen, "--tiles", self.tiles.currentData()]
             self.job = ProcessJob(["detect", *self._workspace.cli_arguments, *options], self, grace_s=10)
             self.job.progress.connect(self._on_progress)
             self.job.ended.connect(self._on_job_ended)
@@ -105,7 +105,7 @@ class DetectBar(QWidget):
     def _start_waiting_photos(self) -> None:
         if self.photo_job is None and self._waiting_photos:
             photos, self._waiting_photos = self._waiting_photos, []
-            request = {"model": self.models.model, "tiles": self.tiles.currentData(), "photos": photos}
+            request = {"model": self.models.chosen, "tiles": self.tiles.currentData(), "photos": photos}
             self.photo_job = WarmJob(self.warm, request)
             self.photo_job.ended.connect(self._on_photo_job_ended)
             self._start(self.photo_job)

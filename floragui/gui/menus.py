@@ -1,7 +1,7 @@
 """The menu bar: the window's own commands, joined by those of the page in front."""
 
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING
@@ -67,7 +67,7 @@ class Menus(QMenuBar):
         for command in self._with_project:
             command.setEnabled(view is not None)
         *project_commands, close = self._with_project
-        before = {
+        before: dict[str, Sequence[QAction | None]] = {
             "file": [*self._opening, None, *project_commands],
             "go": list(view.page_actions.values()) if view else [],
             "help": self._help,

@@ -18,7 +18,7 @@ class ModelPicker(QComboBox):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.model: str | None = workspace.run.info.model_ref if workspace.run else None
+        self.chosen: str | None = workspace.run.info.model_ref if workspace.run else None
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(16)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -30,7 +30,7 @@ class ModelPicker(QComboBox):
 
     def choose(self, model: str) -> None:
         """`model` is a name or a file."""
-        self.model = (
+        self.chosen = (
             model_ref(self._workspace.project, Path(model).resolve()) if Path(model).is_absolute() else model
         )
         self._fill()
@@ -46,8 +46,8 @@ class ModelPicker(QComboBox):
     def _fill(self) -> None:
         project = self._workspace.project
         known = {entry.ref: (entry.name, entry.labels) for entry in models_at_hand(project)}
-        if self.model is not None:
-            known.setdefault(self.model, (Path(self.model).name, ()))
+        if self.chosen is not None:
+            known.setdefault(self.chosen, (Path(self.chosen).name, ()))
         self.clear()
         for ref, (name, labels) in known.items():
             self.addItem(f"{name} ({', '.join(labels)})" if labels else name, ref)
@@ -55,20 +55,20 @@ class ModelPicker(QComboBox):
         self.insertSeparator(self.count())
         self.addItem(self.tr("Other model file…"))
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
-        self.model = self.model or next(iter(known), None)
-        self.setCurrentIndex(self.findData(self.model) if self.model else -1)
+        self.chosen = self.chosen or next(iter(known), None)
+        self.setCurrentIndex(self.findData(self.chosen) if self.chosen else -1)
 
     def _on_activated(self, index: int) -> None:
         if self.itemData(index) is None:
             self.browse()
         else:
-            self.model = self.itemData(index)
+            self.chosen = self.itemData(index)
             self._show_stored_predictions()
 
     def _show_stored_predictions(self) -> None:
         project = self._workspace.project
         with suppress(FloraError):  # pre-annotating says what is wrong with a model
-            if run := stored_run(project, self.model):
+            if run := stored_run(project, self.chosen):
                 if not project.read_only:
                     run.make_current()
                 self._workspace.set_run(run)

@@ -86,7 +86,9 @@ class ProjectView(QWidget):
 
     def title(self) -> str:
         page = self._stack.currentWidget()
-        return " – ".join(filter(None, [page and page.windowTitle(), self.workspace.project.root.name]))
+        return " – ".join(
+            filter(None, [page.windowTitle() if page else "", self.workspace.project.root.name])
+        )
 
     def menu_actions(self, menu: str) -> list[QAction | None]:
         """What the page in front adds to one of the window's menus."""

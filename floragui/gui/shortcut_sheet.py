@@ -16,7 +16,11 @@ class ShortcutSheet(QDialog):
         self.setWindowTitle(self.tr("Keys and gestures"))
         self.search = QLineEdit(placeholderText=self.tr("Search"), clearButtonEnabled=True)
         self.search.textChanged.connect(self._filter)
-        self.tree = QTreeWidget(columnCount=2, rootIsDecorated=False, itemsExpandable=False, indentation=10)
+        self.tree = QTreeWidget(columnCount=2)
+        self.tree.setRootIsDecorated(False)
+        self.tree.setItemsExpandable(False)
+        self.tree.setIndentation(10)
+        self._sections: list[tuple[QTreeWidgetItem, list[QTreeWidgetItem]]] = []
         self.tree.setObjectName("shortcuts")
         self.tree.setHeaderHidden(True)
         self.tree.setAlternatingRowColors(True)
@@ -35,12 +39,10 @@ class ShortcutSheet(QDialog):
         font = self.font()
         font.setBold(True)
         section.setFont(0, font)
-        section.addChildren([QTreeWidgetItem(list(cells)) for cells in rows])
+        self._sections.append((section, [QTreeWidgetItem(section, list(cells)) for cells in rows]))
 
     def _filter(self, text: str) -> None:
-        root = self.tree.invisibleRootItem()
-        for section in map(root.child, range(root.childCount())):
-            items = [section.child(index) for index in range(section.childCount())]
+        for section, items in self._sections:
             for item in items:
                 item.setHidden(text.casefold() not in f"{item.text(0)} {item.text(1)}".casefold())
             section.setHidden(all(item.isHidden() for item in items))

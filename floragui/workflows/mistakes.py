@@ -6,8 +6,10 @@ import numpy as np
 
 from floragui.analysis.mistakes import Mistake, find_mistakes
 from floragui.core.boxes import Boxes, iou
+from floragui.core.frame import OUTSIDE, Frame, quadrants
 from floragui.project import edits
 from floragui.project.folder import Project
+from floragui.project.frames import all_frames
 from floragui.project.predictions import Run
 from floragui.project.review import all_reviews, finished_labels, renamed_classes
 from floragui.project.study import read_class_map
@@ -39,29 +41,35 @@ class MistakeFinder:
         labels, _ = finished_labels(self._project, progress.step)
         self._keep_classes({name for found in labels.values() for name in found.boxes.counts()})
         self.labelled_photos = len(labels)
-        reviews = all_reviews(self._project)
+        reviews, frames = all_reviews(self._project), all_frames(self._project)
         parts = {}
         for done, (key, found) in enumerate(labels.items()):
             progress.step(done, len(labels))
-            parts[key] = self._in_photo(key, found.boxes, reviews[key].dismissed if key in reviews else None)
+            # On a photo that was resized after labelling every box is off, which the check reports.
+            if found.labelled_size is None:
+                dismissed = reviews[key].dismissed if key in reviews else None
+                parts[key] = self._in_photo(key, found.boxes, dismissed, frames.get(key))
         return BoxTable.empty(self._project.photos).replacing(parts)
 
     def as_edited(self, editor: Editor, key: str) -> Tagged:
         snapshot = editor.document(key).snapshot
         if not snapshot.labelled:
             return Boxes.of(), np.zeros(0)
-        return self._in_photo(key, snapshot.boxes, snapshot.dismissed)
+        return self._in_photo(key, snapshot.boxes, snapshot.dismissed, snapshot.frame)
 
     def _keep_classes(self, in_use: Collection[str]) -> None:
         if in_use:
             self._thresholds = {name: value for name, value in self._thresholds.items() if name in in_use}
 
-    def _in_photo(self, key: str, labels: Boxes, dismissed: Boxes | None) -> Tagged:
+    def _in_photo(self, key: str, labels: Boxes, dismissed: Boxes | None, frame: Frame | None) -> Tagged:
         predicted = self._run.read(key) if self._run and self._thresholds else None
         if predicted is not None:
             predicted = predicted.renamed(self._renamed)
             self.compared_photos += 1
         found = find_mistakes(labels, predicted, self._thresholds)
+        if frame and (missing := found.get(Mistake.MISSING)):
+            # Many people label only what is inside the frame.
+            found[Mistake.MISSING] = missing[quadrants(missing.centres, (1, 1), frame) != OUTSIDE]
         if dismissed:
             found = {kind: _undecided(kind, boxes, dismissed) for kind, boxes in found.items()}
         return Boxes.concat(list(found.values())), np.repeat(list(found), [len(b) for b in found.values()])
@@ -69,9 +77,9 @@ class MistakeFinder:
 
 def _undecided(kind: Mistake, boxes: Boxes, dismissed: Boxes) -> Boxes:
     if kind == Mistake.MISSING:
-        return boxes[(iou(boxes.xyxy, dismissed.xyxy) < SAME_OBJECT_IOU).all(axis=1)]
+        return boxes[iou(boxes.xyxy, dismissed.xyxy).max(axis=1) < SAME_OBJECT_IOU]
     kept = dismissed.xyxy[np.array(dismissed.labels) == _KEPT]
-    return boxes[(iou(boxes.xyxy, kept) < _SAME_PLACE_IOU).all(axis=1)]
+    return boxes[iou(boxes.xyxy, kept).max(axis=1, initial=0) < _SAME_PLACE_IOU]
 
 
 def fix_mistakes(editor: Editor, kind: Mistake, boxes: Mapping[str, Boxes]) -> None:

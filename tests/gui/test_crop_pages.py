@@ -6,8 +6,10 @@ from PySide6.QtCore import Qt
 
 from floragui.analysis.mistakes import Mistake
 from floragui.core.boxes import Boxes
+from floragui.core.frame import Frame
 from floragui.formats.photos import encode_jpeg
 from floragui.project.folder import Project
+from floragui.project.frames import set_frame
 from floragui.project.labels import read_labels
 from floragui.project.predictions import RunInfo, open_run
 from floragui.project.saving import save_labels
@@ -171,6 +173,11 @@ def test_labels_that_were_kept_are_not_asked_about_again(open_page, project, qtb
     window.close()
     assert len(open_page("mistakes")[1].table) == 0
     assert project.label_path("done.jpg").read_bytes() == before
+
+
+def test_no_label_is_missed_outside_the_frame(open_page, project):
+    set_frame(project, "done.jpg", Frame([(0, 0), (300, 0), (300, 200), (0, 200)]))
+    assert captions(open_page("mistakes")[1]) == ["bud? 0.90"]
 
 
 def test_without_predictions_the_queue_says_what_to_do(open_page, project):

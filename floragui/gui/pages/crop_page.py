@@ -115,7 +115,9 @@ class CropPage(QWidget):
         raise NotImplementedError
 
     def lay_out(self, controls: QLayout, answers: QLayout) -> None:
-        zoom = QSlider(Qt.Orientation.Horizontal, minimum=72, maximum=260, pageStep=30)
+        zoom = QSlider(Qt.Orientation.Horizontal)
+        zoom.setRange(72, 260)
+        zoom.setPageStep(30)
         zoom.setFixedWidth(110)
         zoom.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         zoom.valueChanged.connect(self.grid.set_crop_side)

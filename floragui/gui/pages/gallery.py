@@ -32,7 +32,8 @@ class GalleryPage(CropPage):
                 self.tr("Photo by photo"): Order.BY_PHOTO,
             }
         )
-        self.highest_score = QDoubleSpinBox(maximum=1, singleStep=0.05, value=1, keyboardTracking=False)
+        self.highest_score = QDoubleSpinBox(maximum=1, singleStep=0.05, value=1)
+        self.highest_score.setKeyboardTracking(False)
         self.highest_score.setToolTip(tooltip(self.tr("Labels count as a score of 1.")))
         self.highest_score.valueChanged.connect(lambda: self.show_rows())
 
@@ -117,8 +118,10 @@ class GalleryPage(CropPage):
         return (f"{name} {table.boxes.score[row]:.2f}" if suggested else name), suggested
 
     def allow_edits(self, allowed: bool) -> None:
-        for control in (self.reject, self.reject_button, self._class_button, *self.class_menu.actions()):
-            control.setEnabled(allowed)
+        for push in (self.reject_button, self._class_button):
+            push.setEnabled(allowed)
+        for command in (self.reject, *self.class_menu.actions()):
+            command.setEnabled(allowed)
 
     def _reject(self) -> None:
         self.edit_selected(self.workspace.editor.reject)

@@ -119,5 +119,5 @@ def _with_slips(boxes: Boxes, seed: int) -> Boxes:
     """A shoot left out here and one boxed twice there, for the mistakes queue to find."""
     if seed % 3 == 0:
         return boxes[:-1]
-    second = replace(boxes[-1:], xyxy=boxes.xyxy[-1:] + np.float32([2, 2, -2, -2]))
+    second = replace(boxes[-1:], xyxy=boxes.xyxy[-1:] + np.array([2, 2, -2, -2], np.float32))
     return Boxes.concat([boxes, second]) if seed % 5 == 0 else boxes
