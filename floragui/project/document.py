@@ -64,23 +64,20 @@ class Document:
         return self.snapshot is not self.saved
 
     def save(self) -> None:
-        """The label file goes first: if the rest is cut short, the photo merely looks unreviewed."""
+        """Boxes reach their new place before they leave the old one, so being cut short loses none."""
         self.refresh()
+        if self.labels and not self.snapshot.labelled:
+            self._write_review()
         try:
             self._write_file()
         except ChangedOutside:
             self._signature = None
             self.refresh()
             self._write_file()
-        now = self.snapshot
-        version = self.labels.version if self.labels and now.accepted else None
-        draft = Boxes.of() if now.labelled else now.boxes
-        store_review(
-            self.project, self.key, Review(draft, now.dismissed, now.done_quadrants, now.models, version)
-        )
-        if now.frame != self.saved.frame:
-            set_frame(self.project, self.key, now.frame)
-        self.saved = now
+        self._write_review()
+        if self.snapshot.frame != self.saved.frame:
+            set_frame(self.project, self.key, self.snapshot.frame)
+        self.saved = self.snapshot
 
     def refresh(self, ours: bool = False) -> bool:
         """Take in the label file if it has changed, and say whether it had.
@@ -147,6 +144,14 @@ class Document:
             self.labels = None
         self._in_file = now
         self._signature = None  # a change made right after ours is still noticed, by its version
+
+    def _write_review(self) -> None:
+        now = self.snapshot
+        version = self.labels.version if self.labels and now.accepted else None
+        draft = Boxes.of() if now.labelled else now.boxes
+        store_review(
+            self.project, self.key, Review(draft, now.dismissed, now.done_quadrants, now.models, version)
+        )
 
     def _file_signature(self) -> tuple[object, ...]:
         path = self.project.label_path(self.key)

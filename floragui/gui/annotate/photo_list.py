@@ -125,7 +125,9 @@ class _RowPainter(QStyledItemDelegate):
             )
         room = rect.adjusted(27, 0, -12 - option.fontMetrics.horizontalAdvance(count.rjust(3, "0")), 0)
         painter.setPen(theme.colour("text"))
-        name = option.fontMetrics.elidedText(key, Qt.TextElideMode.ElideMiddle, room.width())
+        name = option.fontMetrics.elidedText(
+            key.rpartition(".")[0], Qt.TextElideMode.ElideMiddle, room.width()
+        )
         painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, name)
 
 
@@ -180,6 +182,12 @@ class PhotoList(QWidget):
         if (place := self._session.place_of.get(self._session.key)) is None:
             self.view.clearSelection()
         else:
+            # A page at a time, which keeps the coming photos in view and most steps from scrolling.
+            row_in_view = self.view.viewport().rect().contains
+            if not row_in_view(
+                self.view.visualRect(self.model.index(min(place + 2, len(self.model.keys) - 1)))
+            ):
+                self.view.scrollTo(self.model.index(max(place - 3, 0)), QTableView.ScrollHint.PositionAtTop)
             self.view.setCurrentIndex(self.model.index(place))
 
     def _show_progress(self) -> None:

@@ -3,11 +3,11 @@
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QImage, QPainter, QPen, QTransform
 
 from floragui.gui import theme
-from floragui.gui.canvas.content import Content
+from floragui.gui.canvas.content import Content, rects
 from floragui.gui.canvas.viewport import Viewport
 
 SHADOW = QColor("#101410")
@@ -15,10 +15,6 @@ _UNCOUNTED = QColor("#a9b0ab")
 _CROWD = 1200  # with more boxes than this on screen, thin lines are both clearer and quicker
 _MOST_CAPTIONS = 200
 _SMALLEST_CAPTIONED_PX = 22
-
-
-def rects(xyxy: np.ndarray) -> list[QRectF]:
-    return [QRectF(x1, y1, x2 - x1, y2 - y1) for x1, y1, x2, y2 in xyxy.tolist()]
 
 
 class BoxLayer:
@@ -35,7 +31,7 @@ class BoxLayer:
         colour_index[selection] = selected
         looks = (colour_index * 2 + content.suggested)[rows]
         self._groups = [
-            (colours[look // 2], bool(look % 2), rects(boxes.xyxy[rows[looks == look]]))
+            (colours[look // 2], bool(look % 2), [content.rects[row] for row in rows[looks == look].tolist()])
             for look in sorted(set(looks.tolist()))
         ]
         difficult = boxes.xyxy[rows[boxes.difficult[rows]]]
@@ -55,8 +51,8 @@ class BoxLayer:
             painter.setTransform(QTransform(scale, 0, 0, scale, x + step, y + step))
             for colour, dashed, group in self._groups:
                 pen = QPen(SHADOW if step == thickness else colour, 0)
-                if dashed:
-                    pen.setDashPattern([(3 if crowded else 6) * ratio, (2 if crowded else 4) * ratio])
+                if dashed and step < thickness:
+                    pen.setDashPattern([(4 if crowded else 9) * ratio, (2 if crowded else 5) * ratio])
                 painter.setPen(pen)
                 painter.drawRects(group)
         for mark in self._difficult_marks:

@@ -4,12 +4,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from PySide6.QtCore import QRectF
 
 from floragui.core.boxes import Boxes, areas
 from floragui.core.frame import Frame
 
 NO_ROWS = np.zeros(0, int)
 GRAB_RADIUS_PX = 8  # on screen, so that it feels the same at every zoom
+
+
+def rects(xyxy: np.ndarray) -> list[QRectF]:
+    return [QRectF(x1, y1, x2 - x1, y2 - y1) for x1, y1, x2, y2 in xyxy.tolist()]
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,10 @@ class Content:
     frame: Frame | None = None
     done_quadrants: frozenset[int] = frozenset()
     verified: bool = False
+
+    @cached_property
+    def rects(self) -> list[QRectF]:
+        return rects(self.boxes.xyxy)
 
     @cached_property
     def _smallest_first(self) -> np.ndarray:

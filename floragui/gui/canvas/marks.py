@@ -5,7 +5,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from floragui.core.frame import Frame
-from floragui.gui.canvas.box_layer import SHADOW, caption, rects
+from floragui.gui.canvas.box_layer import SHADOW, caption
+from floragui.gui.canvas.content import rects
 from floragui.gui.canvas.viewport import Viewport
 
 FRAME_COLOUR = QColor("#fff45c")

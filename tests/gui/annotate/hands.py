@@ -42,6 +42,8 @@ class Hands:
         return self.canvas.mapTo(self.window, QPoint(round(x), round(y)))
 
     def hover(self, point):
+        # Qt drops a move to where the pointer already is, as it may be from the test before.
+        QTest.mouseMove(self.window.windowHandle(), self.at(point) + QPoint(1, 0))
         QTest.mouseMove(self.window.windowHandle(), self.at(point))
 
     def click(self, point, modifiers=PLAIN, button=LEFT):

@@ -1,0 +1,53 @@
+"""Projects made of links to one drawn photo, kept in the system's temporary folder between runs."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.editing.script import EMPTY_SPOT, LONE_BOX
+from floragui.core.boxes import Boxes, iou
+from floragui.formats import voc
+from floragui.formats.photos import encode_jpeg
+from floragui.workflows.demo.canopy import draw_canopy
+
+HOME = Path(tempfile.gettempdir()) / "floragui-benchmark-editing"
+SIZE = (3648, 2736)
+LINKS_A_FILE = 900  # NTFS allows 1,023
+
+
+def scattered(count: int) -> Boxes:
+    """Bud-sized boxes, leaving room around the two places where the script takes hold."""
+    rng = np.random.default_rng(0)
+    corners = rng.integers(1, np.array(SIZE) - 120, (2 * count, 2))
+    xyxy = np.hstack([corners, corners + rng.integers(50, 120, (2 * count, 2))])
+    kept_clear = np.array([LONE_BOX, EMPTY_SPOT * 2]) + np.array([-40, -40, 40, 40])
+    xyxy = xyxy[(iou(xyxy, kept_clear) == 0).all(axis=1)][: count - 1]
+    return Boxes.of(np.vstack([xyxy, LONE_BOX]), ["bud"] * count)
+
+
+def camera_like_jpeg() -> bytes:
+    """Grain makes the file as large, and as slow to decode, as a camera's."""
+    pixels = draw_canopy(*SIZE, 300, seed=0)[0]
+    grain = np.random.default_rng(0).integers(-5, 6, (*pixels.shape[:2], 1), np.int16)
+    return encode_jpeg(np.clip(pixels + grain, 0, 255).astype(np.uint8), quality=90)
+
+
+def project(photos: int, boxes: int) -> Path:
+    folder = HOME / f"{photos}-{boxes}"
+    if (folder / f"{photos - 1}.xml").exists():
+        return folder
+    folder.mkdir(parents=True, exist_ok=True)
+    contents = {
+        ".jpg": camera_like_jpeg(),
+        ".xml": voc.write(scattered(boxes), folder / "0.jpg", SIZE, False),
+    }
+    for number in range(photos):
+        for suffix, data in contents.items():
+            path = folder / f"{number}{suffix}"
+            path.unlink(missing_ok=True)
+            if number % LINKS_A_FILE:
+                path.hardlink_to(folder / f"{number - number % LINKS_A_FILE}{suffix}")
+            else:
+                path.write_bytes(data)
+    return folder
