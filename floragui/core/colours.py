@@ -5,13 +5,15 @@ from collections.abc import Iterable
 
 # Sky, amber, pale pink, vermilion, magenta, violet. They differ in lightness as well as hue; none is green.
 PALETTE = ("#2ec9ff", "#ffb000", "#ffe0ee", "#ff4d12", "#ff2fb3", "#6b4dff")
+# With this seed, the usual pairs of names (bud and blooming, red and green) get colours far apart.
+_SEED = 724
 
 
 def class_colours(names: Iterable[str]) -> dict[str, str]:
     """A colour follows from the name, unless an earlier class has it and another is still free."""
     colours: dict[str, str] = {}
     for name in dict.fromkeys(names):
-        own = PALETTE[zlib.crc32(name.encode(errors="replace")) % len(PALETTE)]
+        own = PALETTE[zlib.crc32(name.encode(errors="replace"), _SEED) % len(PALETTE)]
         taken = set(colours.values())
         colours[name] = next((colour for colour in (own, *PALETTE) if colour not in taken), own)
     return colours

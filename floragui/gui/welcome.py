@@ -4,14 +4,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QShowEvent
-from PySide6.QtWidgets import QFrame, QLabel, QListWidget, QListWidgetItem, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMenu, QSizePolicy, QWidget
 
 from floragui.assets import RESOURCES
 from floragui.gui.icons import icon
 from floragui.gui.jobs import Job
 from floragui.gui.progress_strip import ProgressStrip
 from floragui.gui.recent import forget, recent_projects
-from floragui.gui.widgets import button, card, column, row, text_label
+from floragui.gui.widgets import IconPicture, button, card, column, row, text_label
 
 _RECENT_SHOWN = 12
 
@@ -64,8 +64,7 @@ class Welcome(QWidget):
         self.setLayout(column(None, row(None, content, None), None, margin=16))
 
     def _introduction(self) -> QWidget:
-        logo = QLabel()
-        logo.setPixmap(app_icon().pixmap(56))
+        logo = IconPicture(app_icon(), 56)
         hint = self.tr(
             "Or drop a folder on this window. A LabelImg project opens as it is, and nothing leaves this "
             "computer."
@@ -142,8 +141,7 @@ class Welcome(QWidget):
 
 
 def _step_card(icon_name: str, title: str, text: str) -> QFrame:
-    picture = QLabel()
-    picture.setPixmap(icon(icon_name, "accent").pixmap(20))
+    picture = IconPicture(icon(icon_name, "accent"), 20)
     heading = row(picture, text_label(title, "heading"), None)
     made = card(column(heading, text_label(text, "muted", wrap=True), None, spacing=6))
     made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

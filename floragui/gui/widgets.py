@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QCoreApplication, QObject, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -148,21 +148,32 @@ def _message_box(parent: QWidget | None, text: str, kind: QMessageBox.Icon) -> Q
     return box
 
 
+class IconPicture(QWidget):
+    """Unlike a label's pixmap, it follows a change of theme or of screen."""
+
+    def __init__(self, shown: QIcon, side_px: int) -> None:
+        super().__init__()
+        self._icon = shown
+        self.setFixedSize(side_px, side_px)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._icon.paint(painter, self.rect())
+
+
 class EmptyState(QWidget):
     """Stands in for content that is not there yet, and says what to do next."""
 
     def __init__(self, icon_name: str, title: str, hint: str, button: QPushButton | None = None) -> None:
         super().__init__()
-        self._picture = QLabel()
-        self._icon = icon(icon_name, "disabled")
+        picture = row(None, IconPicture(icon(icon_name, "disabled"), 48), None)
         self.title = text_label(title, "title", wrap=True)
         self.hint = text_label(hint, "muted", wrap=True)
-        for label in (self._picture, self.title, self.hint):
+        for label in (self.title, self.hint):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._picture.setPixmap(self._icon.pixmap(48))
         texts = QWidget()
         texts.setMaximumWidth(480)
-        texts.setLayout(column(None, self._picture, self.title, self.hint, row(None, button, None), None))
+        texts.setLayout(column(None, picture, self.title, self.hint, row(None, button, None), None))
         centred = row(None, None, margin=16)
         centred.insertWidget(1, texts, stretch=100)
         self.setLayout(centred)
