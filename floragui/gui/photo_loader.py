@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
 
@@ -25,15 +26,29 @@ class Wanted(NamedTuple):
     stamp: tuple[int, int]  # size and time of the file, so that a replaced photo is decoded again
 
 
-def wanted(path: Path, screen_px_per_photo_px: float) -> Wanted:
+def reduction(screen_px_per_photo_px: float) -> int:
     """The smallest decode that is still sharp on screen."""
     level = math.floor(math.log2(1.1 / screen_px_per_photo_px))
-    reduce = _REDUCTIONS[min(max(level, 0), len(_REDUCTIONS) - 1)]
+    return _REDUCTIONS[min(max(level, 0), len(_REDUCTIONS) - 1)]
+
+
+def wanted(path: Path, reduce: int) -> Wanted:
     try:
         status = path.stat()
     except OSError:
         return Wanted(path, reduce, (0, 0))
     return Wanted(path, reduce, (status.st_size, status.st_mtime_ns))
+
+
+def _as_image(rgb: np.ndarray) -> QImage:
+    """In the one format that Qt scales quickly. Its own conversion holds the GIL, and would stall a drag."""
+    height, width = rgb.shape[:2]
+    image = QImage(width, height, QImage.Format.Format_RGB32)
+    image_bytes = np.frombuffer(image.bits(), np.uint8).reshape(height, width, 4)
+    image_bytes.fill(255)
+    for channel in range(3):
+        image_bytes[..., 2 - channel] = rgb[..., channel]
+    return image
 
 
 class PhotoLoader(QObject):
@@ -48,10 +63,6 @@ class PhotoLoader(QObject):
         self._gone = gone = threading.Event()
         self.destroyed.connect(lambda: gone.set())
         self._decoded.connect(self._store, Qt.ConnectionType.QueuedConnection)
-
-    @property
-    def idle(self) -> bool:
-        return not self._pending
 
     def has(self, photo: Wanted) -> bool:
         return photo in self._cache
@@ -80,11 +91,7 @@ class PhotoLoader(QObject):
             return
         result: QImage | str
         try:
-            rgb = read_photo(photo.path, photo.reduce)
-            wrapped = QImage(
-                rgb.data, rgb.shape[1], rgb.shape[0], rgb.strides[0], QImage.Format.Format_RGB888
-            )
-            result = wrapped.convertToFormat(QImage.Format.Format_RGB32)  # the only format Qt scales quickly
+            result = _as_image(read_photo(photo.path, photo.reduce))
         except FloraError as error:
             result = str(error)
         if not self._gone.is_set():

@@ -1,5 +1,6 @@
 """One photo being edited, and the keeping of it in step with its files."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from floragui.project.folder import Project
 from floragui.project.frames import frame_of, set_frame
 from floragui.project.labels import Labels, read_labels
 from floragui.project.review import Review, review_of, store_review
-from floragui.project.saving import ChangedOutside, delete_labels, save_labels
+from floragui.project.saving import ChangedOutside, current_version, delete_labels, save_labels
 from floragui.project.snapshot import Snapshot, merge, missing_from, new_ids, same_boxes
 from floragui.project.suggestions import SAME_OBJECT_IOU
 
@@ -46,6 +47,7 @@ class Document:
         self.labels: Labels | None = None  # the file as last read or written
         self.problem: str | None = None  # why the label file cannot be read; it is then never written
         self.outside_change: OutsideChange | None = None
+        self._signature: tuple[object, ...] | None = None
         self._read_file()
         review = review_of(project, key)
         self._start_from(stored_snapshot(self.labels, review, frame_of(project, key)))
@@ -86,9 +88,14 @@ class Document:
         photo was opened are laid over it. A change made elsewhere in this program is `ours`, and has seen
         everything that was saved.
         """
-        if self._signature == self._file_signature():
+        signature = self._file_signature()
+        if signature == self._signature:
             return False
         version, problem = self.labels and self.labels.version, self.problem
+        with suppress(FloraError):  # reading it, below, says what is wrong
+            if not problem and current_version(self.project, self.key) == version:
+                self._signature = signature
+                return False
         self._read_file()
         if self.problem or version == (self.labels and self.labels.version):
             return self.problem != problem
@@ -114,7 +121,7 @@ class Document:
         self.snapshot = self.saved = self._opened = self._in_file = snapshot
 
     def _read_file(self) -> None:
-        self._signature: tuple[object, ...] | None = self._file_signature()
+        self._signature = self._file_signature()
         try:
             self.labels, self.problem = read_labels(self.project, self.key), None
         except (FloraError, OSError) as error:

@@ -2,13 +2,16 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from floragui.core.frame import Frame
 from floragui.formats.atomic import write_atomically
+from floragui.project.document import stored_snapshot
 from floragui.project.folder import Project
-from floragui.project.review import boxes_from_json, boxes_to_json
-from floragui.project.snapshot import Snapshot, new_ids
+from floragui.project.review import Review
+from floragui.project.snapshot import Snapshot
 from floragui.user_folders import data_folder
 
 
@@ -36,13 +39,20 @@ def recovery_copies(project: Project) -> dict[str, tuple[Snapshot, Snapshot]]:
 
 
 def _to_json(snapshot: Snapshot) -> dict[str, Any]:
-    flags = {"labelled": snapshot.labelled, "accepted": snapshot.accepted, "verified": snapshot.verified}
-    return {"boxes": boxes_to_json(snapshot.boxes), "models": sorted(snapshot.models), "flags": flags}
+    return {
+        **Review(snapshot.boxes, snapshot.dismissed, snapshot.done_quadrants, snapshot.models).to_json(),
+        "frame": snapshot.frame and snapshot.frame.corners,
+        "flags": {
+            "labelled": snapshot.labelled,
+            "accepted": snapshot.accepted,
+            "verified": snapshot.verified,
+        },
+    }
 
 
 def _from_json(stored: dict[str, Any]) -> Snapshot:
-    boxes = boxes_from_json(stored["boxes"])
-    return Snapshot(boxes, new_ids(len(boxes)), models=frozenset(stored["models"]), **stored["flags"])
+    frame = Frame(stored["frame"]) if stored["frame"] else None
+    return replace(stored_snapshot(None, Review.from_json(stored), frame), **stored["flags"])
 
 
 def _folder(project: Project) -> Path:

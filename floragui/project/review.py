@@ -18,12 +18,12 @@ _KIND = "review"
 _RENAMED = ("classes", "renamed")
 
 
-def boxes_to_json(boxes: Boxes) -> list[list[Any]]:
+def _boxes_to_json(boxes: Boxes) -> list[list[Any]]:
     rows = zip(boxes.labels, boxes.xyxy.tolist(), boxes.difficult.tolist(), strict=True)
     return [[label, [round(value, 2) for value in xyxy], difficult] for label, xyxy, difficult in rows]
 
 
-def boxes_from_json(rows: list[list[Any]]) -> Boxes:
+def _boxes_from_json(rows: list[list[Any]]) -> Boxes:
     return Boxes.of([row[1] for row in rows], [row[0] for row in rows], difficult=[row[2] for row in rows])
 
 
@@ -38,8 +38,8 @@ class Review:
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         return cls(
-            boxes_from_json(stored.get("draft", [])),
-            boxes_from_json(stored.get("dismissed", [])),
+            _boxes_from_json(stored.get("draft", [])),
+            _boxes_from_json(stored.get("dismissed", [])),
             frozenset(stored.get("done", [])),
             frozenset(stored.get("models", [])),
             stored.get("accepted"),
@@ -47,8 +47,8 @@ class Review:
 
     def to_json(self) -> dict[str, Any]:
         stored = {
-            "draft": boxes_to_json(self.draft),
-            "dismissed": boxes_to_json(self.dismissed),
+            "draft": _boxes_to_json(self.draft),
+            "dismissed": _boxes_to_json(self.dismissed),
             "done": sorted(self.done_quadrants),
             "models": sorted(self.models),
             "accepted": self.accepted_version,

@@ -265,9 +265,7 @@ class Editor:
         keys = [key for key in copies if key in self.project]
         for key in keys:
             document = self.hold(key)
-            document.snapshot = replace(
-                merge(*copies[key], document.snapshot), dismissed=document.snapshot.dismissed
-            )
+            document.snapshot = merge(*copies[key], document.snapshot)
         return keys
 
     def _read_predictions(self, key: str) -> Predicted | None:

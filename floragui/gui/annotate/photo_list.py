@@ -172,9 +172,10 @@ class PhotoList(QWidget):
 
     def _on_saved(self, keys: list[str]) -> None:
         project = self._session.editor.project
-        self._labelled = (self._labelled - set(keys)) | {
-            k for k in keys if k in project and project.label_path(k)
-        }
+        self._labelled -= set(keys)
+        self._labelled |= {key for key in keys if key in project and project.label_path(key)}
+        if not keys:  # a photo was discarded
+            self._labelled &= set(project.photos)
         self.model.expire(keys)
         self._show_progress()
 
@@ -192,7 +193,7 @@ class PhotoList(QWidget):
 
     def _show_progress(self) -> None:
         photos, listed = self._session.editor.project.photos, len(self._session.order)
-        done = len(self._labelled.intersection(photos))
+        done = len(self._labelled)
         self._bar.setRange(0, max(len(photos), 1))
         self._bar.setValue(done)
         text = self.tr("{done} of {total} done").format(done=f"{done:,}", total=f"{len(photos):,}")

@@ -10,7 +10,7 @@ from floragui.core.frame import Frame
 from floragui.gui import theme
 from floragui.gui.annotate.session import Session
 from floragui.gui.canvas.view import Canvas
-from floragui.gui.photo_loader import PhotoLoader, Wanted, wanted
+from floragui.gui.photo_loader import PhotoLoader, Wanted, reduction, wanted
 
 _QUADRANT_MARGIN = 0.07  # enough to see a bud on the dividing line whole
 _CLOSE_UP = 7  # how many of its own widths fit across the screen when a box is pointed out
@@ -73,14 +73,20 @@ class Stage(QObject):
 
     def _on_view(self) -> None:
         session = self._session
-        if session.key and not session.photo_problem and (wish := self._wish(session.key)) != self._wanted:
-            self._wanted = wish
+        if (
+            session.key
+            and not session.photo_problem
+            and (not self._wanted or self._wanted.reduce != self._reduction())
+        ):
+            self._wanted = self._wish(session.key)
             self._take_picture()
             self._fetch()
 
+    def _reduction(self, zoom: float = 1) -> int:
+        return reduction(self._canvas.view.scale * self._canvas.devicePixelRatioF() * zoom)
+
     def _wish(self, key: str, zoom: float = 1) -> Wanted:
-        scale = self._canvas.view.scale * self._canvas.devicePixelRatioF() * zoom
-        return wanted(self._session.workspace.project.photo_path(key), scale)
+        return wanted(self._session.workspace.project.photo_path(key), self._reduction(zoom))
 
     def _fetch(self) -> None:
         if self._wanted is None:

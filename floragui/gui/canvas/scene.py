@@ -26,12 +26,13 @@ class Scene:
         self.show_captions = False
         self.image = QImage()
         self._layer: tuple[tuple[object, ...], BoxLayer] | None = None
+        self._smooth_photo: tuple[tuple[object, ...], QImage] | None = None
         self._stale = True
 
     def invalidate(self, colours: bool = False) -> None:
         self._stale = True
         if colours:
-            self._layer = None
+            self._layer = self._smooth_photo = None
 
     def render(self, ratio: float) -> QImage:
         width, height = np.ceil(self.view.size * ratio).astype(int).tolist()
@@ -39,13 +40,24 @@ class Scene:
             self.image, self._stale = QImage(width, height, QImage.Format.Format_RGB32), True
         if self._stale and self.picture is not None:
             self._stale = False
-            paint_photo(self.image, self.picture, self.view, ratio, self.tone, self.smooth)
+            self._paint_photo(self.picture, ratio)
             if not self.peeking:
                 with QPainter(self.image) as painter:
                     self._paint_boxes(painter, ratio)
                     painter.scale(ratio, ratio)
                     self._paint_areas(painter)
         return self.image
+
+    def _paint_photo(self, picture: QImage, ratio: float) -> None:
+        """Smooth scaling takes longer than all the boxes, so an edit reuses it."""
+        inputs = (picture.cacheKey(), self.view.scale, *self.view.offset, self.image.size(), ratio, self.tone)
+        if self._smooth_photo and self._smooth_photo[0] == inputs:
+            with QPainter(self.image) as painter:
+                painter.drawImage(0, 0, self._smooth_photo[1])
+            return
+        paint_photo(self.image, picture, self.view, ratio, self.tone, self.smooth)
+        if self.smooth:
+            self._smooth_photo = inputs, self.image.copy()
 
     def _paint_boxes(self, painter: QPainter, ratio: float) -> None:
         inputs = (self.content, self.selection, self.lifted)
