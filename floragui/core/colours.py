@@ -3,10 +3,10 @@
 import zlib
 from collections.abc import Iterable
 
-# Sky, amber, pale pink, vermilion, magenta, violet. They differ in lightness as well as hue; none is green.
-PALETTE = ("#2ec9ff", "#ffb000", "#ffe0ee", "#ff4d12", "#ff2fb3", "#6b4dff")
+# Amber, sky, pale pink, vermilion, magenta, violet. They differ in lightness as well as hue; none is green.
+PALETTE = ("#ffb000", "#2ec9ff", "#ffe0ee", "#ff4d12", "#ff2fb3", "#6b4dff")
 # With this seed, the usual pairs of names (bud and blooming, red and green) get colours far apart.
-_SEED = 724
+_SEED = 3666
 
 
 def class_colours(names: Iterable[str]) -> dict[str, str]:
