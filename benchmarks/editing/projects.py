@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.editing.script import EMPTY_SPOT, LONE_BOX
+from benchmarks.links import write_numbered
 from floragui.core.boxes import Boxes, iou
 from floragui.formats import voc
 from floragui.formats.photos import encode_jpeg
@@ -13,7 +14,6 @@ from floragui.workflows.demo.canopy import draw_canopy
 
 HOME = Path(tempfile.gettempdir()) / "floragui-benchmark-editing"
 SIZE = (3648, 2736)
-LINKS_A_FILE = 900  # NTFS allows 1,023
 
 
 def scattered(count: int) -> Boxes:
@@ -44,10 +44,5 @@ def project(photos: int, boxes: int) -> Path:
     }
     for number in range(photos):
         for suffix, data in contents.items():
-            path = folder / f"{number}{suffix}"
-            path.unlink(missing_ok=True)
-            if number % LINKS_A_FILE:
-                path.hardlink_to(folder / f"{number - number % LINKS_A_FILE}{suffix}")
-            else:
-                path.write_bytes(data)
+            write_numbered(folder, number, suffix, data)
     return folder

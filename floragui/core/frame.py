@@ -34,8 +34,8 @@ class Frame:
         object.__setattr__(self, "corners", tuple((x, y) for x, y in points.tolist()))
 
     @classmethod
-    def whole(cls, photo_size: tuple[int, int]) -> Self:
-        return cls(_UNIT_SQUARE * photo_size)
+    def whole(cls, photo_size: ArrayLike) -> Self:
+        return cls(_UNIT_SQUARE * np.asarray(photo_size))
 
     @cached_property
     def _square_to_photo(self) -> np.ndarray:

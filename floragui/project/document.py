@@ -41,6 +41,11 @@ def stored_snapshot(labels: Labels | None, review: Review, frame: Frame | None) 
 
 
 class Document:
+    snapshot: Snapshot
+    saved: Snapshot
+    _in_file: Snapshot  # ahead of `saved` if only the label file could be written
+    _opened: Snapshot  # what another program is sure to have seen
+
     def __init__(self, project: Project, key: str, editable: bool) -> None:
         self.project = project
         self.key = key
@@ -104,8 +109,9 @@ class Document:
             base = replace(base, boxes=Boxes.of())  # whoever wrote the file has seen none of the draft
         theirs = self.labels.boxes if self.labels else Boxes.of()
         edited, unsaved = not same_boxes(base.boxes, mine.boxes), self.unsaved
-        flags = {"labelled": self.labels is not None, "verified": bool(self.labels and self.labels.verified)}
-        self._start_from(replace(self.saved, boxes=theirs, ids=new_ids(len(theirs)), accepted=False, **flags))
+        labelled, verified = self.labels is not None, bool(self.labels and self.labels.verified)
+        found = replace(self.saved, boxes=theirs, ids=new_ids(len(theirs)))
+        self._start_from(replace(found, labelled=labelled, verified=verified, accepted=False))
         if edited and self.labels is None:
             self.snapshot = mine
         elif edited or unsaved:

@@ -89,8 +89,10 @@ def best_hidden_at(shown: Shown, x: float, y: float) -> Boxes | None:
         return None
     boxes = shown.predicted.boxes
     near = boxes[(np.abs(boxes.centres - (x, y)) <= 0.35 * boxes.sizes).all(axis=1)]
-    near = near[(iou(near.xyxy, shown.boxes.xyxy) < SAME_OBJECT_IOU).all(axis=1)]
-    return near[[int(near.score.argmax())]] if len(near) else None
+    near = near[iou(near.xyxy, shown.boxes.xyxy).max(axis=1, initial=0) < SAME_OBJECT_IOU]
+    # Of two with like scores, the one centred on the click is the bud, and the other a clump around it.
+    centredness = 1 - 2 * (np.abs(near.centres - (x, y)) / np.maximum(near.sizes, 1)).max(axis=1)
+    return near[[int((near.score * centredness**2).argmax())]] if len(near) else None
 
 
 def _claimed(predicted: np.ndarray, decided: np.ndarray) -> np.ndarray:

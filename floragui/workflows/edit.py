@@ -124,7 +124,7 @@ class Editor:
         step = _Step(
             {key: documents[key].snapshot for key in after},
             after,
-            classes and (self.classes, classes),
+            (self.classes, classes) if classes else None,
             series,
         )
         if (

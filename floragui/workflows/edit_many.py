@@ -42,6 +42,7 @@ def rename_class(
     keys &= set(project.photos)
     changes, unreadable = _changes(editor, sorted(keys), renamed, progress)
     editor.apply(changes, editor.classes.renaming(old, new))
+    _save(editor, progress)
     return len(changes), problems + unreadable
 
 
@@ -60,7 +61,15 @@ def copy_frame(
 
     changes, problems = _changes(editor, targets, framed, progress)
     editor.apply(changes)
+    _save(editor, progress)
     return len(changes), problems
+
+
+def _save(editor: Editor, progress: Progress) -> None:
+    """Not to be cancelled: the change has been made. What fails is left in `editor.save_errors`."""
+    total = len(editor.unsaved)
+    while not editor.save(seconds=0.05) and (left := len(editor.unsaved)) > len(editor.save_errors):
+        progress.show(total - left, total)
 
 
 def _changes(

@@ -54,7 +54,8 @@ def ordered_photos(
         if date := rows.get(key, no_row).date:
             return date
         with suppress(FloraError):
-            return (taken := photo_date(project.photo_path(key))) and taken.isoformat()
+            if taken := photo_date(project.photo_path(key)):
+                return taken.isoformat()
         return None
 
     def commonest_class(key: str) -> str | None:

@@ -222,3 +222,19 @@ def test_the_photo_list_is_filtered_and_sorted(tmp_path, query, expected):
     project = make_trial(tmp_path, {"a.jpg": 5, "b.jpg": {"bloom": 2}, "c.jpg": None, "d.jpg": None}, layout)
     run = predict(project, {"c.jpg": grid_boxes(4, 0.55)})
     assert "".join(key[0] for key in ordered_photos(project, run, run.thresholds, query, SILENT)) == expected
+
+
+def test_taking_back_an_accept_keeps_the_label_file_until_the_draft_is_safe(
+    editor_for, tmp_path, monkeypatch
+):
+    editor = editor_for({"a.jpg": None})
+    editor.add({"a.jpg": buds(A)})
+    editor.apply({"a.jpg": edits.accept(editor.shown("a.jpg"))})
+    editor.save()
+    editor.undo()
+
+    def refuse(*_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(editor.project.state, "put", refuse)
+    assert not editor.save() and (tmp_path / "a.xml").exists()

@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
 from floragui.gui.annotate.autosave import Autosave
+from floragui.gui.annotate.controls import unfocused
 from floragui.gui.annotate.review_commands import ReviewCommands
 from floragui.gui.annotate.session import Session
 from floragui.gui.canvas.view import Canvas
@@ -12,11 +13,8 @@ from floragui.gui.widgets import button, column, row, text_label, tooltip
 from floragui.project.overview import Status, Summary
 
 
-def tool_button(command: QAction, text: str = "") -> QToolButton:
-    made = QToolButton(focusPolicy=Qt.FocusPolicy.NoFocus)
-    if text:
-        command.setIconText(text)
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+def _tool_button(command: QAction) -> QToolButton:
+    made = unfocused(QToolButton())
     made.setDefaultAction(command)
     return made
 
@@ -44,7 +42,7 @@ class PhotoBar(QWidget):
         )
         review.accept.enabledChanged.connect(self.accept.setEnabled)
         self.accept.setEnabled(False)
-        stepping = row(tool_button(review.previous), self.place, tool_button(review.next), spacing=0)
+        stepping = row(_tool_button(review.previous), self.place, _tool_button(review.next), spacing=0)
         self.setLayout(row(stepping, self.readout, None, self.saved, self.accept))
         for signal in (session.photo_changed, session.order_changed):
             signal.connect(self._show_place)

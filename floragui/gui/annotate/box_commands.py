@@ -195,8 +195,8 @@ class BoxCommands(Commands):
 
     def _not_there_yet(self, boxes: Boxes) -> Boxes:
         boxes = replace(boxes, xyxy=clip(boxes.xyxy, *self.session.size))
-        is_new = (iou(boxes.xyxy, self.session.shown.boxes.xyxy) < NEARLY_IDENTICAL_IOU).all(axis=1)
-        return boxes[is_new & (boxes.sizes >= 1).all(axis=1)]
+        is_new = iou(boxes.xyxy, self.session.shown.boxes.xyxy).max(axis=1, initial=0) < NEARLY_IDENTICAL_IOU
+        return boxes[is_new & (boxes.sizes.min(axis=1) >= 1)]
 
     def _add_missing(self, boxes: Boxes) -> None:
         new = self._not_there_yet(boxes)

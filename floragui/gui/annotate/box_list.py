@@ -6,9 +6,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from floragui.gui import theme
-from floragui.gui.annotate.counts_panel import swatch
-from floragui.gui.annotate.photo_filter import drop_down, refill
-from floragui.gui.annotate.photo_list import AnyIndex, plain_list
+from floragui.gui.annotate.controls import AnyIndex, drop_down, plain_list, refill, swatch, unfocused
 from floragui.gui.annotate.session import Session
 from floragui.gui.widgets import column, row, text_label
 
@@ -84,7 +82,8 @@ class BoxList(QWidget):
         self.only = drop_down([(self.tr("All classes"), None)])
         self.only.setMinimumWidth(120)
         self.only.activated.connect(self._show_only)
-        self.difficult = QCheckBox(difficult.text(), focusPolicy=Qt.FocusPolicy.NoFocus, enabled=False)
+        self.difficult = unfocused(QCheckBox(difficult.text()))
+        self.difficult.setEnabled(False)
         self.difficult.clicked.connect(difficult.trigger)
         self.difficult.clicked.connect(lambda: self.difficult.setChecked(difficult.isChecked()))
         difficult.toggled.connect(self.difficult.setChecked)

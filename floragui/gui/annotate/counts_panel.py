@@ -1,14 +1,14 @@
 """Live counts: by class, where the class in hand is chosen too, and by quadrant."""
 
-from functools import cache, partial
+from functools import partial
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
 from floragui.formats.label_file import class_name
 from floragui.gui import theme
-from floragui.gui.annotate.photo_filter import TextField
+from floragui.gui.annotate.controls import TextField, swatch, unfocused
 from floragui.gui.annotate.prompts import ask_class, wait_for
 from floragui.gui.annotate.session import Session
 from floragui.gui.icons import icon
@@ -16,20 +16,6 @@ from floragui.gui.widgets import column, confirm, icon_button, row, show_error, 
 from floragui.workflows.edit_many import rename_class
 
 _MOST_ROWS = 5
-
-
-@cache
-def swatch(colour: str) -> QIcon:
-    pixmap = QPixmap(32, 32)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor(colour).darker(140), 2))
-        painter.setBrush(QColor(colour))
-        painter.drawRoundedRect(4, 4, 24, 24, 6, 6)
-    made = QIcon(pixmap)
-    made.addPixmap(pixmap, QIcon.Mode.Selected)  # or Qt would tint it
-    return made
 
 
 class ClassPanel(QWidget):
@@ -41,7 +27,8 @@ class ClassPanel(QWidget):
         super().__init__()
         self._session, self._editor = session, session.editor
         self._listed: list[tuple[str, str]] | None = None
-        self.table = QTreeWidget(columnCount=3, rootIsDecorated=False, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.table = unfocused(QTreeWidget(columnCount=3))
+        self.table.setRootIsDecorated(False)
         self.table.setHeaderHidden(True)
         header = self.table.header()
         header.setStretchLastSection(False)
@@ -54,11 +41,11 @@ class ClassPanel(QWidget):
         self._empty = text_label(
             self.tr("None yet. Press W and draw a box to name the first."), "muted", wrap=True
         )
-        self.use_default = QCheckBox(self.tr("Default label"), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.use_default = unfocused(QCheckBox(self.tr("Default label")))
         self.use_default.setToolTip(
             tooltip(self.tr("Every new box gets this class, whichever is chosen above."))
         )
-        self.default_label = TextField(focusPolicy=Qt.FocusPolicy.ClickFocus)
+        self.default_label = TextField()
         self.use_default.toggled.connect(self._tell_default)
         self.default_label.textChanged.connect(self._tell_default)
         buttons = [
@@ -66,8 +53,7 @@ class ClassPanel(QWidget):
             icon_button("plus", self.tr("New class…"), self._add),
         ]
         for made in buttons:
-            made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            made.setEnabled(not self._editor.locked_reason)
+            unfocused(made).setEnabled(not self._editor.locked_reason)
         heading = row(text_label(self.tr("Classes"), "heading"), None, *buttons, spacing=0)
         self.setLayout(
             column(heading, self.table, self._empty, row(self.use_default, self.default_label), spacing=4)

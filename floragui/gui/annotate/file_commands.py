@@ -135,7 +135,8 @@ class VersionsDialog(QDialog):
         self.setWindowTitle(self.tr("Earlier versions"))
         project, key, now = session.editor.project, session.key, session.shown.snapshot.boxes
         self._versions: list[Labels] = []
-        self.table = QTreeWidget(rootIsDecorated=False)
+        self.table = QTreeWidget()
+        self.table.setRootIsDecorated(False)
         self.table.setHeaderLabels([self.tr("In use until"), self.tr("Boxes"), self.tr("Compared with now")])
         for earlier in earlier_versions(project, key):
             try:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QAction, QCursor
 from PySide6.QtWidgets import QMenu, QSplitter, QToolBar, QToolButton, QWidget
 
 from floragui.gui.annotate.autosave import Autosave
-from floragui.gui.annotate.bars import Headline, PhotoBar, tool_button
+from floragui.gui.annotate.bars import Headline, PhotoBar
 from floragui.gui.annotate.box_commands import BoxCommands
 from floragui.gui.annotate.box_list import BoxList
 from floragui.gui.annotate.counts_panel import ClassPanel, QuadrantTiles
@@ -23,7 +24,7 @@ from floragui.gui.annotate.stage import Stage
 from floragui.gui.annotate.threshold import ThresholdPanel
 from floragui.gui.annotate.view_commands import ViewCommands
 from floragui.gui.canvas.view import Canvas, Tool
-from floragui.gui.widgets import EmptyState, column, confirm, icon_button
+from floragui.gui.widgets import EmptyState, action, column, confirm
 from floragui.gui.workspace import Workspace
 from floragui.settings import setting, store_setting
 
@@ -199,38 +200,34 @@ class AnnotatePage(QWidget):
         self._frame_menu.addActions(
             [tools[Tool.FRAME], frames.find, frames.from_previous, frames.to_others, frames.remove]
         )
+        self._zoom = action(self, "100%", viewing.actual_size.trigger)
+        self._zoom.setToolTip(viewing.actual_size.toolTip())
+        # Actions rather than buttons, so that what a narrow window has no room for goes into a menu.
         bar = QToolBar(iconSize=QSize(18, 18))
-        names = [self.tr("Select"), self.tr("Draw"), self.tr("Click"), self.tr("Frame")]
-        for command, name in zip(tools.values(), names, strict=True):
-            bar.addWidget(tool_button(command, name))
-        bar.addWidget(self._menu_button(self._frame_menu, "chevron-down"))
-        bar.addSeparator()
-        bar.addWidget(tool_button(self.review.pre_annotate, self.tr("Suggest")))
-        bar.addSeparator()
-        for command in (self.boxes.undo, self.boxes.redo):
-            bar.addWidget(tool_button(command))
-        bar.addSeparator()
-        self._zoom = QToolButton(focusPolicy=Qt.FocusPolicy.NoFocus, toolTip=viewing.actual_size.toolTip())
-        self._zoom.setFixedWidth(self.fontMetrics().horizontalAdvance("0000%") + 14)
-        self._zoom.clicked.connect(viewing.actual_size.trigger)
-        for widget in (
-            tool_button(viewing.zoom_out),
-            self._zoom,
-            *map(tool_button, (viewing.zoom_in, viewing.fit_window)),
+        for group in (
+            [*tools.values(), self._opener(bar, self._frame_menu, "chevron-down")],
+            [self.review.pre_annotate],
+            [self.boxes.undo, self.boxes.redo],
+            [viewing.zoom_out, self._zoom, viewing.zoom_in, viewing.fit_window],
+            [viewing.grid, viewing.captions, self._opener(bar, viewing.tone_menu, "sun")],
         ):
-            bar.addWidget(widget)
-        bar.addSeparator()
-        bar.addWidget(tool_button(viewing.grid))
-        bar.addWidget(tool_button(viewing.captions))
-        bar.addWidget(self._menu_button(viewing.tone_menu, "sun"))
+            if bar.actions():
+                bar.addSeparator()
+            bar.addActions(group)
+        names = [self.tr("Select"), self.tr("Draw"), self.tr("Click"), self.tr("Frame"), self.tr("Suggest")]
+        for command, name in zip([*tools.values(), self.review.pre_annotate], names, strict=True):
+            command.setIconText(name)
+            cast(QToolButton, bar.widgetForAction(command)).setToolButtonStyle(
+                Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+            )
+        bar.widgetForAction(self._zoom).setFixedWidth(self.fontMetrics().horizontalAdvance("0000%") + 14)
         return bar
 
-    def _menu_button(self, menu: QMenu, icon_name: str) -> QToolButton:
-        made = icon_button(
-            icon_name, menu.title(), lambda: menu.popup(made.mapToGlobal(made.rect().bottomLeft()))
-        )
-        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        return made
+    def _opener(self, bar: QToolBar, menu: QMenu, icon_name: str) -> QAction:
+        def open_menu() -> None:
+            menu.popup(QPoint(QCursor.pos().x() - 16, bar.mapToGlobal(bar.rect().bottomLeft()).y()))
+
+        return action(self, menu.title(), open_menu, icon_name=icon_name)
 
     def _connect(self) -> None:
         workspace, session, canvas = self.workspace, self.session, self.canvas

@@ -1,55 +1,15 @@
 """The controls above the photo list."""
 
-from collections.abc import Iterable
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
-
+from floragui.gui.annotate.controls import TextField, drop_down, refill, unfocused
 from floragui.gui.annotate.session import Session
-from floragui.gui.widgets import button, column, icon_button, row
+from floragui.gui.widgets import button, card, column, icon_button, row
 from floragui.project.layout import read_layout
 from floragui.project.listing import natural_order
 from floragui.project.overview import Status
 from floragui.workflows.photo_order import Query
-
-
-class TextField(QLineEdit):
-    """Enter and Esc end the typing, and do not reach the editor's commands of the same keys."""
-
-    left = Signal()
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() in (
-            Qt.Key.Key_Return,
-            Qt.Key.Key_Enter,
-            Qt.Key.Key_Escape,
-        ):
-            event.accept()
-            if event.type() == QEvent.Type.KeyPress:
-                self.left.emit()
-            return True
-        return super().event(event)
-
-
-def drop_down(choices: Iterable[tuple[str, object]]) -> QComboBox:
-    """One that leaves the keyboard with the canvas."""
-    made = QComboBox(focusPolicy=Qt.FocusPolicy.NoFocus, minimumContentsLength=5)
-    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    for text, value in choices:
-        made.addItem(text, value)
-    return made
-
-
-def refill(box: QComboBox, values: Iterable[str]) -> None:
-    """Put `values` after the first entry, which stands for all of them."""
-    chosen = box.currentData()
-    while box.count() > 1:
-        box.removeItem(1)
-    for value in values:
-        box.addItem(value, value)
-    box.setCurrentIndex(max(box.findData(chosen), 0))
-
 
 _STATUSES = {
     "": (),
@@ -65,8 +25,8 @@ class PhotoFilter(QWidget):
     def __init__(self, session: Session, status_names: dict[Status, str]) -> None:
         super().__init__()
         self._session = session
-        self.search = TextField(placeholderText=self.tr("Find a photo"), clearButtonEnabled=True)
-        self.search.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.search = TextField(self.tr("Find a photo"))
+        self.search.setClearButtonEnabled(True)
         self.status = drop_down(
             [(self.tr("All"), ""), (self.tr("To do"), "to do"), (self.tr("Done"), "done")]
             + [(text, status.name) for status, text in status_names.items()]
@@ -84,15 +44,15 @@ class PhotoFilter(QWidget):
         )
         self.plot, self.date, self.class_name = (drop_down([(self.tr("Any"), "")]) for _ in range(3))
         self.least, self.least_doubt = QSpinBox(maximum=99_999), QSpinBox(maximum=99_999)
-        self.most = QSpinBox(minimum=-1, maximum=99_999, value=-1, specialValueText=self.tr("Any"))
+        self.most = QSpinBox(minimum=-1, maximum=99_999, value=-1)
+        self.most.setSpecialValueText(self.tr("Any"))
         self.least_doubt.setToolTip(
             self.tr("Doubt is the number of predictions that score close to the threshold.")
         )
-        self.descending = QCheckBox(self.tr("Reverse the order"), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.descending = QCheckBox(self.tr("Reverse the order"))
         self._more = self._more_panel()
-        self.more_button = icon_button("funnel", self.tr("More filters"), self._show_more)
+        self.more_button = unfocused(icon_button("funnel", self.tr("More filters"), self._show_more))
         self.more_button.setCheckable(True)
-        self.more_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(
             column(
                 row(self.search, self.more_button, spacing=4),
@@ -132,8 +92,9 @@ class PhotoFilter(QWidget):
         self.changed.emit()
 
     def _more_panel(self) -> QWidget:
-        panel = QWidget(self, Qt.WindowType.Popup)
-        form = QFormLayout(panel)
+        form = QFormLayout()
+        panel = card(form)
+        panel.setParent(self, Qt.WindowType.Popup)
         form.addRow(self.tr("Plot"), self.plot)
         form.addRow(self.tr("Date"), self.date)
         form.addRow(self.tr("Class"), self.class_name)

@@ -2,10 +2,9 @@
 
 import time
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, QTimer
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
-    QHeaderView,
     QProgressBar,
     QStyle,
     QStyledItemDelegate,
@@ -15,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from floragui.gui import theme
+from floragui.gui.annotate.controls import AnyIndex, plain_list
 from floragui.gui.annotate.photo_filter import PhotoFilter
 from floragui.gui.annotate.session import Session
 from floragui.gui.icons import icon
@@ -23,7 +23,6 @@ from floragui.gui.widgets import column, text_label, tooltip
 from floragui.project.overview import Status, Summary
 from floragui.workflows.photo_order import Query, ordered_photos
 
-AnyIndex = QModelIndex | QPersistentModelIndex
 _SLICE_SECONDS = 0.004
 _ICONS = {
     Status.PROBLEM: ("triangle-alert", "danger"),
@@ -33,19 +32,6 @@ _ICONS = {
     Status.LABELLED: ("circle-dot", "accent"),
     Status.REVIEWED: ("circle-check", "accent"),
 }
-
-
-def plain_list(row_height: int) -> QTableView:
-    """A table without its headers: unlike QListView, it does no work for rows that are out of sight."""
-    view = QTableView(showGrid=False, wordWrap=False, focusPolicy=Qt.FocusPolicy.NoFocus)
-    view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-    view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    view.horizontalHeader().hide()
-    view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-    view.verticalHeader().hide()
-    view.verticalHeader().setMinimumSectionSize(row_height)
-    view.verticalHeader().setDefaultSectionSize(row_height)
-    return view
 
 
 class PhotoModel(QAbstractListModel):

@@ -111,8 +111,8 @@ class Session(QObject):
         if self.only_class is not None:
             visible &= shown.boxes.with_names([self.only_class]).class_id == 0
         selected = np.isin(shown.ids, before.ids[self.selection])
-        if shown.predicted is not before.predicted:
-            # Predictions that were read anew have new ids.
+        if shown.predicted is not before.predicted or not np.isin(before.ids, shown.ids).any():
+            # Predictions or labels that were read anew have new ids.
             found = shown.rows_at(before.boxes[self.selection])
             selected[found[found >= 0]] = True
         self.selection = np.flatnonzero(selected & visible)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QSlider, QWidget
 
 from floragui.core.errors import FloraError
-from floragui.gui.annotate.photo_filter import drop_down, refill
+from floragui.gui.annotate.controls import drop_down, refill, unfocused
 from floragui.gui.annotate.session import Session
 from floragui.gui.widgets import column, icon_button, row, text_label, tooltip
 
@@ -14,17 +14,17 @@ class ThresholdPanel(QWidget):
         super().__init__(parent)
         self._session, self._workspace = session, session.workspace
         self._moved: dict[str, float] | None = None
-        self.slider = QSlider(
-            Qt.Orientation.Horizontal, minimum=1, maximum=99, focusPolicy=Qt.FocusPolicy.NoFocus
-        )
+        self.slider = unfocused(QSlider(Qt.Orientation.Horizontal))
+        self.slider.setRange(1, 99)
         self.slider.setToolTip(tooltip(self.tr("Lower finds more buds, and more false ones. Keys: [ and ]")))
         self.slider.valueChanged.connect(self._preview)
         self.which = drop_down([(self.tr("All classes"), "")])
         self.which.activated.connect(self._show)
         self._value = text_label()
         reset = icon_button("rotate-ccw", self.tr("Back to the model's own threshold"), self._reset)
-        reset.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        heading = row(text_label(self.tr("Threshold"), "heading"), self._value, None, reset, spacing=6)
+        heading = row(
+            text_label(self.tr("Threshold"), "heading"), self._value, None, unfocused(reset), spacing=6
+        )
         self.setLayout(column(heading, row(self.slider, self.which), spacing=0))
         self._rest = QTimer(self, singleShot=True, interval=400)
         self._rest.timeout.connect(self._store)

@@ -11,7 +11,6 @@ from floragui.gui.annotate.commands import Commands
 from floragui.gui.annotate.session import Session
 from floragui.gui.canvas.photo_layer import Tone
 from floragui.gui.canvas.view import Canvas
-from floragui.gui.icons import icon
 from floragui.gui.widgets import button
 
 _ZOOM_STEP = 0.1
@@ -96,7 +95,9 @@ class ViewCommands(Commands):
         self.say(self.tr("Boxes are hidden. Ctrl+A shows them.") if hidden else "")
 
     def _slider(self) -> QSlider:
-        slider = QSlider(Qt.Orientation.Horizontal, minimum=-100, maximum=100, minimumWidth=170)
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setRange(-100, 100)
+        slider.setMinimumWidth(170)
         slider.valueChanged.connect(self._apply_tone)
         return slider
 
@@ -113,7 +114,6 @@ class ViewCommands(Commands):
 
     def _tone_menu(self) -> QMenu:
         menu = QMenu(self.tr("Brightness and contrast"), self.canvas)
-        menu.setIcon(icon("sun"))
         panel = QWidget()
         form = QFormLayout(panel)
         form.addRow(self.tr("Brightness"), self.brightness)

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QImage, QPainter, QPen, QTransform
 
@@ -38,9 +39,7 @@ class BoxLayer:
         side = (difficult[:, 2:] - difficult[:, :2]).min(axis=1, keepdims=True) / 4
         self._difficult_marks = rects(np.hstack([difficult[:, :2], difficult[:, :2] + side]))
 
-    def paint(
-        self, painter: QPainter, view: Viewport, ratio: float, shift: tuple[float, float] = (0, 0)
-    ) -> None:
+    def paint(self, painter: QPainter, view: Viewport, ratio: float, shift: ArrayLike = (0, 0)) -> None:
         """`painter` works in device pixels, of which there are `ratio` for each of the viewport's."""
         crowded = len(self._on_screen(view)) > _CROWD
         thickness = 1 if crowded else round(2 * ratio)
@@ -51,8 +50,8 @@ class BoxLayer:
             painter.setTransform(QTransform(scale, 0, 0, scale, x + step, y + step))
             for colour, dashed, group in self._groups:
                 pen = QPen(SHADOW if step == thickness else colour, 0)
-                if dashed and step < thickness:
-                    pen.setDashPattern([(4 if crowded else 9) * ratio, (2 if crowded else 5) * ratio])
+                if dashed:
+                    pen.setDashPattern([(4 if crowded else 8) * ratio, (2 if crowded else 5) * ratio])
                 painter.setPen(pen)
                 painter.drawRects(group)
         for mark in self._difficult_marks:

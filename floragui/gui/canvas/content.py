@@ -4,13 +4,22 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 
 from floragui.core.boxes import Boxes, areas
 from floragui.core.frame import Frame
 
 NO_ROWS = np.zeros(0, int)
 GRAB_RADIUS_PX = 8  # on screen, so that it feels the same at every zoom
+_Cursor = Qt.CursorShape
+_RESIZE_CURSORS = {
+    (0,): _Cursor.SizeHorCursor,
+    (2,): _Cursor.SizeHorCursor,
+    (1,): _Cursor.SizeVerCursor,
+    (3,): _Cursor.SizeVerCursor,
+    (0, 1): _Cursor.SizeFDiagCursor,
+    (2, 3): _Cursor.SizeFDiagCursor,
+}
 
 
 def rects(xyxy: np.ndarray) -> list[QRectF]:
@@ -21,6 +30,10 @@ def rects(xyxy: np.ndarray) -> list[QRectF]:
 class Handle:
     row: int
     sides: tuple[int, ...]  # which of xmin, ymin, xmax, ymax follow the pointer
+
+    @property
+    def cursor(self) -> Qt.CursorShape:
+        return _RESIZE_CURSORS.get(self.sides, _Cursor.SizeBDiagCursor)
 
 
 @dataclass(frozen=True, eq=False)

@@ -87,7 +87,7 @@ class Move(Gesture):
             signal.emit(self.rows, self._from + np.tile(self._shift, 2))
 
     def paint(self, painter: QPainter) -> None:
-        self._layer.paint(painter, self.view, 1, tuple(self._shift))
+        self._layer.paint(painter, self.view, 1, self._shift)
 
 
 class Resize(Gesture):

@@ -53,9 +53,9 @@ def paint_verified(painter: QPainter, view: Viewport) -> None:
 
 
 def paint_box(painter: QPainter, view: Viewport, xyxy: np.ndarray, colour: QColor, outlined: bool) -> None:
-    """A tinted box: under the pointer, or being drawn."""
+    """Under the pointer, or being drawn. Lit rather than coloured, since the bud's colour is being judged."""
     rect = rects(view.to_screen([xyxy]))[0]
-    painter.fillRect(rect, QColor(colour.red(), colour.green(), colour.blue(), 50))
+    painter.fillRect(rect, QColor(255, 255, 255, 36))
     if outlined:
         painter.setPen(QPen(colour, 2, j=Qt.PenJoinStyle.MiterJoin))
         painter.drawRect(rect)

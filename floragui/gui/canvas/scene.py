@@ -71,7 +71,7 @@ class Scene:
 
     def _paint_areas(self, painter: QPainter) -> None:
         frame, view = self.content.frame, self.view
-        area = frame or Frame.whole(tuple(view.photo_size))
+        area = frame or Frame.whole(view.photo_size)
         if self.active_quadrant is not None:
             marks.shade_outside(painter, view, area.quadrant_corners(self.active_quadrant))
         elif frame:

@@ -36,14 +36,6 @@ _ARROWS = {
     Qt.Key.Key_Up: (0, -1),
     Qt.Key.Key_Down: (0, 1),
 }
-_RESIZE_CURSORS = {
-    (0,): _Cursor.SizeHorCursor,
-    (2,): _Cursor.SizeHorCursor,
-    (1,): _Cursor.SizeVerCursor,
-    (3,): _Cursor.SizeVerCursor,
-    (0, 1): _Cursor.SizeFDiagCursor,
-    (2, 3): _Cursor.SizeFDiagCursor,
-}
 
 
 class Tool(Enum):
@@ -363,7 +355,7 @@ class Canvas(QWidget):
         elif self.pointer is not None and self.editable:
             point = self.view.to_photo(self.pointer)
             if handle := self.scene.content.handle_at(point, self.view.scale, self.scene.selection):
-                shape = _RESIZE_CURSORS.get(handle.sides, _Cursor.SizeBDiagCursor)
+                shape = handle.cursor
         if shape != self.cursor().shape():
             self.setCursor(shape)
 

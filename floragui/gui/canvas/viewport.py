@@ -31,7 +31,7 @@ class Viewport:
 
     @property
     def visible(self) -> np.ndarray:
-        return self.to_photo([(0, 0), self.size]).ravel()
+        return self.to_photo(np.outer((0, 1), self.size)).ravel()
 
     def scale_for(self, photo_size: ArrayLike) -> float:
         """The scale that a photo of this size would be shown at."""

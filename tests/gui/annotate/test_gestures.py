@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QColorDialog
 
 from floragui.gui import theme
 from floragui.gui.canvas.view import Tool
@@ -205,3 +207,10 @@ def test_copy_and_paste_go_to_the_pointer_here_and_to_the_same_place_elsewhere(h
     assert near(hands.boxes[3], [600, 100, 700, 200])
     hands.press("Ctrl+X", "D", "D", "Ctrl+Shift+V")
     assert len(hands.boxes) == 1 and near(hands.boxes[0], [600, 100, 700, 200])
+
+
+def test_ctrl_l_sets_the_line_colour_of_the_current_class(hands, monkeypatch):
+    monkeypatch.setattr(QColorDialog, "getColor", lambda *_: QColor("#123456"))
+    hands.press("Ctrl+L")
+    assert theme.class_colour("bud").name() == "#123456"
+    assert share_of_top_edge_drawn(hands, BIG) > 0.95

@@ -57,10 +57,11 @@ def test_edits_that_could_not_be_saved_come_back_after_closing(hands, hands_on, 
 def test_a_save_by_labelimg_from_an_older_read_drops_neither_sides_boxes(hands, folder, qtbot):
     hands.draw(MINE)
     hands.on_disk()
+    hands.click((200, 200))
     label(folder, "a.jpg", Boxes.of([SMALL, BIG, THEIRS], ["bud"] * 3))
     notice = hands.page.notices.outside
     qtbot.waitUntil(notice.isVisible)
-    assert "added: 1, removed: 1" in notice.label.text()
+    assert "added: 1, removed: 1" in notice.label.text() and hands.selected == [SMALL]
     hands.click_widget(notice.buttons[0])
     saved = hands.on_disk().boxes.xyxy.tolist()
     assert near(saved.pop(3), MINE) and saved == [SMALL, BIG, THEIRS, FAR]
