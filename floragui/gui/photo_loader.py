@@ -61,7 +61,10 @@ class PhotoLoader(QObject):
         self._cache: dict[Wanted, QImage] = {}
         self._pending: dict[Wanted, Future[None]] = {}
         self._gone = gone = threading.Event()
+        cache = self._cache
         self.destroyed.connect(lambda: gone.set())
+        # At once, not when the garbage collector gets to it: the next project needs the memory.
+        self.destroyed.connect(lambda: cache.clear())
         self._decoded.connect(self._store, Qt.ConnectionType.QueuedConnection)
 
     def has(self, photo: Wanted) -> bool:

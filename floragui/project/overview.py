@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import partial
-from typing import Self
+from typing import Self, TypeVar
 
 from floragui.core.errors import FloraError
 from floragui.core.frame import OUTSIDE, quadrants
@@ -18,6 +18,8 @@ from floragui.project.photo_index import WholePhotos
 from floragui.project.predictions import Run
 from floragui.project.review import Review, all_reviews, renamed_classes
 from floragui.project.suggestions import Predicted, Shown, show
+
+_Value = TypeVar("_Value")
 
 
 class Status(IntEnum):
@@ -65,19 +67,34 @@ def standing_boxes(
     reviews, frames, renamed = all_reviews(project), all_frames(project), renamed_classes(project)
     no_review = Review()
     labelled = each_labelled(project, photos, WholePhotos(project).size, on_progress)
-    upcoming = next(labelled, None)
-    for done, key in enumerate(photos):
-        labels = None
-        if upcoming and upcoming[0] == key:
-            labels, upcoming = upcoming[1], next(labelled, None)
-        elif on_progress and done % 50 == 0:
+    streams = zip(
+        photos,
+        _aligned(photos, labelled),
+        _aligned(photos, run.each(photos) if run else iter(())),
+        strict=True,
+    )
+    for done, (key, labels, found) in enumerate(streams):
+        if on_progress and labels is None and done % 50 == 0:
             on_progress(done, len(photos))
         if isinstance(labels, BadFile):
             continue
         snapshot = stored_snapshot(labels, reviews.get(key, no_review), frames.get(key))
-        predicted = None if snapshot.labelled else Predicted.read(run, key, thresholds, renamed)
+        predicted = None
+        if run and found is not None and not snapshot.labelled:
+            predicted = Predicted.of(found, run, thresholds, renamed)
         try:
             shown = show(snapshot, predicted, partial(photo_size, project.photo_path(key)))
         except FloraError:
             continue
         yield key, shown
+
+
+def _aligned(keys: list[str], some: Iterator[tuple[str, _Value]]) -> Iterator[_Value | None]:
+    """A value or None for every key, from a stream that has only some of them, in the same order."""
+    upcoming = next(some, None)
+    for key in keys:
+        if upcoming and upcoming[0] == key:
+            yield upcoming[1]
+            upcoming = next(some, None)
+        else:
+            yield None

@@ -25,12 +25,7 @@ class Predicted:
     model_hash: str
 
     @classmethod
-    def read(
-        cls, run: Run | None, key: str, thresholds: Mapping[str, float], renamed: Mapping[str, str]
-    ) -> Self | None:
-        boxes = run.read(key) if run else None
-        if run is None or boxes is None:
-            return None
+    def of(cls, boxes: Boxes, run: Run, thresholds: Mapping[str, float], renamed: Mapping[str, str]) -> Self:
         limits = np.array([thresholds[name] for name in boxes.names], np.float32)
         margin = boxes.score - limits[boxes.class_id]
         return cls(boxes.renamed(renamed), new_ids(len(boxes)), margin, run.info.model_hash)
@@ -75,7 +70,9 @@ def show(
         return Shown(snapshot, snapshot.boxes, snapshot.ids, predicted)
     rows = np.flatnonzero(predicted.margin >= 0)
     decided = np.concatenate([snapshot.boxes.xyxy, snapshot.dismissed.xyxy])
-    rows = rows[~_claimed(predicted.boxes.xyxy[rows], decided) & ~np.isin(predicted.ids[rows], snapshot.ids)]
+    if len(decided):
+        taken = _claimed(predicted.boxes.xyxy[rows], decided) | np.isin(predicted.ids[rows], snapshot.ids)
+        rows = rows[~taken]
     if snapshot.done_quadrants:
         where = quadrants(predicted.boxes.centres[rows], photo_size(), snapshot.frame)
         rows = rows[~np.isin(where, list(snapshot.done_quadrants))]
@@ -98,7 +95,7 @@ def best_hidden_at(shown: Shown, x: float, y: float) -> Boxes | None:
 def _claimed(predicted: np.ndarray, decided: np.ndarray) -> np.ndarray:
     """Each decision speaks for only its closest prediction, so that a touching bud stays suggested."""
     claimed = np.zeros(len(predicted), bool)
-    if len(predicted) and len(decided):
+    if len(predicted):
         overlap = iou(decided, predicted)
         claimed[overlap.argmax(axis=1)[overlap.max(axis=1) >= SAME_OBJECT_IOU]] = True
     return claimed

@@ -269,7 +269,9 @@ class Editor:
         return keys
 
     def _read_predictions(self, key: str) -> Predicted | None:
-        return Predicted.read(self._run, key, self._thresholds, self.classes.renamed)
+        if self._run is None or (boxes := self._run.read(key)) is None:
+            return None
+        return Predicted.of(boxes, self._run, self._thresholds, self.classes.renamed)
 
     def _apply_by_position(
         self, boxes: Mapping[str, Boxes], change: Callable[[Shown, Boxes], Snapshot]
