@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
+from benchmarks.links import write_numbered
 from floragui.core.boxes import Boxes
 from floragui.formats.photos import encode_jpeg
 from floragui.gui.jobs import stop_all_jobs
@@ -26,18 +27,13 @@ from floragui.project.saving import save_labels
 from floragui.workflows.demo.canopy import draw_canopy
 
 PHOTOS, BOXES = 5400, 300
-LINKS_A_FILE = 900  # NTFS allows 1,023
 
 
 def make_season(folder: Path) -> None:
     pixels, shoots = draw_canopy(3648, 2736, BOXES, seed=0)
     jpeg = encode_jpeg(pixels, quality=85)
     for number in range(PHOTOS):
-        path, original = folder / f"{number}.jpg", folder / f"{number - number % LINKS_A_FILE}.jpg"
-        if path == original:
-            path.write_bytes(jpeg)
-        else:
-            path.hardlink_to(original)
+        write_numbered(folder, number, ".jpg", jpeg)
     project = Project.open(folder)
     save_labels(project, "0.jpg", shoots[3:], verified=False, based_on=None)
     xml = (folder / "0.xml").read_text()

@@ -1,5 +1,6 @@
 """Starts the window."""
 
+import gc
 import signal
 import sys
 import traceback
@@ -21,6 +22,8 @@ def open_window(photos: Path | None, class_file: Path | None, labels: Path | Non
     app.setApplicationName("floragui")
     sys.excepthook = _show_uncaught
     window = MainWindow()
+    # Qt's wrappers would otherwise make each full collection longer than a frame of the canvas.
+    gc.freeze()
     # Qt's loop would hide Ctrl+C from Python. Edits are saved as they are made, so the default is safe.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window.show()
