@@ -13,6 +13,9 @@ from floragui.engine.devices import cpu_cores
 from floragui.formats.model_file import BadModel
 from floragui.formats.onnx_file import OnnxFile
 
+# OpenVINO's bindings set themselves up on first use, and deadlock if two threads get there together.
+_BINDINGS = threading.Lock()
+
 
 def import_openvino() -> ModuleType:
     """A bare `import openvino` posts a usage event and stores an id. Reread its source on each upgrade."""
@@ -52,17 +55,20 @@ class OpenVinoRuntime:
 
     def outputs(self, tiles: Sequence[np.ndarray]) -> list[list[np.ndarray]]:
         """All of the graph's outputs for each tile. They are valid until this thread's next call."""
-        requests = vars(self._requests).setdefault("made", [])
-        requests += [self._compiled.create_infer_request() for _ in tiles[len(requests) :]]
+        made = vars(self._requests).setdefault("made", [])
         try:
-            for request, tile in zip(requests, tiles, strict=False):
-                batch = tile[None] if self._batch == 1 else np.stack([tile] * self._batch)
-                request.start_async([batch], share_inputs=True)
-            for request in requests[: len(tiles)]:
+            with _BINDINGS:
+                made += [self._compiled.create_infer_request() for _ in tiles[len(made) :]]
+                requests = made[: len(tiles)]
+                for request, tile in zip(requests, tiles, strict=True):
+                    batch = tile[None] if self._batch == 1 else np.stack([tile] * self._batch)
+                    request.start_async([batch], share_inputs=True)
+            for request in requests:
                 request.wait()
         except (RuntimeError, UnicodeError) as error:
             raise BadModel(self._path, f"it failed on a tile ({_last_line(error)}).") from error
-        return [[tensor.data for tensor in request.output_tensors] for request in requests[: len(tiles)]]
+        with _BINDINGS:
+            return [[tensor.data for tensor in request.output_tensors] for request in requests]
 
     def _taking_bytes(self, model: Any) -> Any:
         """Moves the conversion of the photo's bytes into the graph."""

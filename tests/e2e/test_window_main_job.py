@@ -39,16 +39,16 @@ def test_open_pre_annotate_fix_accept_quit_and_reopen(open_window, shoots, tmp_p
     qtbot.mouseClick(bar.start_button, LEFT)
     assert bar.strip.isVisible()
     qtbot.waitUntil(lambda: bar.job is None, timeout=WORKER_MS)
-    suggested = page.session.shown.boxes
+    suggested = page.desk.shown.boxes
     assert (iou(shoots["a.jpg"].xyxy, suggested.xyxy).max(axis=1) > 0.5).mean() >= 0.75
-    assert page.session.shown.suggested.all()
+    assert page.desk.shown.suggested.all()
     assert list(tmp_path.glob("*.xml")) == []
 
     def delete_a_suggestion():
         qtbot.waitUntil(lambda: page.canvas.ready)
-        qtbot.mouseClick(page.canvas, LEFT, pos=on_screen(page, page.session.shown.boxes.centres[0]))
-        [row] = page.session.selection
-        deleted = page.session.shown.boxes.xyxy[[row]]
+        qtbot.mouseClick(page.canvas, LEFT, pos=on_screen(page, page.desk.shown.boxes.centres[0]))
+        [row] = page.desk.selection
+        deleted = page.desk.shown.boxes.xyxy[[row]]
         qtbot.keyClick(page.canvas, Qt.Key.Key_Delete)
         return deleted
 
@@ -58,9 +58,9 @@ def test_open_pre_annotate_fix_accept_quit_and_reopen(open_window, shoots, tmp_p
     qtbot.mouseMove(page.canvas, on_screen(page, (1100, 900)))
     qtbot.mouseRelease(page.canvas, LEFT, pos=on_screen(page, (1100, 900)))
     qtbot.keyClick(page.canvas, Qt.Key.Key_Return)
-    assert page.session.key == "b.jpg"
+    assert page.desk.key == "b.jpg"
     delete_a_suggestion()
-    half_finished = page.session.shown.boxes.xyxy
+    half_finished = page.desk.shown.boxes.xyxy
     qtbot.keyClick(page.canvas, Qt.Key.Key_Q, Qt.KeyboardModifier.ControlModifier)
     assert not window.isVisible()
 
@@ -70,12 +70,12 @@ def test_open_pre_annotate_fix_accept_quit_and_reopen(open_window, shoots, tmp_p
     assert iou(np.array([[700, 500, 1100, 900]]), saved.xyxy).max() > 0.95
     assert [path.name for path in tmp_path.glob("*.xml")] == ["a.xml"]
 
-    session = open_window(tmp_path).view.page("annotate").session
-    assert session.key == "b.jpg"
-    assert np.array_equal(session.shown.boxes.xyxy, half_finished)
-    session.open("a.jpg")
-    assert np.array_equal(session.shown.boxes.xyxy, saved.xyxy)
-    assert not session.shown.suggested.any()
+    desk = open_window(tmp_path).view.page("annotate").desk
+    assert desk.key == "b.jpg"
+    assert np.array_equal(desk.shown.boxes.xyxy, half_finished)
+    desk.open("a.jpg")
+    assert np.array_equal(desk.shown.boxes.xyxy, saved.xyxy)
+    assert not desk.shown.suggested.any()
 
 
 def test_one_photo_by_key_survives_a_crash_and_keeps_the_model_loaded(open_window, shoots, tmp_path, qtbot):
@@ -98,18 +98,18 @@ def test_one_photo_by_key_survives_a_crash_and_keeps_the_model_loaded(open_windo
     window.activateWindow()
 
     worker = press_p()
-    assert page.session.pending > 10
+    assert page.desk.pending > 10
     qtbot.keyClick(page.canvas, Qt.Key.Key_D)
-    assert page.session.pending == 0
+    assert page.desk.pending == 0
     assert press_p() == worker
-    assert page.session.pending > 10
+    assert page.desk.pending > 10
     assert current_run(Project.open(tmp_path)).done() == {"a.jpg", "b.jpg"}
 
     qtbot.mouseClick(bar.start_button, LEFT)
     with qtbot.waitSignal(bar.job.ended, timeout=WORKER_MS):
         qtbot.mouseClick(bar.strip.cancel_button, LEFT)
     assert bar.start_button.isVisible()
-    assert page.session.pending > 10
+    assert page.desk.pending > 10
     window.close()
     assert process.processId() == 0
 

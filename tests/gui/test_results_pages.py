@@ -218,7 +218,7 @@ def test_accepting_drawn_photos_in_the_editor_walks_through_the_audit(qtbot, ope
     page.next_button.click()
     editor = view.page("annotate")
     for key in order:
-        qtbot.waitUntil(lambda key=key: editor.session.key == key and editor.canvas.ready)
+        qtbot.waitUntil(lambda key=key: editor.desk.key == key and editor.canvas.ready)
         view.window().activateWindow()
         qtbot.waitUntil(view.window().isActiveWindow)
         qtbot.keyClick(editor.canvas, Qt.Key.Key_Return)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from floragui.gui.annotate.session import Session
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.canvas.view import Canvas
 
 _AFTER_EDIT_MS = 250
@@ -15,9 +15,9 @@ _SLICE_SECONDS = 0.04  # a change to thousands of photos is saved between frames
 class Autosave(QObject):
     state_changed = Signal()
 
-    def __init__(self, session: Session, canvas: Canvas) -> None:
-        super().__init__(session)
-        self._session, self._canvas, self._editor = session, canvas, session.editor
+    def __init__(self, desk: Desk, canvas: Canvas) -> None:
+        super().__init__(desk)
+        self._desk, self._canvas, self._editor = desk, canvas, desk.editor
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._save_some)
         self._watch = QTimer(self, interval=_WATCH_MS)
@@ -25,8 +25,8 @@ class Autosave(QObject):
         self._watch.start()
         self._editor.on_change.append(self._schedule)
         self._editor.on_saved.append(self._schedule)
-        session.workspace.flush_requested.connect(self.save_now)
-        session.photo_changed.connect(self._schedule)
+        desk.workspace.flush_requested.connect(self.save_now)
+        desk.photo_changed.connect(self._schedule)
         app = QGuiApplication.instance()
         assert isinstance(app, QGuiApplication)
         app.applicationStateChanged.connect(self._on_app_state)
@@ -58,11 +58,11 @@ class Autosave(QObject):
         self.state_changed.emit()
 
     def _look_outside(self) -> None:
-        if self._session.key and not self._canvas.busy:
-            self._editor.refresh([self._session.key])
+        if self._desk.key and not self._canvas.busy:
+            self._editor.refresh([self._desk.key])
 
     def _on_app_state(self, state: Qt.ApplicationState) -> None:
         if state == Qt.ApplicationState.ApplicationActive:
-            self._editor.refresh([*self._editor.touched, self._session.key])
+            self._editor.refresh([*self._editor.touched, self._desk.key])
         else:
             self.save_now()

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
 from floragui.gui.annotate.autosave import Autosave
 from floragui.gui.annotate.controls import unfocused
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.annotate.review_commands import ReviewCommands
-from floragui.gui.annotate.session import Session
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.widgets import button, column, row, text_label, tooltip
 from floragui.project.overview import Status, Summary
@@ -27,10 +27,10 @@ def _steady_label(widest: str) -> QLabel:
 
 
 class PhotoBar(QWidget):
-    def __init__(self, session: Session, canvas: Canvas, review: ReviewCommands, autosave: Autosave) -> None:
+    def __init__(self, desk: Desk, canvas: Canvas, review: ReviewCommands, autosave: Autosave) -> None:
         super().__init__()
-        self._session, self._canvas = session, canvas
-        self.place = _steady_label("{0:,} / {0:,}".format(10 ** len(str(len(session.order))) - 1))
+        self._desk, self._canvas = desk, canvas
+        self.place = _steady_label("{0:,} / {0:,}".format(10 ** len(str(len(desk.order))) - 1))
         self.place.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.readout = _steady_label("X 00000  Y 00000    0000 × 0000")
         self._save_texts = [self.tr("Saved"), self.tr("Saving…"), self.tr("Not saved")]
@@ -44,31 +44,29 @@ class PhotoBar(QWidget):
         self.accept.setEnabled(False)
         stepping = row(_tool_button(review.previous), self.place, _tool_button(review.next), spacing=0)
         self.setLayout(row(stepping, self.readout, None, self.saved, self.accept))
-        for signal in (session.photo_changed, session.order_changed):
+        for signal in (desk.photo_changed, desk.order_changed):
             signal.connect(self._show_place)
-        for signal in (canvas.pointer_moved, session.selection_changed, session.changed):
+        for signal in (canvas.pointer_moved, desk.selection_changed, desk.changed):
             signal.connect(self._show_pointer)
         autosave.state_changed.connect(self._show_saved)
 
     def _show_place(self) -> None:
-        place = self._session.place_of.get(self._session.key)
-        self.place.setText(
-            f"{'–' if place is None else format(place + 1, ',')} / {len(self._session.order):,}"
-        )
+        place = self._desk.place_of.get(self._desk.key)
+        self.place.setText(f"{'–' if place is None else format(place + 1, ',')} / {len(self._desk.order):,}")
 
     def _show_pointer(self) -> None:
         canvas, parts = self._canvas, []
         if canvas.pointer is not None:
             parts.append("X {:.0f}  Y {:.0f}".format(*canvas.view.to_photo(canvas.pointer)))
         box = canvas.gesture.xyxy if canvas.gesture else None
-        if box is None and len(self._session.selection) == 1:
-            box = self._session.content.boxes.xyxy[self._session.selection[0]]
+        if box is None and len(self._desk.selection) == 1:
+            box = self._desk.content.boxes.xyxy[self._desk.selection[0]]
         if box is not None:
             parts.append("{:.0f} × {:.0f}".format(*(box[2:] - box[:2])))
         self.readout.setText("    ".join(parts))
 
     def _show_saved(self) -> None:
-        editor = self._session.editor
+        editor = self._desk.editor
         state = 2 if editor.save_errors else 1 if editor.unsaved else 0
         self.saved.setText(self._save_texts[state] if editor.can_undo or editor.can_redo or state else "")
 
@@ -76,9 +74,9 @@ class PhotoBar(QWidget):
 class Headline(QWidget):
     """The photo's count, and whose it is."""
 
-    def __init__(self, session: Session, status_names: dict[Status, str]) -> None:
+    def __init__(self, desk: Desk, status_names: dict[Status, str]) -> None:
         super().__init__()
-        self._session, self._status_names = session, status_names
+        self._desk, self._status_names = desk, status_names
         self.figure = text_label(role="figure")
         self.status = text_label(role="heading")
         self.detail = text_label(role="muted")
@@ -87,13 +85,13 @@ class Headline(QWidget):
         layout = row(self.figure, column(self.status, self.detail, spacing=0), spacing=10)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        session.changed.connect(self._refresh)
+        desk.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        session, content = self._session, self._session.content
-        broken = session.photo_problem or session.document.problem
-        status = Status.PROBLEM if broken else Summary.of(session.shown).status
-        self.figure.setText(str(content.counted.sum()) if session.has_count else "–")
+        desk, content = self._desk, self._desk.content
+        broken = desk.photo_problem or desk.document.problem
+        status = Status.PROBLEM if broken else Summary.of(desk.shown).status
+        self.figure.setText(str(content.counted.sum()) if desk.has_count else "–")
         self.status.setText(self.tr("Verified") if content.verified else self._status_names[status])
         amounts = {
             self.tr("{count} to check"): (content.suggested & content.counted).sum(),

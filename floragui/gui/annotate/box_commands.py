@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QMenu
 
 from floragui.core.boxes import Boxes, clip, iou
 from floragui.gui.annotate.commands import Commands
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.annotate.prompts import ask_class
-from floragui.gui.annotate.session import Session
 from floragui.gui.canvas.gestures import shift_within
 from floragui.gui.canvas.view import Canvas
 from floragui.project import edits
@@ -23,8 +23,8 @@ _DUPLICATE_SHIFT_PX = 2
 
 
 class BoxCommands(Commands):
-    def __init__(self, session: Session, canvas: Canvas, draw: QAction) -> None:
-        super().__init__(session, canvas)
+    def __init__(self, desk: Desk, canvas: Canvas, draw: QAction) -> None:
+        super().__init__(desk, canvas)
         self._draw = draw
         self._copied: Boxes | None = None
         self._copy_is_fresh = self._has_pasted = False
@@ -58,7 +58,7 @@ class BoxCommands(Commands):
             self.tr("Keep the selected suggestions"), self._keep, "K", needs=self._has_suggestion
         )
         self.select_all = command(self.tr("Select all"), self._select_all, "Ctrl+Alt+A")
-        self.copy = command(self.tr("Copy"), self._copy, "Ctrl+C", needs=lambda: len(session.selection))
+        self.copy = command(self.tr("Copy"), self._copy, "Ctrl+C", needs=lambda: len(desk.selection))
         self.cut = command(self.tr("Cut"), self._cut, "Ctrl+X", needs=selected)
         self.paste_or_previous = command(
             self.tr("Paste, or copy the previous photo's boxes"),
@@ -73,58 +73,58 @@ class BoxCommands(Commands):
             needs=lambda: self._copied and self.can_edit(),
         )
         self.number_keys = [command("", partial(self._pick_number, n), str(n + 1)) for n in range(9)]
-        canvas.selected.connect(session.select)
+        canvas.selected.connect(desk.select)
         canvas.reshaped.connect(self._reshape)
         canvas.nudged.connect(self._nudge)
         canvas.dropped.connect(self._offer_copy_or_move)
         canvas.menu_requested.connect(self._show_menu)
-        session.photo_changed.connect(self._on_photo)
-        session.changed.connect(self._show_difficult)
-        session.selection_changed.connect(self._show_difficult)
+        desk.photo_changed.connect(self._on_photo)
+        desk.changed.connect(self._show_difficult)
+        desk.selection_changed.connect(self._show_difficult)
         editor.on_change.append(self._enable)
 
     def pick_class(self, name: str) -> None:
         """Take a class in hand, and give it to the selected boxes."""
-        self.session.choose_class(name)
+        self.desk.choose_class(name)
         if self.has_selection():
-            self.session.commit(edits.relabel(self.session.shown, self.session.selection, name))
+            self.desk.commit(edits.relabel(self.desk.shown, self.desk.selection, name))
 
     @property
     def _selected(self) -> Boxes:
-        return self.session.shown.boxes[self.session.selection]
+        return self.desk.shown.boxes[self.desk.selection]
 
     def _has_suggestion(self) -> bool:
-        return self.has_selection() and bool(self.session.content.suggested[self.session.selection].any())
+        return self.has_selection() and bool(self.desk.content.suggested[self.desk.selection].any())
 
     def _travel(self, step: Callable[[], list[str]]) -> None:
         keys = step()
         if len(keys) > 1:
             self.say(self.tr("Photos changed: {count}.").format(count=len(keys)))
         elif keys:
-            self.session.open(keys[0])
+            self.desk.open(keys[0])
 
     def _reshape(self, rows: np.ndarray, xyxy: np.ndarray, series: object = None) -> None:
-        self.session.commit(edits.reshape(self.session.shown, rows, xyxy), series)
+        self.desk.commit(edits.reshape(self.desk.shown, rows, xyxy), series)
 
     def _nudge(self, dx: int, dy: int) -> None:
-        session, xyxy = self.session, self._selected.xyxy
-        shift = shift_within(xyxy, np.array([dx, dy]), np.array(session.size))
+        desk, xyxy = self.desk, self._selected.xyxy
+        shift = shift_within(xyxy, np.array([dx, dy]), np.array(desk.size))
         if shift.any():
-            same_boxes = frozenset(session.shown.ids[session.selection].tolist())
-            self._reshape(session.selection, xyxy + np.tile(shift, 2), series=same_boxes)
+            same_boxes = frozenset(desk.shown.ids[desk.selection].tolist())
+            self._reshape(desk.selection, xyxy + np.tile(shift, 2), series=same_boxes)
 
     def _delete(self) -> None:
-        self.session.commit(edits.remove(self.session.shown, self.session.selection))
+        self.desk.commit(edits.remove(self.desk.shown, self.desk.selection))
 
     def _delete_pointed(self) -> None:
         if (row := self.canvas.hovered()) is not None:
-            self.session.commit(edits.remove(self.session.shown, np.array([row])))
+            self.desk.commit(edits.remove(self.desk.shown, np.array([row])))
 
     def _keep(self) -> None:
-        self.session.commit(edits.keep(self.session.shown, self.session.selection))
+        self.desk.commit(edits.keep(self.desk.shown, self.desk.selection))
 
     def _select_all(self) -> None:
-        self.session.select(np.flatnonzero(self.session.content.visible))
+        self.desk.select(np.flatnonzero(self.desk.content.visible))
 
     def _ask_label(self) -> None:
         question = self.tr("The class of the selected boxes:")
@@ -136,31 +136,29 @@ class BoxCommands(Commands):
             self.pick_class(name)
 
     def _toggle_difficult(self) -> None:
-        session = self.session
-        if "difficult" in cannot_hold(self.editor.project, session.key):
+        desk = self.desk
+        if "difficult" in cannot_hold(self.editor.project, desk.key):
             self.say(self.tr("This label format has no place for “difficult”. Pascal VOC has."))
         else:
-            session.commit(
-                edits.mark_difficult(session.shown, session.selection, not self._selected.difficult.all())
-            )
+            desk.commit(edits.mark_difficult(desk.shown, desk.selection, not self._selected.difficult.all()))
         self._show_difficult()
 
     def _show_difficult(self) -> None:
         self.difficult.setChecked(len(self._selected) > 0 and bool(self._selected.difficult.all()))
 
     def _duplicate(self) -> None:
-        boxes, size = self._selected, np.array(self.session.size)
+        boxes, size = self._selected, np.array(self.desk.size)
         shift = shift_within(boxes.xyxy, np.full(2, _DUPLICATE_SHIFT_PX), size)
         shift = shift if shift.any() else shift_within(boxes.xyxy, np.full(2, -_DUPLICATE_SHIFT_PX), size)
-        self._copy_to(self.session.selection, boxes.xyxy + np.tile(shift, 2))
+        self._copy_to(self.desk.selection, boxes.xyxy + np.tile(shift, 2))
 
     def _copy_to(self, rows: np.ndarray, xyxy: np.ndarray) -> None:
         # A suggestion is kept first, or its copy would be taken for the person's version of it.
-        session, step = self.session, object()
-        copies = replace(session.shown.boxes[rows], xyxy=xyxy)
-        session.commit(edits.keep(session.shown, rows), step)
-        if session.commit(edits.add(session.shown, copies), step):
-            session.select_last(len(copies))
+        desk, step = self.desk, object()
+        copies = replace(desk.shown.boxes[rows], xyxy=xyxy)
+        desk.commit(edits.keep(desk.shown, rows), step)
+        if desk.commit(edits.add(desk.shown, copies), step):
+            desk.select_last(len(copies))
 
     def _copy(self) -> None:
         self._copied, self._copy_is_fresh, self._has_pasted = self._selected, True, False
@@ -178,7 +176,7 @@ class BoxCommands(Commands):
     def _paste_or_previous(self) -> None:
         if self._copy_is_fresh:
             self._paste()
-        elif previous := self.session.neighbour(-1):
+        elif previous := self.desk.neighbour(-1):
             self._add_missing(self.editor.document(previous).snapshot.boxes)
 
     def _paste(self) -> None:
@@ -189,19 +187,19 @@ class BoxCommands(Commands):
         if self.canvas.pointer is not None and not len(self._not_there_yet(boxes)):
             middle = (boxes.xyxy[:, :2].min(axis=0) + boxes.xyxy[:, 2:].max(axis=0)) / 2
             wanted = (self.canvas.view.to_photo(self.canvas.pointer) - middle).round()
-            shift = shift_within(boxes.xyxy, wanted, np.array(self.session.size))
+            shift = shift_within(boxes.xyxy, wanted, np.array(self.desk.size))
             boxes = replace(boxes, xyxy=boxes.xyxy + np.tile(shift, 2))
         self._add_missing(boxes)
 
     def _not_there_yet(self, boxes: Boxes) -> Boxes:
-        boxes = replace(boxes, xyxy=clip(boxes.xyxy, *self.session.size))
-        is_new = iou(boxes.xyxy, self.session.shown.boxes.xyxy).max(axis=1, initial=0) < NEARLY_IDENTICAL_IOU
+        boxes = replace(boxes, xyxy=clip(boxes.xyxy, *self.desk.size))
+        is_new = iou(boxes.xyxy, self.desk.shown.boxes.xyxy).max(axis=1, initial=0) < NEARLY_IDENTICAL_IOU
         return boxes[is_new & (boxes.sizes.min(axis=1) >= 1)]
 
     def _add_missing(self, boxes: Boxes) -> None:
         new = self._not_there_yet(boxes)
-        if len(new) and self.session.commit(edits.add(self.session.shown, new)):
-            self.session.select_last(len(new))
+        if len(new) and self.desk.commit(edits.add(self.desk.shown, new)):
+            self.desk.select_last(len(new))
         self.say(self.tr("Boxes added: {count}.").format(count=len(new)))
 
     def _menu(self) -> QMenu:
@@ -213,7 +211,7 @@ class BoxCommands(Commands):
         menu = self._menu()
         menu.addAction(self.tr("Copy here"), partial(self._copy_to, rows, xyxy))
         menu.addAction(self.tr("Move here"), partial(self._reshape, rows, xyxy))
-        self.session.changed.connect(menu.close)  # the rows would no longer mean the same boxes
+        self.desk.changed.connect(menu.close)  # the rows would no longer mean the same boxes
         menu.popup(QCursor.pos())
 
     def _show_menu(self, where: QPoint) -> None:

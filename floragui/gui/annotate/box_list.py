@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from floragui.gui import theme
 from floragui.gui.annotate.controls import AnyIndex, drop_down, plain_list, refill, swatch, unfocused
-from floragui.gui.annotate.session import Session
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.widgets import column, row, text_label
 
 _Role = Qt.ItemDataRole
@@ -15,16 +15,17 @@ _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.
 
 
 class _BoxModel(QAbstractListModel):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._session = session
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._desk = desk
         self._cells: list[dict[int, object] | None] = []
 
     def renew(self) -> None:
-        count = len(self._session.content.boxes)
+        count = len(self._desk.content.boxes)
         if count == len(self._cells):
             self._cells = [None] * count
-            self.dataChanged.emit(self.index(0), self.index(count - 1))
+            if count:
+                self.dataChanged.emit(self.index(0), self.index(count - 1))
         else:
             self.beginResetModel()
             self._cells = [None] * count
@@ -42,15 +43,15 @@ class _BoxModel(QAbstractListModel):
         return cell.get(role)
 
     def setData(self, index: AnyIndex, value: object, role: int = _Role.EditRole) -> bool:
-        session = self._session
-        hidden = set(session.shown.ids[~session.content.visible].tolist())
-        session.hidden_ids = hidden ^ {int(session.shown.ids[index.row()])}
-        session.all_hidden, session.only_class = False, None
-        session.refresh()
+        desk = self._desk
+        hidden = set(desk.shown.ids[~desk.content.visible].tolist())
+        desk.hidden_ids = hidden ^ {int(desk.shown.ids[index.row()])}
+        desk.all_hidden, desk.only_class = False, None
+        desk.refresh()
         return True
 
     def _cell(self, place: int) -> dict[int, object]:
-        content = self._session.content
+        content = self._desk.content
         boxes, suggested = content.boxes, content.suggested[place]
         name = boxes.names[boxes.class_id[place]]
         notes = [f"{boxes.score[place]:.0%}"] if suggested else []
@@ -69,12 +70,12 @@ class _BoxModel(QAbstractListModel):
 class BoxList(QWidget):
     row_chosen = Signal(int)
 
-    def __init__(self, session: Session, edit_label: QAction, difficult: QAction) -> None:
+    def __init__(self, desk: Desk, edit_label: QAction, difficult: QAction) -> None:
         super().__init__()
-        self._session = session
+        self._desk = desk
         self._following = False
         self._names: list[str] = []
-        self._model = _BoxModel(session)
+        self._model = _BoxModel(desk)
         self.view = plain_list(self.fontMetrics().height() + 6)
         self.view.setModel(self._model)
         self.view.selectionModel().selectionChanged.connect(self._select_on_canvas)
@@ -91,21 +92,21 @@ class BoxList(QWidget):
         self._selected = text_label(role="muted")
         heading = row(text_label(self.tr("Boxes"), "heading"), None, self.only)
         self.setLayout(column(heading, self.view, row(self.difficult, None, self._selected), spacing=4))
-        session.changed.connect(self._renew)
-        session.selection_changed.connect(self._follow_selection)
+        desk.changed.connect(self._renew)
+        desk.selection_changed.connect(self._follow_selection)
         theme.notifier().changed.connect(self._renew)
 
     def _renew(self) -> None:
         self._following = True
         self._model.renew()
-        if self._names != (names := self._session.editor.class_names):
+        if self._names != (names := self._desk.editor.class_names):
             self._names = names
             refill(self.only, names)
-        self.only.setCurrentIndex(max(self.only.findData(self._session.only_class), 0))
+        self.only.setCurrentIndex(max(self.only.findData(self._desk.only_class), 0))
         self._follow_selection()
 
     def _follow_selection(self) -> None:
-        rows, index = np.sort(self._session.selection), self._model.index
+        rows, index = np.sort(self._desk.selection), self._model.index
         selection = QItemSelection()
         for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else ():
             selection.select(index(int(run[0])), index(int(run[-1])))
@@ -119,11 +120,11 @@ class BoxList(QWidget):
     def _select_on_canvas(self) -> None:
         if not self._following:
             rows = np.array([index.row() for index in self.view.selectionModel().selectedRows()], int)
-            self._session.select(rows[self._session.content.visible[rows]])
+            self._desk.select(rows[self._desk.content.visible[rows]])
             if len(rows) == 1:
                 self.row_chosen.emit(int(rows[0]))
 
     def _show_only(self) -> None:
-        session = self._session
-        session.only_class, session.hidden_ids, session.all_hidden = self.only.currentData(), set(), False
-        session.refresh()
+        desk = self._desk
+        desk.only_class, desk.hidden_ids, desk.all_hidden = self.only.currentData(), set(), False
+        desk.refresh()

@@ -5,19 +5,19 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 
-from floragui.gui.annotate.session import Session
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.widgets import action, tooltip
 from floragui.settings import setting, store_setting
 
 
 class Commands(QObject):
-    def __init__(self, session: Session, canvas: Canvas) -> None:
-        super().__init__(session)
-        self.session, self.canvas, self.editor = session, canvas, session.editor
-        self.say = session.workspace.say
+    def __init__(self, desk: Desk, canvas: Canvas) -> None:
+        super().__init__(desk)
+        self.desk, self.canvas, self.editor = desk, canvas, desk.editor
+        self.say = desk.workspace.say
         self._needing: list[tuple[QAction, Callable[[], object]]] = []
-        for signal in (session.changed, session.selection_changed):
+        for signal in (desk.changed, desk.selection_changed):
             signal.connect(self._enable)
 
     def command(
@@ -61,10 +61,10 @@ class Commands(QObject):
         return made
 
     def can_edit(self) -> bool:
-        return self.session.editable
+        return self.desk.editable
 
     def has_selection(self) -> bool:
-        return len(self.session.selection) > 0 and self.session.editable
+        return len(self.desk.selection) > 0 and self.desk.editable
 
     def _enable(self, *_: object) -> None:
         for made, needs in self._needing:

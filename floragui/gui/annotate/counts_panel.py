@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QHeaderView, QMenu, QTreeWidget, QTreeW
 from floragui.formats.label_file import class_name
 from floragui.gui import theme
 from floragui.gui.annotate.controls import TextField, swatch, unfocused
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.annotate.prompts import ask_class, wait_for
-from floragui.gui.annotate.session import Session
 from floragui.gui.icons import icon
 from floragui.gui.widgets import column, confirm, icon_button, row, show_error, text_label, tooltip
 from floragui.workflows.edit_many import rename_class
@@ -23,9 +23,9 @@ class ClassPanel(QWidget):
     colour_requested = Signal(str)
     default_label_changed = Signal(str)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._session, self._editor = session, session.editor
+        self._desk, self._editor = desk, desk.editor
         self._listed: list[tuple[str, str]] | None = None
         self.table = unfocused(QTreeWidget(columnCount=3))
         self.table.setRootIsDecorated(False)
@@ -58,12 +58,12 @@ class ClassPanel(QWidget):
         self.setLayout(
             column(heading, self.table, self._empty, row(self.use_default, self.default_label), spacing=4)
         )
-        session.changed.connect(self._refresh)
-        session.class_changed.connect(self._refresh)
+        desk.changed.connect(self._refresh)
+        desk.class_changed.connect(self._refresh)
 
     def rename(self, old: str | None = None) -> None:
         names = self._editor.class_names
-        if (old := old or self._session.current_class) is None:
+        if (old := old or self._desk.current_class) is None:
             return
         question = self.tr("In all photos, rename “{name}” to:").format(name=old)
         new = ask_class(self, question, [name for name in names if name != old], old)
@@ -78,17 +78,17 @@ class ClassPanel(QWidget):
             self, self.tr("Renaming the class"), partial(rename_class, self._editor, old, new)
         ):
             changed, problems = result
-            self._session.only_class = None
-            self._session.choose_class(new)
-            self._session.refresh()
-            self._session.workspace.say(self.tr("Photos changed: {count}.").format(count=changed))
+            self._desk.only_class = None
+            self._desk.choose_class(new)
+            self._desk.refresh()
+            self._desk.workspace.say(self.tr("Photos changed: {count}.").format(count=changed))
             if problems:
                 text = self.tr("These files could not be read, and keep the old name if they have it:")
                 show_error(self, "\n".join([text, *(problem.file for problem in problems[:12])]))
 
     def _add(self) -> None:
         if name := ask_class(self, self.tr("The name of the new class:"), []):
-            self._session.choose_class(self._editor.add_class(name))
+            self._desk.choose_class(self._editor.add_class(name))
 
     def _tell_default(self) -> None:
         if (
@@ -96,7 +96,7 @@ class ClassPanel(QWidget):
             and not self.default_label.text()
             and not self.default_label.hasFocus()
         ):
-            self.default_label.setText(self._session.current_class or "")
+            self.default_label.setText(self._desk.current_class or "")
         self.default_label_changed.emit(
             class_name(self.default_label.text()) if self.use_default.isChecked() else ""
         )
@@ -112,15 +112,15 @@ class ClassPanel(QWidget):
             menu.popup(self.table.viewport().mapToGlobal(where))
 
     def _refresh(self) -> None:
-        names, content = self._editor.class_names, self._session.content
+        names, content = self._editor.class_names, self._desk.content
         listed = [(name, theme.class_colour(name).name()) for name in names]
         if listed != self._listed:
             self._listed = listed
             self._list(names)
-        counts, current = content.boxes[content.counted].counts(), self._session.current_class
+        counts, current = content.boxes[content.counted].counts(), self._desk.current_class
         for index, name in enumerate(names):
             if item := self.table.topLevelItem(index):
-                item.setText(2, str(counts.get(name, 0)) if self._session.has_count else "–")
+                item.setText(2, str(counts.get(name, 0)) if self._desk.has_count else "–")
                 if name == current:
                     self.table.setCurrentItem(item)
 
@@ -142,9 +142,9 @@ class ClassPanel(QWidget):
 class QuadrantTiles(QWidget):
     """The four quadrants' counts, laid out as on the photo. A click zooms to one."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._session = session
+        self._desk = desk
         self.setFixedHeight(4 * self.fontMetrics().height() + 20)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip(
@@ -152,20 +152,20 @@ class QuadrantTiles(QWidget):
                 self.tr("Counts by quadrant. Click one to zoom to it, or press Q to review them in turn.")
             )
         )
-        session.changed.connect(self.update)
-        session.quadrant_changed.connect(self.update)
+        desk.changed.connect(self.update)
+        desk.quadrant_changed.connect(self.update)
 
     def counts(self, quadrant: int) -> dict[str, int]:
-        return self._session.content.boxes[self._session.quadrant_of == quadrant].counts()
+        return self._desk.content.boxes[self._desk.quadrant_of == quadrant].counts()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position()
         quadrant = int(at.x() >= self.width() / 2) + 2 * int(at.y() >= self.height() / 2)
-        self._session.enter_quadrant(None if quadrant == self._session.active_quadrant else quadrant)
+        self._desk.enter_quadrant(None if quadrant == self._desk.active_quadrant else quadrant)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        session = self._session
-        names = [name for name in session.editor.class_names if name in session.content.boxes.counts()]
+        desk = self._desk
+        names = [name for name in desk.editor.class_names if name in desk.content.boxes.counts()]
         width, height = self.width() / 2, self.height() / 2
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -173,7 +173,7 @@ class QuadrantTiles(QWidget):
                 tile = QRectF(quadrant % 2 * width, quadrant // 2 * height, width, height).adjusted(
                     1.5, 1.5, -1.5, -1.5
                 )
-                done, active = quadrant in session.content.done_quadrants, quadrant == session.active_quadrant
+                done, active = quadrant in desk.content.done_quadrants, quadrant == desk.active_quadrant
                 painter.setPen(QPen(theme.colour("accent" if active else "border"), 2 if active else 1))
                 painter.setBrush(theme.colour("accent_soft" if done else "surface"))
                 painter.drawRoundedRect(tile, 6, 6)
@@ -193,7 +193,7 @@ class QuadrantTiles(QWidget):
         painter.setFont(font)
         painter.setPen(theme.colour("text"))
         painter.drawText(
-            top, Qt.AlignmentFlag.AlignCenter, str(sum(counts.values())) if self._session.has_count else "–"
+            top, Qt.AlignmentFlag.AlignCenter, str(sum(counts.values())) if self._desk.has_count else "–"
         )
         painter.setFont(self.font())
         for index, name in enumerate(by_class):

@@ -7,8 +7,8 @@ from PySide6.QtGui import QAction, QActionGroup
 
 from floragui.core.boxes import Boxes, clip
 from floragui.gui.annotate.commands import Commands
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.annotate.prompts import ask_class
-from floragui.gui.annotate.session import Session
 from floragui.gui.canvas.content import NO_ROWS
 from floragui.gui.canvas.view import Canvas, Tool
 from floragui.project import edits
@@ -18,8 +18,8 @@ _FIRST_BOX_SHARE = 1 / 36  # of the photo's longer side, until some box shows wh
 
 
 class DrawCommands(Commands):
-    def __init__(self, session: Session, canvas: Canvas) -> None:
-        super().__init__(session, canvas)
+    def __init__(self, desk: Desk, canvas: Canvas) -> None:
+        super().__init__(desk, canvas)
         self.default_label = ""
         self._typical_size: dict[str, np.ndarray] = {}
         group = QActionGroup(self)
@@ -55,7 +55,7 @@ class DrawCommands(Commands):
         canvas.drawn.connect(self._draw)
         canvas.add_requested.connect(self._add_at)
         canvas.escaped.connect(self._escape)
-        session.changed.connect(self._note_sizes)
+        desk.changed.connect(self._note_sizes)
 
     def use_tool(self, tool: Tool) -> None:
         self.tools[tool].setChecked(True)
@@ -67,10 +67,10 @@ class DrawCommands(Commands):
         self.use_tool(tool)
         self.canvas.setFocus()
         if tool is not Tool.SELECT:
-            self.session.select(NO_ROWS)
+            self.desk.select(NO_ROWS)
         if tool is Tool.CLICK:
             self.say(self.tr("Click each missed bud, or drag to draw its box. Esc ends."))
-        elif tool is Tool.FRAME and self.session.content.frame:
+        elif tool is Tool.FRAME and self.desk.content.frame:
             self.say(self.tr("Drag a corner of the frame, or click four new ones. Esc ends."))
         elif tool is Tool.FRAME:
             self.say(self.tr("Click the four inner corners of the frame. Esc ends."))
@@ -84,19 +84,19 @@ class DrawCommands(Commands):
     def _escape(self) -> None:
         if self.canvas.tool is not Tool.SELECT:
             self.use_tool(Tool.SELECT)
-        elif len(self.session.selection):
-            self.session.select(NO_ROWS)
-        elif self.session.active_quadrant is not None:
-            self.session.enter_quadrant(None)
+        elif len(self.desk.selection):
+            self.desk.select(NO_ROWS)
+        elif self.desk.active_quadrant is not None:
+            self.desk.enter_quadrant(None)
 
     def _class_for_new_box(self) -> str | None:
-        name = self.session.current_class
+        name = self.desk.current_class
         if self.default_label:
             return self.default_label
         if name is None or self._asks:
             name = ask_class(self.canvas, self.tr("What is in this box?"), self.editor.class_names, name)
         if name is not None:
-            self.session.choose_class(self.editor.add_class(name))
+            self.desk.choose_class(self.editor.add_class(name))
         return name
 
     def _draw(self, xyxy: np.ndarray) -> None:
@@ -106,12 +106,12 @@ class DrawCommands(Commands):
             self._add(Boxes.of([xyxy], [name]))
 
     def _add_at(self, x: float, y: float) -> None:
-        width, height = self.session.size
+        width, height = self.desk.size
         if not (0 <= x <= width and 0 <= y <= height and self.can_edit()) or not (
             name := self._class_for_new_box()
         ):
             return
-        if found := best_hidden_at(self.session.shown, x, y):
+        if found := best_hidden_at(self.desk.shown, x, y):
             xyxy = found.xyxy
         else:
             half = self._typical_size.get(name, np.full(2, max(width, height) * _FIRST_BOX_SHARE)) / 2
@@ -119,15 +119,15 @@ class DrawCommands(Commands):
         self._add(Boxes.of(clip(xyxy, width, height), [name]), from_model=found is not None)
 
     def _add(self, box: Boxes, from_model: bool = False) -> None:
-        session = self.session
+        desk = self.desk
         # A box that vanished as it was made would be made again, and counted twice.
-        session.all_hidden = False
-        if session.only_class not in (None, box.labels[0]):
-            session.only_class = None
-        session.commit(edits.add(session.shown, box, from_model))
+        desk.all_hidden = False
+        if desk.only_class not in (None, box.labels[0]):
+            desk.only_class = None
+        desk.commit(edits.add(desk.shown, box, from_model))
 
     def _note_sizes(self) -> None:
-        boxes = self.session.shown.boxes
+        boxes = self.desk.shown.boxes
         for name in boxes.counts():
             self._typical_size[name] = np.median(
                 boxes.sizes[boxes.class_id == boxes.names.index(name)], axis=0

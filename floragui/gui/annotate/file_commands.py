@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMenu, QTreeWidget, QTreeWid
 
 from floragui.core.errors import FloraError
 from floragui.gui.annotate.commands import Commands
-from floragui.gui.annotate.session import Session
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.widgets import button, column, confirm, row, show_error, text_label
 from floragui.project import edits
@@ -25,15 +25,15 @@ _FILTERS = {f"{title} (*{suffix})": suffix for title, suffix in _FORMATS.values(
 
 
 class FileCommands(Commands):
-    def __init__(self, session: Session, canvas: Canvas) -> None:
-        super().__init__(session, canvas)
+    def __init__(self, desk: Desk, canvas: Canvas) -> None:
+        super().__init__(desk, canvas)
         self._project = project = self.editor.project
         command, can_edit = self.command, self.can_edit
         self.load = command(
             self.tr("Load a label file for this photo…"), self._load, "Ctrl+Shift+O", needs=can_edit
         )
         self.save_as = command(
-            self.tr("Save this photo's labels as…"), self._save_as, "Ctrl+Shift+S", needs=lambda: session.key
+            self.tr("Save this photo's labels as…"), self._save_as, "Ctrl+Shift+S", needs=lambda: desk.key
         )
         self.versions = command(
             self.tr("Earlier versions of these labels…"), self._restore, "", "history", can_edit
@@ -42,7 +42,7 @@ class FileCommands(Commands):
             self.tr("Move this photo to the trash…"),
             self._discard,
             "Ctrl+Shift+D",
-            needs=lambda: session.key and not self.editor.locked_reason,
+            needs=lambda: desk.key and not self.editor.locked_reason,
         )
         self.format_menu = QMenu(self.tr("Format of new label files"), canvas)
         group = QActionGroup(self)
@@ -58,25 +58,23 @@ class FileCommands(Commands):
             show_error(self.canvas, str(error))
 
     def _take(self, labels: Labels) -> None:
-        session = self.session
-        verified = labels.verified and "verified" not in cannot_hold(self._project, session.key)
-        if session.commit(
-            replace(edits.replace_boxes(session.shown.snapshot, labels.boxes), verified=verified)
-        ):
+        desk = self.desk
+        verified = labels.verified and "verified" not in cannot_hold(self._project, desk.key)
+        if desk.commit(replace(edits.replace_boxes(desk.shown.snapshot, labels.boxes), verified=verified)):
             done = self.tr("Boxes now: {count}. Ctrl+Z brings back the ones from before.")
             self.say(" ".join([done.format(count=len(labels.boxes)), *(p.message for p in labels.problems)]))
 
     def _load(self) -> None:
-        folder = self._project.new_label_path(self.session.key).parent
+        folder = self._project.new_label_path(self.desk.key).parent
         kinds = self.tr("Label files") + " (*.xml *.txt *.json)"
         if path := QFileDialog.getOpenFileName(self.canvas, self.load.text(), str(folder), kinds)[0]:
             try:
-                self._take(read_label_file(self._project, self.session.key, Path(path)))
+                self._take(read_label_file(self._project, self.desk.key, Path(path)))
             except FloraError as error:
                 show_error(self.canvas, str(error))
 
     def _save_as(self) -> None:
-        key, snapshot = self.session.key, self.session.shown.snapshot
+        key, snapshot = self.desk.key, self.desk.shown.snapshot
         offered = self._project.new_label_path(key).with_suffix("")
         name, kind = QFileDialog.getSaveFileName(
             self.canvas, self.save_as.text(), str(offered), ";;".join(_FILTERS)
@@ -89,7 +87,7 @@ class FileCommands(Commands):
             if not confirm(self.canvas, question, self.tr("Replace")):
                 return
         try:
-            if problem := self.session.document.problem:
+            if problem := self.desk.document.problem:
                 raise FloraError(problem)
             if path.resolve() == self._project.label_path(key):
                 self.editor.save()  # its own file keeps all else that is in it
@@ -104,36 +102,36 @@ class FileCommands(Commands):
 
     def _restore(self) -> None:
         self.editor.save()
-        dialog = VersionsDialog(self.canvas, self.session)
+        dialog = VersionsDialog(self.canvas, self.desk)
         if dialog.exec():
             self._take(dialog.chosen())
         dialog.deleteLater()
 
     def _discard(self) -> None:
-        session, key = self.session, self.session.key
+        desk, key = self.desk, self.desk.key
         question = self.tr("Move {photo} and its label file to the trash?").format(photo=key)
         if not confirm(self.canvas, question, self.tr("Move to the trash")):
             return
-        following = session.neighbour(1) or session.neighbour(-1)
+        following = desk.neighbour(1) or desk.neighbour(-1)
         try:
             discard_photo(self.editor, key)
         except FloraError as error:
             show_error(self.canvas, str(error))
         if key in self._project.photos:
             return
-        session.set_order([other for other in session.order if other != key])
-        session.workspace.labels_changed.emit([])
+        desk.set_order([other for other in desk.order if other != key])
+        desk.workspace.labels_changed.emit([])
         if following:
-            session.open(following)
+            desk.open(following)
         else:
-            session.workspace.reopen()
+            desk.workspace.reopen()
 
 
 class VersionsDialog(QDialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(parent)
         self.setWindowTitle(self.tr("Earlier versions"))
-        project, key, now = session.editor.project, session.key, session.shown.snapshot.boxes
+        project, key, now = desk.editor.project, desk.key, desk.shown.snapshot.boxes
         self._versions: list[Labels] = []
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)

@@ -11,8 +11,8 @@ from floragui.core.errors import FloraError
 from floragui.core.frame import Frame
 from floragui.formats.photos import read_photo
 from floragui.gui.annotate.commands import Commands
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.annotate.prompts import wait_for
-from floragui.gui.annotate.session import Session
 from floragui.gui.canvas.view import Canvas, Tool
 from floragui.gui.jobs import ThreadJob
 from floragui.gui.widgets import choose
@@ -22,8 +22,8 @@ _SEARCH_SIDE_PX = 900
 
 
 class FrameCommands(Commands):
-    def __init__(self, session: Session, canvas: Canvas) -> None:
-        super().__init__(session, canvas)
+    def __init__(self, desk: Desk, canvas: Canvas) -> None:
+        super().__init__(desk, canvas)
         self._search: ThreadJob | None = None
         command = self.command
         self.find = command(
@@ -40,21 +40,21 @@ class FrameCommands(Commands):
 
     def offer(self) -> None:
         """On taking up the frame tool, a frame that is plain to see is already there to be adjusted."""
-        if self.canvas.tool is Tool.FRAME and self.session.content.frame is None:
+        if self.canvas.tool is Tool.FRAME and self.desk.content.frame is None:
             self.propose(asked=False)
 
     def propose(self, asked: bool = True) -> None:
         if self._search:
             self._search.abandon()
-        session = self.session
-        path, size = self.editor.project.photo_path(session.key), session.size
+        desk = self.desk
+        path, size = self.editor.project.photo_path(desk.key), desk.size
         self._search = ThreadJob(lambda _: _frame_in(path, size), self)
-        self._search.finished.connect(partial(self._on_found, session.key, session.content.frame, asked))
+        self._search.finished.connect(partial(self._on_found, desk.key, desk.content.frame, asked))
         self._search.failed.connect(self.say)
         self._search.start()
 
     def _on_found(self, key: str, had: Frame | None, asked: bool, found: Frame | None) -> None:
-        if (key, had) != (self.session.key, self.session.content.frame) or self.canvas.placing_frame:
+        if (key, had) != (self.desk.key, self.desk.content.frame) or self.canvas.placing_frame:
             return  # the person has moved on, or got there first
         if found:
             self._set(found)
@@ -63,11 +63,11 @@ class FrameCommands(Commands):
             self.say(self.tr("No frame is plain to see. Press F and click its four inner corners."))
 
     def _has_frame(self) -> bool:
-        return self.session.content.frame is not None and self.can_edit()
+        return self.desk.content.frame is not None and self.can_edit()
 
     def _set(self, frame: Frame | None) -> None:
-        # Not through the session: a frame is no work on the boxes, so D must not then finish the photo.
-        self.editor.apply({self.session.key: replace(self.session.shown.snapshot, frame=frame)})
+        # Not through the desk: a frame is no work on the boxes, so D must not then finish the photo.
+        self.editor.apply({self.desk.key: replace(self.desk.shown.snapshot, frame=frame)})
 
     def _place(self, corners: np.ndarray) -> None:
         try:
@@ -76,20 +76,20 @@ class FrameCommands(Commands):
             self.say(str(error))
 
     def _take_previous(self) -> None:
-        previous = self.session.neighbour(-1)
+        previous = self.desk.neighbour(-1)
         if previous and self.editor.document(previous).snapshot.frame:
-            self._copy(previous, [self.session.key])
+            self._copy(previous, [self.desk.key])
         else:
             self.say(self.tr("The previous photo has no frame."))
 
     def _copy_out(self) -> None:
-        session = self.session
+        desk = self.desk
         answers = [self.tr("Those without a frame"), self.tr("All that follow"), self.tr("All")]
         question = self.tr("Copy this frame to which of the {count} photos in the list?")
-        answer = choose(self.canvas, question.format(count=len(session.order)), answers)
+        answer = choose(self.canvas, question.format(count=len(desk.order)), answers)
         if answer is not None:
-            start = session.place_of.get(session.key, -1) + 1 if answer == 1 else 0
-            self._copy(session.key, session.order[start:], replacing=answer != 0)
+            start = desk.place_of.get(desk.key, -1) + 1 if answer == 1 else 0
+            self._copy(desk.key, desk.order[start:], replacing=answer != 0)
 
     def _copy(self, source: str, targets: Sequence[str], replacing: bool = True) -> None:
         work = partial(copy_frame, self.editor, source, targets, replacing)

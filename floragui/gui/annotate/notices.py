@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from floragui.gui.annotate.autosave import Autosave
-from floragui.gui.annotate.session import Session
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.icons import icon
 from floragui.gui.widgets import button, column, row, text_label
 from floragui.project import edits
@@ -31,10 +31,10 @@ class Notice(QFrame):
 
 
 class Notices(QWidget):
-    def __init__(self, session: Session, autosave: Autosave) -> None:
+    def __init__(self, desk: Desk, autosave: Autosave) -> None:
         super().__init__()
-        self._session, self._editor = session, session.editor
-        workspace = session.workspace
+        self._desk, self._editor = desk, desk.editor
+        workspace = desk.workspace
         self.locked = Notice("lock", "", (self.tr("Try again"), workspace.reopen))
         self.save_failed = Notice("triangle-alert", "danger", (self.tr("Try again"), autosave.save_now))
         self.file_problem = Notice(
@@ -50,19 +50,19 @@ class Notices(QWidget):
         if self._editor.recovered:
             text = self.tr("Edits that could not be saved last time have been brought back: {photos}.")
             self.recovered.show_text(text.format(photos=_some(self._editor.recovered)))
-        session.changed.connect(self._refresh)
+        desk.changed.connect(self._refresh)
         autosave.state_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        if not self._session.key:
+        if not self._desk.key:
             return
-        errors, document = self._editor.save_errors, self._session.document
+        errors, document = self._editor.save_errors, self._desk.document
         failed = self.tr("Not saved: {photos}. {reason} Your edits are kept here, and saving is tried again.")
         reason = next(iter(errors.values()), "")
         self.save_failed.show_text(
             failed.format(photos=_some(list(errors)), reason=reason) if errors else None
         )
-        if document.problem and not self._session.photo_problem:
+        if document.problem and not self._desk.photo_problem:
             text = self.tr(
                 "{reason} The file is left as it is, and this photo cannot be edited until it is mended."
             )
@@ -83,13 +83,13 @@ class Notices(QWidget):
         self.outside.buttons[0].setVisible(len(removed) > 0 and not self._editor.locked_reason)
 
     def _changed_outside(self) -> Document | None:
-        documents = map(self._editor.document, [self._session.key, *self._editor.changed_outside])
+        documents = map(self._editor.document, [self._desk.key, *self._editor.changed_outside])
         return next((document for document in documents if document.outside_change), None)
 
     def _put_back(self) -> None:
         if (document := self._changed_outside()) and document.outside_change:
-            self._session.open(document.key)
-            self._session.commit(edits.add(self._session.shown, document.outside_change.removed))
+            self._desk.open(document.key)
+            self._desk.commit(edits.add(self._desk.shown, document.outside_change.removed))
             self._seen()
 
     def _seen(self) -> None:

@@ -13,13 +13,13 @@ from floragui.gui.annotate.bars import Headline, PhotoBar
 from floragui.gui.annotate.box_commands import BoxCommands
 from floragui.gui.annotate.box_list import BoxList
 from floragui.gui.annotate.counts_panel import ClassPanel, QuadrantTiles
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.annotate.draw_commands import DrawCommands
 from floragui.gui.annotate.file_commands import FileCommands
 from floragui.gui.annotate.frame_commands import FrameCommands
 from floragui.gui.annotate.notices import Notices
 from floragui.gui.annotate.photo_list import PhotoList
 from floragui.gui.annotate.review_commands import ReviewCommands
-from floragui.gui.annotate.session import Session
 from floragui.gui.annotate.stage import Stage
 from floragui.gui.annotate.threshold import ThresholdPanel
 from floragui.gui.annotate.view_commands import ViewCommands
@@ -35,33 +35,33 @@ class AnnotatePage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self.session = session = Session(workspace, self)
+        self.desk = desk = Desk(workspace, self)
         self.canvas = canvas = Canvas()
-        self.stage = Stage(session, canvas)
-        self.autosave = Autosave(session, canvas)
-        self.drawing = DrawCommands(session, canvas)
-        self.boxes = BoxCommands(session, canvas, self.drawing.tools[Tool.DRAW])
-        self.review = ReviewCommands(session, canvas, self.stage, self.autosave)
-        self.frames = FrameCommands(session, canvas)
-        self.viewing = ViewCommands(session, canvas)
-        self.files = FileCommands(session, canvas)
-        self.photo_list = PhotoList(session)
-        self.headline = Headline(session, self.photo_list.status_names)
-        self.quadrants = QuadrantTiles(session)
-        self.classes = ClassPanel(session)
-        self.threshold = ThresholdPanel(session, self)
-        self.box_list = BoxList(session, self.boxes.edit_label, self.boxes.difficult)
-        self.notices = Notices(session, self.autosave)
-        self.bar = PhotoBar(session, canvas, self.review, self.autosave)
+        self.stage = Stage(desk, canvas)
+        self.autosave = Autosave(desk, canvas)
+        self.drawing = DrawCommands(desk, canvas)
+        self.boxes = BoxCommands(desk, canvas, self.drawing.tools[Tool.DRAW])
+        self.review = ReviewCommands(desk, canvas, self.stage, self.autosave)
+        self.frames = FrameCommands(desk, canvas)
+        self.viewing = ViewCommands(desk, canvas)
+        self.files = FileCommands(desk, canvas)
+        self.photo_list = PhotoList(desk)
+        self.headline = Headline(desk, self.photo_list.status_names)
+        self.quadrants = QuadrantTiles(desk)
+        self.classes = ClassPanel(desk)
+        self.threshold = ThresholdPanel(desk, self)
+        self.box_list = BoxList(desk, self.boxes.edit_label, self.boxes.difficult)
+        self.notices = Notices(desk, self.autosave)
+        self.bar = PhotoBar(desk, canvas, self.review, self.autosave)
         self._predictions_are_stale = False
         self._lay_out()
         self._connect()
         if photos := workspace.project.photos:
-            session.open(workspace.current_photo or photos[0])
+            desk.open(workspace.current_photo or photos[0])
 
     def show_photo(self, key: str, xyxy: Sequence[float] | None = None) -> None:
         if key in self.workspace.project:
-            self.session.open(key)
+            self.desk.open(key)
             if xyxy is not None:
                 self.stage.point_out(xyxy)
         self.canvas.setFocus()
@@ -82,7 +82,7 @@ class AnnotatePage(QWidget):
         return confirm(self, question, self.tr("Close"))
 
     def menu_actions(self) -> dict[str, list[QAction | None]]:
-        if not self.session.key:
+        if not self.desk.key:
             return {}
         drawing, boxes, review, viewing, files = (
             self.drawing,
@@ -230,7 +230,7 @@ class AnnotatePage(QWidget):
         return action(self, menu.title(), open_menu, icon_name=icon_name)
 
     def _connect(self) -> None:
-        workspace, session, canvas = self.workspace, self.session, self.canvas
+        workspace, desk, canvas = self.workspace, self.desk, self.canvas
         self.addActions(self.boxes.number_keys)
         self.classes.picked.connect(self.boxes.pick_class)
         self.classes.colour_requested.connect(self.viewing.pick_colour)
@@ -243,8 +243,8 @@ class AnnotatePage(QWidget):
         self._splitter.splitterMoved.connect(lambda: store_setting("annotate_widths", self._splitter.sizes()))
         canvas.view_changed.connect(lambda: self._zoom.setText(f"{canvas.view.scale:.0%}"))
         canvas.released.connect(self._catch_up)
-        session.photo_changed.connect(self._show_title)
-        session.order_changed.connect(self._show_title)
+        desk.photo_changed.connect(self._show_title)
+        desk.order_changed.connect(self._show_title)
         workspace.predictions_changed.connect(self._on_predictions)
         workspace.threshold_changed.connect(self._on_predictions)
 
@@ -257,11 +257,9 @@ class AnnotatePage(QWidget):
     def _catch_up(self) -> None:
         if self._predictions_are_stale:
             self._predictions_are_stale = False
-            self.session.refresh()
+            self.desk.refresh()
 
     def _show_title(self) -> None:
-        session = self.session
-        place = session.place_of.get(session.key)
-        self.setWindowTitle(
-            session.key if place is None else f"{session.key} [{place + 1} / {len(session.order)}]"
-        )
+        desk = self.desk
+        place = desk.place_of.get(desk.key)
+        self.setWindowTitle(desk.key if place is None else f"{desk.key} [{place + 1} / {len(desk.order)}]")

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
 from floragui.gui.annotate.controls import TextField, drop_down, refill, unfocused
-from floragui.gui.annotate.session import Session
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.widgets import button, card, column, icon_button, row
 from floragui.project.layout import read_layout
 from floragui.project.listing import natural_order
@@ -22,9 +22,9 @@ _STATUSES = {
 class PhotoFilter(QWidget):
     changed = Signal()
 
-    def __init__(self, session: Session, status_names: dict[Status, str]) -> None:
+    def __init__(self, desk: Desk, status_names: dict[Status, str]) -> None:
         super().__init__()
-        self._session = session
+        self._desk = desk
         self.search = TextField(self.tr("Find a photo"))
         self.search.setClearButtonEnabled(True)
         self.status = drop_down(
@@ -106,10 +106,10 @@ class PhotoFilter(QWidget):
         return panel
 
     def _show_more(self) -> None:
-        rows = read_layout(self._session.editor.project).rows.values()
+        rows = read_layout(self._desk.editor.project).rows.values()
         refill(self.plot, sorted({found.plot for found in rows} - {""}, key=natural_order))
         refill(self.date, sorted({found.date for found in rows} - {""}))
-        refill(self.class_name, self._session.editor.class_names)
+        refill(self.class_name, self._desk.editor.class_names)
         for box in (self.plot, self.date):
             box.setEnabled(box.count() > 1)
         self._mark_more()

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
 
 from floragui.gui import theme
 from floragui.gui.annotate.controls import AnyIndex, plain_list
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.annotate.photo_filter import PhotoFilter
-from floragui.gui.annotate.session import Session
 from floragui.gui.icons import icon
 from floragui.gui.jobs import ThreadJob
 from floragui.gui.widgets import column, text_label, tooltip
@@ -35,16 +35,16 @@ _ICONS = {
 
 
 class PhotoModel(QAbstractListModel):
-    def __init__(self, session: Session, status_names: dict[Status, str]) -> None:
-        super().__init__(session)
-        self._session, self._status_names = session, status_names
-        self.keys = session.order
+    def __init__(self, desk: Desk, status_names: dict[Status, str]) -> None:
+        super().__init__(desk)
+        self._desk, self._status_names = desk, status_names
+        self.keys = desk.order
         self._summaries: dict[str, Summary] = {}
         self._stale: set[str] = set()
         self._asked: dict[str, None] = {}
         self._reader = QTimer(self, singleShot=True, interval=8)
         self._reader.timeout.connect(self._read_some)
-        session.order_changed.connect(self._take_order)
+        desk.order_changed.connect(self._take_order)
 
     def rowCount(self, parent: AnyIndex = QModelIndex()) -> int:  # noqa: B008
         return len(self.keys)
@@ -68,27 +68,28 @@ class PhotoModel(QAbstractListModel):
 
     def expire(self, keys: list[str] | None = None) -> None:
         self._stale.update(keys or self._summaries)
-        self.dataChanged.emit(self.index(0), self.index(len(self.keys) - 1))
+        if self.keys:
+            self.dataChanged.emit(self.index(0), self.index(len(self.keys) - 1))
 
     def _take_order(self) -> None:
         self.beginResetModel()
-        self.keys = self._session.order
+        self.keys = self._desk.order
         self.endResetModel()
 
     def _read_some(self) -> None:
-        started, known_classes = time.monotonic(), self._session.editor.classes
+        started, known_classes = time.monotonic(), self._desk.editor.classes
         while self._asked and time.monotonic() - started < _SLICE_SECONDS:
             key, _ = self._asked.popitem()  # the latest first: the rest may have scrolled away
-            if (place := self._session.place_of.get(key)) is not None:
-                self._summaries[key] = self._session.editor.summary(key)
+            if (place := self._desk.place_of.get(key)) is not None:
+                self._summaries[key] = self._desk.editor.summary(key)
                 self._stale.discard(key)
                 self.dataChanged.emit(self.index(place), self.index(place))
         for _ in range(len(self._asked) - 100):
             del self._asked[next(iter(self._asked))]
         if self._asked:
             self._reader.start()
-        if self._session.editor.classes != known_classes:
-            self._session.class_changed.emit()
+        if self._desk.editor.classes != known_classes:
+            self._desk.class_changed.emit()
 
 
 class _RowPainter(QStyledItemDelegate):
@@ -118,9 +119,9 @@ class _RowPainter(QStyledItemDelegate):
 
 
 class PhotoList(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._session = session
+        self._desk = desk
         self.job: ThreadJob | None = None
         self.status_names = {
             Status.UNLABELLED: self.tr("Unlabelled"),
@@ -130,26 +131,26 @@ class PhotoList(QWidget):
             Status.REVIEWED: self.tr("Reviewed"),
             Status.PROBLEM: self.tr("Unreadable"),
         }
-        self.filter = PhotoFilter(session, self.status_names)
-        self.model = PhotoModel(session, self.status_names)
+        self.filter = PhotoFilter(desk, self.status_names)
+        self.model = PhotoModel(desk, self.status_names)
         self.view = plain_list(self.fontMetrics().height() + 9)
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.view.setModel(self.model)
         self.view.setItemDelegate(_RowPainter(self.model))
-        self.view.pressed.connect(lambda index: session.open(self.model.keys[index.row()]))
+        self.view.pressed.connect(lambda index: desk.open(self.model.keys[index.row()]))
         self.footer = text_label(role="muted")
         self._bar = QProgressBar(textVisible=False)
-        self._labelled = session.editor.project.labelled_at_opening()
+        self._labelled = desk.editor.project.labelled_at_opening()
         self.setLayout(column(self.filter, self.view, self._bar, self.footer, spacing=6, margin=8))
         self._typing = QTimer(self, singleShot=True, interval=150)
         self._typing.timeout.connect(self._run_query)
         self.filter.changed.connect(self._typing.start)
-        session.photo_changed.connect(self._follow)
-        session.order_changed.connect(self._follow)
-        session.order_changed.connect(self._show_progress)
-        session.editor.on_change.append(self._on_change)
-        session.workspace.labels_changed.connect(self._on_saved)
-        for signal in (session.workspace.predictions_changed, session.workspace.threshold_changed):
+        desk.photo_changed.connect(self._follow)
+        desk.order_changed.connect(self._follow)
+        desk.order_changed.connect(self._show_progress)
+        desk.editor.on_change.append(self._on_change)
+        desk.workspace.labels_changed.connect(self._on_saved)
+        for signal in (desk.workspace.predictions_changed, desk.workspace.threshold_changed):
             signal.connect(self.model.expire)
         self._show_progress()
 
@@ -157,7 +158,7 @@ class PhotoList(QWidget):
         self.model.expire(keys)
 
     def _on_saved(self, keys: list[str]) -> None:
-        project = self._session.editor.project
+        project = self._desk.editor.project
         self._labelled -= set(keys)
         self._labelled |= {key for key in keys if key in project and project.label_path(key)}
         if not keys:  # a photo was discarded
@@ -166,7 +167,7 @@ class PhotoList(QWidget):
         self._show_progress()
 
     def _follow(self) -> None:
-        if (place := self._session.place_of.get(self._session.key)) is None:
+        if (place := self._desk.place_of.get(self._desk.key)) is None:
             self.view.clearSelection()
         else:
             # A page at a time, which keeps the coming photos in view and most steps from scrolling.
@@ -178,7 +179,7 @@ class PhotoList(QWidget):
             self.view.setCurrentIndex(self.model.index(place))
 
     def _show_progress(self) -> None:
-        photos, listed = self._session.editor.project.photos, len(self._session.order)
+        photos, listed = self._desk.editor.project.photos, len(self._desk.order)
         done = len(self._labelled)
         self._bar.setRange(0, max(len(photos), 1))
         self._bar.setValue(done)
@@ -189,11 +190,11 @@ class PhotoList(QWidget):
 
     def _run_query(self) -> None:
         """Only on request: a list that re-sorted itself with each edit would move under the person's hand."""
-        workspace, query = self._session.workspace, self.filter.query()
+        workspace, query = self._desk.workspace, self.filter.query()
         if self.job:
             self.job.abandon()
         if query == Query():
-            self._session.set_order(workspace.project.photos)
+            self._desk.set_order(workspace.project.photos)
             return
         workspace.flush_requested.emit()
         run, thresholds = workspace.run, workspace.thresholds
@@ -211,6 +212,6 @@ class PhotoList(QWidget):
         self.footer.setText(self.tr("Reading the project…"))
 
     def _take_order(self, keys: list[str]) -> None:
-        self._session.set_order(keys)
-        if keys and self._session.key not in self._session.place_of:
-            self._session.open(keys[0])
+        self._desk.set_order(keys)
+        if keys and self._desk.key not in self._desk.place_of:
+            self._desk.open(keys[0])

@@ -1,4 +1,4 @@
-"""Keeps the canvas showing the session's photo, and fetches its neighbours ahead of time."""
+"""Keeps the canvas showing the desk's photo, and fetches its neighbours ahead of time."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer
 from floragui.core.boxes import Boxes
 from floragui.core.frame import Frame
 from floragui.gui import theme
-from floragui.gui.annotate.session import Session
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.photo_loader import PhotoLoader, Wanted, reduction, wanted
 
@@ -17,9 +17,9 @@ _CLOSE_UP = 7  # how many of its own widths fit across the screen when a box is 
 
 
 class Stage(QObject):
-    def __init__(self, session: Session, canvas: Canvas) -> None:
-        super().__init__(session)
-        self._session, self._canvas = session, canvas
+    def __init__(self, desk: Desk, canvas: Canvas) -> None:
+        super().__init__(desk)
+        self._desk, self._canvas = desk, canvas
         self._wanted: Wanted | None = None
         self._zoomed_by_us = False
         self.loader = PhotoLoader(self)
@@ -27,10 +27,10 @@ class Stage(QObject):
         self.loader.failed.connect(self._on_failed)
         self._slow = QTimer(self, singleShot=True, interval=250)
         self._slow.timeout.connect(lambda: canvas.set_picture(None, self.tr("Loading…")))
-        session.photo_changed.connect(self._on_photo)
-        session.quadrant_changed.connect(self._on_quadrant)
-        session.order_changed.connect(self._fetch)
-        for signal in (session.changed, session.selection_changed, session.class_changed):
+        desk.photo_changed.connect(self._on_photo)
+        desk.quadrant_changed.connect(self._on_quadrant)
+        desk.order_changed.connect(self._fetch)
+        for signal in (desk.changed, desk.selection_changed, desk.class_changed):
             signal.connect(self._on_content)
         canvas.view_changed.connect(self._on_view)
 
@@ -39,14 +39,14 @@ class Stage(QObject):
         box = np.asarray(xyxy, np.float32)
         reach = max((box[2:] - box[:2]).max() * _CLOSE_UP, 400) / 2
         centre = (box[:2] + box[2:]) / 2
-        if reach < max(self._session.size) / 2:
+        if reach < max(self._desk.size) / 2:
             self._show_area(np.concatenate([centre - reach, centre + reach]))
-        shown = self._session.shown
+        shown = self._desk.shown
         rows = shown.rows_at(Boxes.of([box], [""]))
-        self._session.select(rows[rows >= 0])
+        self._desk.select(rows[rows >= 0])
 
     def bring_into_view(self, row: int) -> None:
-        view, box = self._canvas.view, self._session.shown.boxes.xyxy[row]
+        view, box = self._canvas.view, self._desk.shown.boxes.xyxy[row]
         if (box[:2] < view.visible[:2]).any() or (box[2:] > view.visible[2:]).any():
             view.centre_on(box)
             self._canvas.view_moved()
@@ -57,28 +57,28 @@ class Stage(QObject):
         self._canvas.view_moved()
 
     def _on_photo(self) -> None:
-        session, canvas = self._session, self._canvas
+        desk, canvas = self._desk, self._canvas
         canvas.scene.active_quadrant = None
-        canvas.view.set_photo_size(session.size)
+        canvas.view.set_photo_size(desk.size)
         # The person's own zoom carries over to the next photo; a close-up of a quadrant or box does not.
         if self._zoomed_by_us:
             self._zoomed_by_us = False
             canvas.view.fit_to("window")
         self._wanted = None
         self._slow.stop()
-        canvas.set_picture(None, session.photo_problem or "")
-        if not session.photo_problem:
+        canvas.set_picture(None, desk.photo_problem or "")
+        if not desk.photo_problem:
             self._slow.start()
         canvas.view_changed.emit()
 
     def _on_view(self) -> None:
-        session = self._session
+        desk = self._desk
         if (
-            session.key
-            and not session.photo_problem
+            desk.key
+            and not desk.photo_problem
             and (not self._wanted or self._wanted.reduce != self._reduction())
         ):
-            self._wanted = self._wish(session.key)
+            self._wanted = self._wish(desk.key)
             self._take_picture()
             self._fetch()
 
@@ -86,16 +86,16 @@ class Stage(QObject):
         return reduction(self._canvas.view.scale * self._canvas.devicePixelRatioF() * zoom)
 
     def _wish(self, key: str, zoom: float = 1) -> Wanted:
-        return wanted(self._session.workspace.project.photo_path(key), self._reduction(zoom))
+        return wanted(self._desk.workspace.project.photo_path(key), self._reduction(zoom))
 
     def _fetch(self) -> None:
         if self._wanted is None:
             return
         wishes = [self._wanted]
         if self.loader.has(self._wanted):  # until then, the photo on screen has the processor to itself
-            ahead, behind, further = map(self._session.neighbour, (1, -1, 2))
+            ahead, behind, further = map(self._desk.neighbour, (1, -1, 2))
             wishes += [self._wish(key) for key in (ahead, behind, further) if key]
-            wishes.append(self._wish(self._session.key, zoom=2))
+            wishes.append(self._wish(self._desk.key, zoom=2))
         self.loader.fetch(wishes)
 
     def _take_picture(self) -> None:
@@ -113,28 +113,26 @@ class Stage(QObject):
     def _on_failed(self, photo: Wanted, message: str) -> None:
         if photo == self._wanted and not self._canvas.ready:
             self._slow.stop()
-            self._session.photo_problem = message
+            self._desk.photo_problem = message
             self._canvas.set_picture(None, message)
-            self._session.refresh()
+            self._desk.refresh()
 
     def _on_content(self) -> None:
-        session, canvas = self._session, self._canvas
-        canvas.editable = session.editable
-        if session.current_class is not None:
-            canvas.drawing_colour = theme.class_colour(session.current_class)
-        canvas.set_content(session.content, session.selection)
+        desk, canvas = self._desk, self._canvas
+        canvas.editable = desk.editable
+        if desk.current_class is not None:
+            canvas.drawing_colour = theme.class_colour(desk.current_class)
+        canvas.set_content(desk.content, desk.selection)
 
     def _on_quadrant(self) -> None:
-        session, canvas = self._session, self._canvas
-        canvas.scene.active_quadrant = session.active_quadrant
-        if session.active_quadrant is None:
+        desk, canvas = self._desk, self._canvas
+        canvas.scene.active_quadrant = desk.active_quadrant
+        if desk.active_quadrant is None:
             self._zoomed_by_us = False
             canvas.view.fit_to("window")
             canvas.view_moved()
             return
-        corners = (session.content.frame or Frame.whole(session.size)).quadrant_corners(
-            session.active_quadrant
-        )
+        corners = (desk.content.frame or Frame.whole(desk.size)).quadrant_corners(desk.active_quadrant)
         low, high = corners.min(axis=0), corners.max(axis=0)
         margin = (high - low) * _QUADRANT_MARGIN
         self._show_area(np.concatenate([low - margin, high + margin]))

@@ -5,14 +5,14 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from floragui.core.errors import FloraError
 from floragui.gui.annotate.controls import drop_down, refill, unfocused
-from floragui.gui.annotate.session import Session
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.widgets import column, icon_button, row, text_label, tooltip
 
 
 class ThresholdPanel(QWidget):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
         super().__init__(parent)
-        self._session, self._workspace = session, session.workspace
+        self._desk, self._workspace = desk, desk.workspace
         self._moved: dict[str, float] | None = None
         self.slider = unfocused(QSlider(Qt.Orientation.Horizontal))
         self.slider.setRange(1, 99)
@@ -44,7 +44,7 @@ class ThresholdPanel(QWidget):
     def _on_run(self) -> None:
         thresholds = self._workspace.thresholds
         if self._moved and self._moved.keys() == thresholds.keys():
-            self._session.editor.use_run(self._workspace.run, self._moved)
+            self._desk.editor.use_run(self._workspace.run, self._moved)
         else:
             self._moved = None
         self.setVisible(self._workspace.run is not None)
@@ -64,8 +64,8 @@ class ThresholdPanel(QWidget):
         shift = (hundredths - round(100 * sum(chosen.values()) / len(chosen))) / 100
         moved = {name: min(max(round(value + shift, 2), 0.01), 0.99) for name, value in chosen.items()}
         self._moved = (self._moved or self._workspace.thresholds) | moved
-        self._session.editor.use_run(self._workspace.run, self._moved)
-        self._session.refresh()
+        self._desk.editor.use_run(self._workspace.run, self._moved)
+        self._desk.refresh()
         self._show()
         self._rest.start()
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QColorDialog, QFormLayout, QMenu, QSlider, QWidget
 
 from floragui.gui import theme
 from floragui.gui.annotate.commands import Commands
-from floragui.gui.annotate.session import Session
+from floragui.gui.annotate.desk import Desk
 from floragui.gui.canvas.photo_layer import Tone
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.widgets import button
@@ -18,8 +18,8 @@ _BRIGHTNESS_STEP = 15
 
 
 class ViewCommands(Commands):
-    def __init__(self, session: Session, canvas: Canvas) -> None:
-        super().__init__(session, canvas)
+    def __init__(self, desk: Desk, canvas: Canvas) -> None:
+        super().__init__(desk, canvas)
         command, switch = self.command, self.switch
         self.zoom_in = command(
             self.tr("Zoom in"), partial(self._zoom, 1), ["Ctrl++", "+"], "zoom-in", repeats=True
@@ -38,7 +38,7 @@ class ViewCommands(Commands):
             self.tr("Line colour of the current class…"),
             self.pick_colour,
             "Ctrl+L",
-            needs=lambda: session.current_class,
+            needs=lambda: desk.current_class,
         )
         self.captions = switch(
             self.tr("Class names on boxes"),
@@ -69,10 +69,10 @@ class ViewCommands(Commands):
         self.tone_menu = self._tone_menu()
 
     def pick_colour(self, name: str | None = None) -> None:
-        name = name or self.session.current_class or ""
+        name = name or self.desk.current_class or ""
         if (colour := QColorDialog.getColor(theme.class_colour(name), self.canvas)).isValid():
             theme.choose_class_colour(name, colour)
-            self.session.class_changed.emit()
+            self.desk.class_changed.emit()
 
     def _set(self, option: str, on: bool) -> None:
         setattr(self.canvas.scene, option, on)
@@ -84,14 +84,14 @@ class ViewCommands(Commands):
         self.canvas.zoom_to(scale + direction * max(_ZOOM_STEP, scale / 20 if scale > 2 else 0))
 
     def _fit(self, fit: Literal["window", "width"]) -> None:
-        self.session.enter_quadrant(None)
+        self.desk.enter_quadrant(None)
         self.canvas.view.fit_to(fit)
         self.canvas.view_moved()
 
     def _hide(self, hidden: bool) -> None:
-        session = self.session
-        session.all_hidden, session.hidden_ids, session.only_class = hidden, set(), None
-        session.refresh()
+        desk = self.desk
+        desk.all_hidden, desk.hidden_ids, desk.only_class = hidden, set(), None
+        desk.refresh()
         self.say(self.tr("Boxes are hidden. Ctrl+A shows them.") if hidden else "")
 
     def _slider(self) -> QSlider:

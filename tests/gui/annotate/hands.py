@@ -24,12 +24,12 @@ class Hands:
     def __init__(self, window, qtbot):
         self.window, self.qtbot = window, qtbot
         self.page = window.view.page("annotate")
-        self.canvas, self.session, self.workspace = self.page.canvas, self.page.session, self.page.workspace
+        self.canvas, self.desk, self.workspace = self.page.canvas, self.page.desk, self.page.workspace
         self.wait_for_photo()
 
     def wait_for_photo(self):
         QApplication.processEvents()
-        self.qtbot.waitUntil(lambda: bool(self.canvas.ready or self.session.photo_problem))
+        self.qtbot.waitUntil(lambda: bool(self.canvas.ready or self.desk.photo_problem))
 
     def press(self, *keys):
         for key in keys:
@@ -116,15 +116,15 @@ class Hands:
 
     @property
     def boxes(self):
-        return self.session.shown.boxes.xyxy.tolist()
+        return self.desk.shown.boxes.xyxy.tolist()
 
     @property
     def labels(self):
-        return self.session.shown.boxes.labels
+        return self.desk.shown.boxes.labels
 
     @property
     def selected(self):
-        return self.session.shown.boxes.xyxy[self.session.selection].tolist()
+        return self.desk.shown.boxes.xyxy[self.desk.selection].tolist()
 
     @property
     def message(self):
@@ -133,7 +133,7 @@ class Hands:
     def on_disk(self, key=None):
         """The label file, once autosave has had its turn."""
         self.qtbot.waitUntil(lambda: not self.workspace.editor.unsaved)
-        return read_labels(self.workspace.project, key or self.session.key)
+        return read_labels(self.workspace.project, key or self.desk.key)
 
 
 def near(box, expected):

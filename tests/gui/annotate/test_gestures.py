@@ -38,7 +38,7 @@ def test_squares_by_ctrl_and_by_a_switch_that_ctrl_does_not_cancel(hands):
     hands.press("Ctrl+Shift+R")
     QTest.keyClick(hands.window.windowHandle(), Qt.Key.Key_Control)
     hands.draw([500, 500, 540, 700])
-    sizes = hands.session.shown.boxes.sizes[2:]
+    sizes = hands.desk.shown.boxes.sizes[2:]
     assert (sizes[:, 0] == sizes[:, 1]).all()
     assert near(sizes[:, 0], [200, 200, 200])
 
@@ -185,9 +185,9 @@ def test_the_box_list_follows_selects_hides_and_marks_difficult(hands):
     hands.press("T")
     assert not panel.difficult.isChecked()
     hands.click_widget(view.viewport(), view.visualRect(model.index(0)).topLeft() + QPoint(10, 10))
-    assert hands.session.content.visible.tolist() == [False, True, True]
+    assert hands.desk.content.visible.tolist() == [False, True, True]
     hands.pick(panel.only, "bloom")
-    assert hands.session.content.visible.tolist() == [False, False, True]
+    assert hands.desk.content.visible.tolist() == [False, False, True]
     hands.press("Ctrl+Shift+L")
     assert not panel.isVisible()
 
@@ -195,7 +195,7 @@ def test_the_box_list_follows_selects_hides_and_marks_difficult(hands):
 def test_ctrl_v_adds_the_previous_photos_boxes_but_not_its_verified_flag(hands):
     hands.press("Space", "D", "Ctrl+V", "Ctrl+V")
     assert hands.boxes == [SMALL, BIG, FAR, *SURE]
-    assert not hands.session.content.verified
+    assert not hands.desk.content.verified
     assert hands.on_disk() is None
 
 

@@ -93,7 +93,7 @@ def test_an_unreadable_label_file_or_photo_is_named_and_left_alone(hands, folder
     assert "b.xml" in hands.page.notices.file_problem.label.text()
     assert (folder / "b.xml").read_bytes() == b"<annotation><object>"
     hands.press("D", "Return", "Return")
-    assert "cut off" in hands.session.photo_problem and hands.on_disk("c.jpg") is None
+    assert "cut off" in hands.desk.photo_problem and hands.on_disk("c.jpg") is None
 
 
 def test_an_earlier_version_is_restored(hands):
@@ -113,7 +113,7 @@ def test_save_as_load_and_the_format_of_new_files(hands, folder, tmp_path_factor
     assert hands.on_disk().boxes.labels == ["bud", "bud", "bloom"] and (folder / "c.txt").exists()
     hands.click((850, 550))
     hands.press("T")
-    assert "no place" in hands.message and not hands.session.shown.boxes.difficult.any()
+    assert "no place" in hands.message and not hands.desk.shown.boxes.difficult.any()
 
 
 def test_discarding_a_photo_asks_and_sends_its_labels_along(hands, tmp_path_factory, monkeypatch):
@@ -125,4 +125,4 @@ def test_discarding_a_photo_asks_and_sends_its_labels_along(hands, tmp_path_fact
     hands.answer("Move to the trash")
     hands.press("Ctrl+Shift+D")
     assert sorted(path.name for path in trash.iterdir()) == ["a.jpg", "a.xml"]
-    assert hands.session.order == ["b.jpg", "c.jpg", "d.jpg"]
+    assert hands.desk.order == ["b.jpg", "c.jpg", "d.jpg"]

@@ -29,26 +29,26 @@ def test_enter_accepts_the_photo_as_it_stands_and_undo_takes_that_back(hands, fo
     hands.drag((850, 150), (950, 150))
     assert (hands.page.headline.figure.text(), hands.on_disk()) == ("3", None)
     hands.press("Return")
-    assert hands.session.key == "c.jpg"
+    assert hands.desk.key == "c.jpg"
     assert len(hands.on_disk("b.jpg").boxes) == 3
     assert suggested_by(hands.workspace.project) == {"b.jpg": {"hash of stand-in"}}
     assert hands.page.photo_list.footer.text() == "2 of 4 done"
     hands.press("Ctrl+Z")
-    assert (hands.session.key, hands.on_disk(), hands.session.pending) == ("b.jpg", None, 2)
+    assert (hands.desk.key, hands.on_disk(), hands.desk.pending) == ("b.jpg", None, 2)
     hands.press("Ctrl+Y")
     assert len(hands.on_disk().boxes) == 3
 
 
 def test_a_blank_photo_becomes_a_zero_only_on_a_second_enter(hands):
     hands.press("D", "D", "Return")
-    assert (hands.session.key, hands.on_disk(), hands.page.headline.figure.text()) == ("c.jpg", None, "–")
+    assert (hands.desk.key, hands.on_disk(), hands.page.headline.figure.text()) == ("c.jpg", None, "–")
     hands.press("Return")
     assert len(hands.on_disk("c.jpg").boxes) == 0
 
 
 def test_hidden_suggestions_are_not_accepted_unseen(hands):
     hands.press("D", "Ctrl+H", "Return")
-    assert hands.on_disk("b.jpg") is None and hands.session.content.visible.all()
+    assert hands.on_disk("b.jpg") is None and hands.desk.content.visible.all()
 
 
 def test_the_labelimg_rhythm_saves_a_hand_drawn_photo_but_not_a_half_reviewed_one(hands):
@@ -75,13 +75,13 @@ def test_half_the_quadrants_outlast_closing_and_a_new_model_and_do_not_count(han
     hands.press("Q")
     hands.hover((850, 150))
     hands.press("X", "Q")
-    assert hands.session.active_quadrant == 2
+    assert hands.desk.active_quadrant == 2
     hands.window.close()
     project = hands.workspace.project
     predict(project, {"b.jpg": Boxes.of([*SURE, FAINT], ["bud"] * 5, [0.9] * 5)}, model="second")
 
     again = hands_on(folder)
-    assert (again.session.key, again.session.content.done_quadrants) == ("b.jpg", {0, 1})
+    assert (again.desk.key, again.desk.content.done_quadrants) == ("b.jpg", {0, 1})
     assert again.boxes == [SURE[0], *SURE[2:]]
     assert again.page.headline.status.text() == "In progress"
     assert list(finished_labels(project)[0]) == ["a.jpg"]
@@ -110,7 +110,7 @@ def test_p_asks_for_this_photo_and_a_run_that_ends_in_mid_drag_does_no_harm(hand
     assert near(hands.boxes[0], [160, 360, 240, 440]) and hands.boxes[1:] == [BIG, FAR, FAINT]
     assert len(hands.on_disk().boxes) == 3
     hands.press("S")
-    assert hands.session.pending == 0
+    assert hands.desk.pending == 0
 
 
 def test_only_the_first_box_of_a_new_project_asks_for_a_class(hands_on, tmp_path):
@@ -163,13 +163,13 @@ def test_a_frame_is_clicked_adjusted_and_copied_and_decides_the_count(hands):
     assert hands.page.headline.figure.text() == "2"
     hands.drag((700, 450), (1150, 780))
     assert hands.page.headline.figure.text() == "3"
-    frame = hands.session.content.frame
+    frame = hands.desk.content.frame
     hands.drag((50, 50), (900, 600))
-    assert hands.session.content.frame == frame and "cross" in hands.message
+    assert hands.desk.content.frame == frame and "cross" in hands.message
     hands.answer("All")
     hands.page.frames.to_others.trigger()
     assert hands.on_disk().boxes.xyxy.tolist() == [SMALL, BIG, FAR]
-    assert all_frames(hands.workspace.project) == dict.fromkeys(hands.session.order, frame)
+    assert all_frames(hands.workspace.project) == dict.fromkeys(hands.desk.order, frame)
     hands.press("Ctrl+Z")
     assert hands.on_disk("b.jpg") is None and list(all_frames(hands.workspace.project)) == ["a.jpg"]
 
@@ -181,19 +181,19 @@ def test_a_frame_that_is_plain_to_see_is_proposed(hands_on, tmp_path, qtbot):
     )
     hands = hands_on(tmp_path)
     hands.press("F")
-    qtbot.waitUntil(lambda: hands.session.content.frame is not None, timeout=20_000)
-    assert np.array(hands.session.content.frame.corners) == pytest.approx(np.array(frame.corners), abs=6)
+    qtbot.waitUntil(lambda: hands.desk.content.frame is not None, timeout=20_000)
+    assert np.array(hands.desk.content.frame.corners) == pytest.approx(np.array(frame.corners), abs=6)
 
 
 def test_the_list_filters_and_stepping_follows_it(hands, qtbot):
     photos = hands.page.photo_list
     predict(hands.workspace.project, {"d.jpg": SUGGESTED})
     hands.pick(photos.filter.status, "Suggested")
-    qtbot.waitUntil(lambda: hands.session.order == ["b.jpg", "d.jpg"])
+    qtbot.waitUntil(lambda: hands.desk.order == ["b.jpg", "d.jpg"])
     hands.press("Return")
-    assert hands.session.key == "d.jpg"
+    assert hands.desk.key == "d.jpg"
     hands.click_widget(photos.view.viewport(), photos.view.visualRect(photos.model.index(0)).center())
-    assert hands.session.key == "b.jpg"
+    assert hands.desk.key == "b.jpg"
     qtbot.waitUntil(lambda: getattr(photos.model.summary("b.jpg"), "counts", None) == {"bud": 4})
 
 

@@ -1,9 +1,11 @@
 """A training's loss and accuracy, drawn as they arrive."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QBrush, QColor
 from PySide6.QtWidgets import QWidget
 
 from floragui.core.chart import series_colour
+from floragui.gui import theme
 from floragui.gui.charts import ThemedPlot
 from floragui.gui.widgets import card, column, row, text_label
 
@@ -16,13 +18,13 @@ class Curves(QWidget):
             plot.set_titles(self.tr("Share of the time (%)"), title)
             plot.getPlotItem().setXRange(0, 100)
         accuracy.getPlotItem().setYRange(0, 1)
-        accuracy.getPlotItem().addLegend(offset=(8, 4))
+        accuracy.getPlotItem().addLegend(offset=(-8, -4), labelTextColor=theme.colour("muted"))
         self.lines = {
-            "loss": loss.getPlotItem().plot(pen={"color": series_colour(1), "width": 2}, antialias=True)
+            "loss": loss.getPlotItem().plot(pen={"color": series_colour(3), "width": 2}, antialias=True)
         }
         for name, title, colour, style in (
             ("ap50", "AP50", series_colour(0), Qt.PenStyle.SolidLine),
-            ("ap50_95", "AP50-95", series_colour(2), Qt.PenStyle.DashLine),
+            ("ap50_95", "AP50-95", series_colour(1), Qt.PenStyle.DashLine),
         ):
             pen = {"color": colour, "width": 2, "style": style}
             self.lines[name] = accuracy.getPlotItem().plot(
@@ -31,7 +33,7 @@ class Curves(QWidget):
                 symbol="o",
                 symbolSize=7,
                 symbolPen=None,
-                symbolBrush=colour,
+                symbolBrush=QBrush(QColor(colour)),
                 antialias=True,
             )
         self._points: dict[str, list[tuple[float, float]]] = {name: [] for name in self.lines}

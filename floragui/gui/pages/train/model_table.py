@@ -1,5 +1,6 @@
 """The models at hand, with what each has learnt and how well and how fast it works."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from floragui.core.limits import MEGABYTE
@@ -24,6 +25,8 @@ class ModelTable(QTableWidget):
         self.setHorizontalHeaderLabels(headings)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setSectionResizeMode(3, QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setMinimumSectionSize(84)
         self.verticalHeader().hide()
         self.setShowGrid(False)
         self.setWordWrap(False)

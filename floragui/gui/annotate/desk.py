@@ -14,7 +14,7 @@ from floragui.project.snapshot import Snapshot
 from floragui.project.suggestions import Shown, show
 
 
-class Session(QObject):
+class Desk(QObject):
     photo_changed = Signal()
     changed = Signal()  # the photo's boxes, or which of them are hidden
     selection_changed = Signal()
