@@ -18,7 +18,7 @@ from floragui.core.frame import Frame
 from floragui.formats.photos import encode_jpeg
 from floragui.project.folder import Project
 from floragui.project.saving import save_labels
-from floragui.workflows.demo.canopy import draw_canopy
+from floragui.workflows.demo.canopy import SHOOT, draw_canopy
 
 LICENCE = (
     "Weights: MIT. Trained on the tea shoot data set of H.-C. Chen (2024), CC BY 4.0 and MIT, "
@@ -34,7 +34,10 @@ def add_drawn_tiles(folder: Path) -> None:
     frame = Frame([(620, 170), (3010, 210), (3090, 2560), (560, 2520)])
     tiles = {}
     for number, (left, top) in enumerate(ORIGINS * 2):
-        picture, boxes = draw_canopy(3648, 2736, 140, FIRST_SEED + number, frame=frame, marked=True)
+        picture, boxes = draw_canopy(
+            3648, 2736, 130, FIRST_SEED + number, blooms=30, frame=frame, marked=True
+        )
+        boxes = boxes[np.array(boxes.labels) == SHOOT]  # The blooms are there to be ignored.
         whole = boxes.xyxy - np.float32([left, top, left, top])
         seen = clip(whole, SIDE, SIDE)
         name = f"drawn-{number}.jpg"

@@ -80,7 +80,7 @@ class _Grid(QTableView):
         self.setWordWrap(False)
         self.setTextElideMode(Qt.TextElideMode.ElideLeft)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
-        self.horizontalHeader().setDefaultSectionSize(82)
+        self.horizontalHeader().setDefaultSectionSize(100)
         self.setColumnWidth(0, 260)
 
     def commitData(self, editor: QWidget) -> None:

@@ -27,6 +27,8 @@ _FRAME_CM = 33.3
 _FRAME_SIDE_PX = 2380
 # Shoots in a photo: the treatment's mean, times the factors of its block and its date.
 _TREATMENTS = {"control": 112, "compost": 132, "nitrogen": 152}
+# The bundled model does not know blooms, which gives the Train page something to teach it.
+_BLOOMS = {"control": 22, "compost": 15, "nitrogen": 8}
 _BLOCKS = {"1": 0.95, "2": 1.0, "3": 1.07}
 _DATES = {"2026-03-14": 0.88, "2026-03-21": 1.12}
 _PLANTS = ("T1", "T2")
@@ -42,7 +44,8 @@ class _Photo:
 
     @property
     def labelled(self) -> bool:
-        return self.seed % 7 in (3, 6)
+        """One plant of every plot on the last date, so that each plot has a share of blooms."""
+        return self.layout_row["plant"] == _PLANTS[0] and self.layout_row["date"] == max(_DATES)
 
 
 def draw_trial(folder: Path, progress: Progress = SILENT, scale: float = 1.0) -> Project:
@@ -106,8 +109,9 @@ def _plan() -> list[_Photo]:
 
 def _draw(folder: Path, scale: float, photo: _Photo) -> Boxes:
     width, height, frame = round(_WIDTH * scale), round(_HEIGHT * scale), Frame(photo.frame_corners * scale)
+    blooms = _BLOOMS[photo.layout_row["treatment"]] + photo.seed % 5
     pixels, boxes = draw_canopy(
-        width, height, photo.shoots, photo.seed, scale=scale, frame=frame, marked=True
+        width, height, photo.shoots, photo.seed, blooms=blooms, scale=scale, frame=frame, marked=True
     )
     path = folder / photo.layout_row["photo"]
     if not path.exists():
@@ -116,7 +120,7 @@ def _draw(folder: Path, scale: float, photo: _Photo) -> Boxes:
 
 
 def _with_slips(boxes: Boxes, seed: int) -> Boxes:
-    """A shoot left out here and one boxed twice there, for the mistakes queue to find."""
+    """A box left out here and one boxed twice there, for the mistakes queue to find."""
     if seed % 3 == 0:
         return boxes[:-1]
     second = replace(boxes[-1:], xyxy=boxes.xyxy[-1:] + np.array([2, 2, -2, -2], np.float32))
