@@ -11,14 +11,13 @@ from typing import TYPE_CHECKING, Any, Self
 from floragui.core.errors import FloraError, Problem
 from floragui.core.words import translate
 from floragui.formats.bad_file import BadFile
-from floragui.formats.label_file import listed
 from floragui.project.class_lists import ClassLists
-from floragui.project.collection import Collection, read_collection
+from floragui.project.collection import Collection
 from floragui.project.database import NewerFormat
 from floragui.project.listing import LABEL_SUFFIXES, Listing, as_key, list_folder, natural_order
 from floragui.project.pairing import Pairing, split_key
-from floragui.project.sniffing import head_of, resembles_labels
 from floragui.project.state import State
+from floragui.project.strays import Strays
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -54,6 +53,7 @@ class Project:
         self._label_files = {
             key: self._labels.label_files[label] for key, label in self._pairing.label_of.items()
         }
+        self.strays = Strays(self._labels, self._pairing, self.photos, self.name_of)
         self._lock: BaseFileLock | None = None
         self._locked_out = False
         # One save at a time in this process; the edit lock keeps other processes out.
@@ -141,11 +141,11 @@ class Project:
 
     def collection_of(self, key: str) -> Collection | None:
         """The COCO or CreateML file that labels the photo for as long as it has no file of its own."""
-        return self._collections[0].get(key)
+        return self.strays.collections.get(key)
 
     def labelled_at_opening(self) -> set[str]:
         """The photos that had labels when the folder was listed. Looks at no file of theirs."""
-        return {*self._label_files, *self._collections[0]}
+        return {*self._label_files, *self.strays.collections}
 
     def forget(self, key: str) -> None:
         """Drop a photo that is no longer there."""
@@ -161,10 +161,7 @@ class Project:
     def problems(self) -> list[Problem]:
         """What is wrong with the folder itself. Each photo's own problems come with its labels."""
         problems = [*self._listing.problems, *(self._labels.problems if self.labels_dir else [])]
-        messages = self._pairing.unused | {
-            label: _orphan_message(label) for label in self._strays if not label.lower().endswith(".json")
-        }
-        problems += [Problem(self.name_of(self._labels.label_files[f]), text) for f, text in messages.items()]
+        problems += self.strays.problems
         for path in self.class_lists.paths:
             try:
                 self.class_lists.names_in(path)
@@ -178,7 +175,7 @@ class Project:
             )
             for path in self.state_dir.glob("state?*.sqlite")
         ]
-        return sorted([*problems, *self._collections[1]], key=lambda problem: natural_order(problem.file))
+        return sorted(problems, key=lambda problem: natural_order(problem.file))
 
     @property
     def read_only(self) -> bool:
@@ -257,61 +254,9 @@ class Project:
             self._label_files.values()
         )
 
-    @cached_property
-    def _strays(self) -> list[str]:
-        """Label files that are named after no photo."""
-        in_use = (
-            {split_key(label)[::2] for label in self._pairing.label_of.values()}
-            if self._pairing.orphans
-            else ()
-        )
-        strays = []
-        for label in sorted(self._pairing.orphans):
-            folder, _, suffix = split_key(label)
-            head = head_of(self._labels.label_files[label]) or ""
-            if (
-                resembles_labels(suffix, head)
-                if head.strip()
-                else (suffix != ".txt" or (folder, suffix) in in_use)
-            ):
-                strays.append(label)
-        return strays
-
-    @cached_property
-    def _collections(self) -> tuple[dict[str, Collection], list[Problem]]:
-        by_photo: dict[str, Collection] = {}
-        problems = []
-        for label in self._strays if any(o.lower().endswith(".json") for o in self._pairing.orphans) else ():
-            folder, _, suffix = split_key(label)
-            if suffix != ".json":
-                continue
-            path = Path(self._labels.label_files[label])
-            try:
-                collection = read_collection(path, self.photos, folder)
-            except BadFile as error:
-                problems.append(Problem(self.name_of(path), error.reason))
-                continue
-            faults = collection.faults + [
-                f"{key} is also in {by_photo[key].path.name}, which is used"
-                for key in collection.contents
-                if by_photo.setdefault(key, collection) is not collection
-            ]
-            if faults:
-                problems.append(Problem(self.name_of(path), f"Not used: {listed(faults)}."))
-        return by_photo, problems
-
     def _remove_unfinished_saves(self) -> None:
         for name in {*self._listing.unfinished_saves, *self._labels.unfinished_saves}:
             with suppress(OSError):
                 # A recent one may be a colleague's save in progress, which our lock cannot see.
                 if time.time() - Path(name).stat().st_mtime > _ABANDONED_SECONDS:
                     Path(name).unlink()
-
-
-def _orphan_message(label: str) -> str:
-    if "conflict" in label.lower():
-        return (
-            "A sync service kept this second copy because two people changed the labels at once. "
-            "Its boxes are not used. Compare it with the photo's own label file, then remove it."
-        )
-    return "This label file has no photo of the same name, so its boxes are not used."

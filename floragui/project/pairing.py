@@ -37,6 +37,7 @@ class Pairing:
         self.label_of: dict[str, str] = {}
         self.orphans: list[str] = []
         self.unused: dict[str, str] = {}  # label file -> why it is not used
+        self.other_json: list[list[str]] = []  # by folder: named after photos, but not CreateML
         # Stems are compared without case, as Windows does.
         self._by_stem: dict[str, dict[str, list[str]]] = {}
         for key in photos.photos:
@@ -67,6 +68,9 @@ class Pairing:
     def has_twin(self, key: str) -> bool:
         folder, stem, _ = split_key(key)
         return len(self._by_stem[stem.lower()][folder]) > 1
+
+    def photos_named_by(self, label: str) -> list[str]:
+        return self._photos_for(*split_key(label)[:2])[1]
 
     def _pair(self) -> None:
         claims: dict[str, list[tuple[tuple[int, int], str]]] = defaultdict(list)
@@ -103,6 +107,8 @@ class Pairing:
             paths = [self._labels.label_files[label] for label, *_ in group]
             if suffix == ".xml" or (suffix == ".txt" and is_yolo) or are_labels(suffix, paths):
                 yield from group
+            elif suffix == ".json":
+                self.other_json.append([label for label, *_ in group])
 
     def _by_full_name(self, stem: str) -> dict[str, list[str]]:
         """The photos that a file such as `a.jpg.xml` is named after, by folder."""

@@ -10,6 +10,8 @@ _HEAD_BYTES = 4096
 _FILES_SAMPLED = 25
 _VOC = re.compile(r"<annotation[\s>/]")
 _CREATEML_OR_COCO = re.compile(r'"(?:annotations?|images|categories|licenses)"\s*:\s*\[')
+_LABELME = re.compile(r'"shapes"\s*:\s*\[|"imageData"\s*:')
+_CVAT = re.compile(r"<annotations>\s*<(?:version|meta|image)\b")
 
 
 def head_of(path: str) -> str | None:
@@ -29,13 +31,25 @@ def resembles_labels(suffix: str, head: str) -> bool:
     return bool(_CREATEML_OR_COCO.search(head))
 
 
+def is_labelme(head: str) -> bool:
+    return bool(_LABELME.search(head))
+
+
+def is_cvat(head: str) -> bool:
+    return bool(_CVAT.search(head))
+
+
+def spread_of(files: Sequence[str]) -> Sequence[str]:
+    return files[:: -(-len(files) // _FILES_SAMPLED)]
+
+
 def are_labels(suffix: str, paths: Sequence[str]) -> bool:
     """Whether one folder's files that are named after photos hold labels, judged by a spread of them.
 
     Judging them together lets a damaged file among sound ones be reported instead of ignored.
     """
     says_nothing = True
-    for path in paths[:: -(-len(paths) // _FILES_SAMPLED)]:
+    for path in spread_of(paths):
         head = head_of(path) or ""
         if resembles_labels(suffix, head):
             return True

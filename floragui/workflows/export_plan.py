@@ -112,7 +112,10 @@ def _needs_redrawing(project: Project, key: str) -> bool:
 
 
 def _splits(project: Project, labels: Mapping[str, Labels], problems: list[Problem]) -> dict[str, str]:
-    rows = with_origins(labels, read_layout(project))
+    layout = read_layout(project, "day-first")  # Dates play no part here.
+    if not layout.rows:
+        problems += layout.problems
+    rows = with_origins(labels, layout)
     for first, *copies in identical_photos(project, labels):
         rows |= {key: rows[first]._replace(split=rows[key].split) for key in copies}
     split = split_photos({key: found.boxes for key, found in labels.items()}, rows)

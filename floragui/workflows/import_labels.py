@@ -7,22 +7,26 @@ from pathlib import Path
 import numpy as np
 
 from floragui.core.errors import FloraError, Problem
+from floragui.core.limits import MAX_LABEL_FILE_BYTES
 from floragui.core.words import translate
+from floragui.formats import labelme
 from floragui.formats.bad_file import BadFile
 from floragui.formats.label_file import Size
+from floragui.formats.limited import read_limited
 from floragui.formats.photos import photo_size
 from floragui.project.collection import read_collection
 from floragui.project.folder import Project
 from floragui.project.label_index import problem_of
 from floragui.project.labels import Flaw, Labels, labels_from, read_labels
 from floragui.project.saving import save_labels
+from floragui.project.sniffing import head_of, is_labelme
 from floragui.workflows.job import SILENT, Progress
 from floragui.workflows.losses import losses
 
 
 @dataclass(frozen=True)
 class ImportOptions:
-    source: Path  # a COCO or CreateML file, or a folder of label files
+    source: Path  # a COCO or CreateML file, or a folder of label files, which may be LabelMe's
     replace: bool = False  # Also for photos that have labels, which become an earlier version.
     scale: bool = False  # Stretch boxes that were drawn on a picture of another size.
 
@@ -47,7 +51,7 @@ def plan_import(project: Project, options: ImportOptions, progress: Progress = S
     plan, kept = ImportPlan({}, {}, [], source.problems), 0
     for done, key in enumerate(source.photos):
         step(done, len(source.photos))
-        if project.label_file(key) and not options.replace:
+        if source.would_replace(project, key) and not options.replace:
             kept += 1
             continue
         try:
@@ -66,13 +70,15 @@ def plan_import(project: Project, options: ImportOptions, progress: Progress = S
     if not source.photos:
         cause = f" {source.problems[0].message}" if source.problems else ""
         raise FloraError(f"{options.source.name} holds no labels for this project's photos.{cause}")
-    replaced = sum(project.label_file(key) is not None for key in plan.photos)
+    replaced = sum(source.would_replace(project, key) for key in plan.photos)
+    empty = sum(not len(labels.boxes) for labels in plan.photos.values())
     counted = [
         (translate("Import", "Photos that keep the labels they already have: {count}."), kept),
         (
             translate("Import", "Photos whose labels are replaced, and kept as an earlier version: {count}."),
             replaced,
         ),
+        (translate("Import", "Photos listed with no boxes, which will count as zero: {count}."), empty),
     ]
     plan.notes.extend(text.format(count=f"{count:,}") for text, count in counted if count)
     plan.notes.extend(losses(plan.photos.values(), project.label_format))
@@ -98,12 +104,20 @@ def import_labels(project: Project, plan: ImportPlan, progress: Progress = SILEN
 class _Source:
     def __init__(self, project: Project, path: Path) -> None:
         self._project, self._collection = project, None
+        self._labelme: dict[str, Path] = {}
         if path.is_dir():
-            self._project = Project.open(project.root, labels=path)
-            self.photos = [
-                key for key in self._project.photos if key in project and self._project.label_path(key)
-            ]
-            self.problems = list(self._project.problems)
+            self._project = folder = Project.open(project.root, labels=path)
+            self._labelme = {
+                key: file for key, file in folder.strays.labelme_files.items() if not folder.label_path(key)
+            }
+            self.photos = [key for key in folder.photos if key in project and self._file_of(key)]
+            taken = set(map(folder.name_of, self._labelme.values()))
+            self.problems = [problem for problem in folder.problems if problem.file not in taken]
+        elif path.suffix.lower() != ".json" or is_labelme(head_of(str(path)) or ""):
+            raise FloraError(
+                f"{path.name} is not a COCO or CreateML .json file. "
+                "For Pascal VOC, YOLO or LabelMe, give the folder that holds the label files."
+            )
         else:
             inside = path.is_relative_to(project.root)
             self._collection = read_collection(
@@ -114,12 +128,27 @@ class _Source:
                 Problem(path.name, f"Not imported: {fault}.") for fault in self._collection.faults
             ]
 
+    def would_replace(self, project: Project, key: str) -> bool:
+        """Labels that the project reads from a file for many photos count too, unless it is this source."""
+        present = project.label_path(key)
+        return bool(project.label_file(key) or (present and present != self._file_of(key)))
+
     def read(self, key: str, size: Size) -> Labels | None:
-        if self._collection is None:
-            return read_labels(self._project, key, size)
-        return labels_from(
-            self._project, self._collection.path, self._collection.contents[key], size, about=key
-        )
+        if self._collection:
+            path, content = self._collection.path, self._collection.contents[key]
+            return labels_from(self._project, path, content, size, about=key)
+        if file := self._labelme.get(key):
+            try:
+                content = labelme.read(read_limited(file, MAX_LABEL_FILE_BYTES))
+            except BadFile as error:
+                raise BadFile(error.reason, file) from error
+            return labels_from(self._project, file, content, size)
+        return read_labels(self._project, key, size)
+
+    def _file_of(self, key: str) -> Path | None:
+        if self._collection:
+            return self._collection.path
+        return self._labelme.get(key) or self._project.label_path(key)
 
 
 def _stretched(labels: Labels | None, size: Size) -> Labels | None:

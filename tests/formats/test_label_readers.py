@@ -11,7 +11,7 @@ import pytest
 from floragui.core import limits
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
-from floragui.formats import class_list, voc
+from floragui.formats import class_list, labelme, voc
 from floragui.formats.photos import photo_date, photo_size, read_photo
 from floragui.formats.yolo import YoloFile
 from floragui.project.collection import read_collection
@@ -129,6 +129,17 @@ def test_a_damaged_collection_is_refused_or_read(project, document):
         with suppress(FloraError):
             for content in read_collection(path, ["a.jpg"]).contents.values():
                 readable += len(labels_from(project, path, content, SIZE).boxes)
+    assert readable
+
+
+def test_a_damaged_labelme_file_is_refused_or_read(project):
+    points = [[10, 12], [30, 24], [20, 20]]
+    shapes = [{"label": "bud", "points": points, "shape_type": "polygon", "group_id": 1}]
+    document = {"shapes": [*shapes, {"label": "bud", "points": points[1:], "shape_type": "circle"}]}
+    retyped, readable = (json.dumps(changed).encode() for changed in json_mutations(document)), 0
+    for data in (*retyped, *mutations(json.dumps(document).encode(), 300)):
+        with suppress(FloraError):
+            readable += len(labels_from(project, project.root / "a.json", labelme.read(data), SIZE).boxes)
     assert readable
 
 

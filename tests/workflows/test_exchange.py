@@ -256,3 +256,54 @@ def test_no_name_in_a_file_leads_to_a_write_outside_the_chosen_folder(tmp_path):
 
     assert {path.name for path in tmp_path.iterdir()} == {"p", "o", "outside.jpg", "c.json"}
     assert {path.name for path in (tmp_path / "o").iterdir()} == set(FORMATS)
+
+
+def test_import_keeps_labels_that_the_project_reads_from_a_coco_file(tmp_path):
+    files = {"p/a.jpg": ..., "p/b.jpg": ..., "p/own.json": coco({"a.jpg": [BUD]})}
+    root = write_files(tmp_path, files | {"c.json": coco({"a.jpg": [BLOOM], "b.jpg": []})}) / "p"
+
+    notes = run_json("import", root, tmp_path / "c.json")["notes"]
+    assert "Photos listed with no boxes, which will count as zero: 1." in notes
+    assert checked(root)[0] == {"a.jpg": [BUD], "b.jpg": []}
+    assert run_json("import", root, root / "own.json")["imported"] == ["a.jpg"]
+
+
+def labelme(*shapes):
+    listed = [
+        dict(zip(("label", "shape_type", "points", "group_id"), shape, strict=False)) for shape in shapes
+    ]
+    return {"version": "5.4.1", "flags": {}, "shapes": listed, "imageWidth": 80, "imageHeight": 60}
+
+
+def test_other_tools_files_are_named_and_labelme_s_can_be_imported(tmp_path):
+    drawn = labelme(
+        ("bud", "rectangle", [[30, 24], [10, 12]]),
+        ("bloom", "polygon", [[40, 30], [50, 30], [45, 40]], 1),
+        ("bloom", "polygon", [[60, 54], [72, 54], [70, 44]], 1),
+        ("bud", "circle", [[20, 40], [23, 44]]),
+    )
+    dotted = labelme(("bud", "point", [[5, 5]]), ("bud", "rectangle", [[10, 12], [30, 24]]))
+    files = {"a.json": drawn, "b.json": dotted, "c.json": {"title": "a sidecar"}, "gone.json": drawn}
+    files["cvat.xml"] = "<annotations>\n<version>1.1</version></annotations>"
+    write_files(tmp_path, files | dict.fromkeys(("a.jpg", "b.jpg", "c.jpg"), ...))
+    before, unread = contents(tmp_path), {"gone.json", "cvat.xml"}
+    assert checked(tmp_path) == (dict.fromkeys(("a.jpg", "b.jpg", "c.jpg")), {"a.json", "b.json", *unread})
+
+    problems = run_json("import", tmp_path, tmp_path)["problems"]
+    assert {problem["file"] for problem in problems} == {"b.json", *unread}
+    photos = {"a.jpg": [BUD, BLOOM, ("bud", (15, 35, 25, 45))], "b.jpg": [BUD], "c.jpg": None}
+    assert checked(tmp_path) == (photos, unread)
+    assert before.items() <= contents(tmp_path).items()
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.xml", voc(BUD)), ("a.json", labelme())])
+def test_a_single_photo_s_file_is_imported_by_its_folder(tmp_path, name, content):
+    write_files(tmp_path, {"p/a.jpg": ..., name: content})
+    with pytest.raises(FloraError, match="give the folder"):
+        run_json("import", tmp_path / "p", tmp_path / name)
+
+
+def test_a_split_export_names_a_layout_that_it_could_not_follow(tmp_path):
+    root = write_files(tmp_path / "p", {"a.jpg": ..., "a.xml": voc(BUD), "layout.csv": b"photo,split\n\xe9"})
+    problems = run_json("export", root, "--format", "voc", "--split", "--out", tmp_path / "out")["problems"]
+    assert [problem["file"] for problem in problems] == ["layout.csv"]

@@ -19,7 +19,7 @@ from floragui.cli.options import json_option, labels_option, project_argument
 def command(
     folder: Path, source: Path, replace: bool, scale: bool, dry_run: bool, labels: Path | None, as_json: bool
 ) -> None:
-    """Bring in labels from a COCO or CreateML file, or a folder of label files."""
+    """Bring in labels from a COCO or CreateML file, or a folder of VOC, YOLO or LabelMe files."""
     from floragui.cli.output import finish
     from floragui.cli.progress import reporting
     from floragui.project.folder import Project
