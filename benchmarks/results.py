@@ -17,6 +17,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
+from benchmarks.links import write_numbered
 from floragui.core.boxes import Boxes
 from floragui.formats.photos import encode_jpeg
 from floragui.gui.pages.counts import CountsPage
@@ -32,7 +33,6 @@ from tests.trials import label
 
 HOME = Path(tempfile.gettempdir()) / "floragui-benchmark-results"
 CLASSES = ("bud", "blooming")
-LINKS_A_FILE = 900  # NTFS allows 1,023
 
 
 def trial(visits: int, labelled_every: int = 10) -> Path:
@@ -45,12 +45,7 @@ def trial(visits: int, labelled_every: int = 10) -> Path:
     scenes = [random_scene(rng, boxes, CLASSES) for boxes in rng.integers(250, 351, 37)]
     lines = ["photo,plot,plant,treatment,block,date,area_m2,row,column"]
     for number in range(360 * visits):
-        path = folder / f"{number}.jpg"
-        path.unlink(missing_ok=True)
-        if number % LINKS_A_FILE:
-            path.hardlink_to(folder / f"{number - number % LINKS_A_FILE}.jpg")
-        else:
-            path.write_bytes(jpeg)
+        path = write_numbered(folder, number, ".jpg", jpeg)
         if number % labelled_every == 0:
             label(folder, path.name, scenes[number % len(scenes)][0])
         block, treatment = divmod(number % 360 // 5, 6)

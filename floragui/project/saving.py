@@ -76,19 +76,6 @@ def read_version(project: Project, key: str, earlier: EarlierVersion) -> Labels:
     return labels_in(project, key, path, earlier.data())
 
 
-def restore_version(project: Project, key: str, earlier: EarlierVersion) -> Labels:
-    """Put an earlier file back, byte for byte. The present one is kept in turn."""
-    labels, data = read_version(project, key, earlier), earlier.data()
-    present = read_labels(project, key)  # Raises for an unreadable file, which is never replaced.
-    with changing(project, key, present.version if present else None) as (path, old):
-        if path.suffix.lower() == earlier.suffix:
-            replace_file(project, key, path, old, data)
-        else:
-            replace_file(project, key, path.with_suffix(earlier.suffix), None, data)
-            replace_file(project, key, path, old, None)
-    return labels
-
-
 def cannot_hold(project: Project, key: str) -> tuple[str, ...]:
     """Which of "difficult" and "verified" the photo's label file has no place for."""
     return UNHELD[Path(project.label_file(key) or project.new_label_path(key)).suffix.lower()]

@@ -14,7 +14,7 @@ from floragui.project.saving import (
     ChangedOutside,
     cannot_hold,
     delete_labels,
-    restore_version,
+    read_version,
     save_copy,
     save_labels,
 )
@@ -313,6 +313,4 @@ def test_history_is_bounded_but_keeps_the_original_and_a_colleague_s_version(ope
     versions = earlier_versions(project, "a.jpg")
     assert len(versions) == 22
     assert [version.data().decode() for version in versions[-2:]] == [voc(BLOOM), RICH]
-    assert pairs(restore_version(project, "a.jpg", versions[0]).boxes) == [("bud", (1, 1, 49, 9))]
-    restore_version(project, "a.jpg", versions[-1])
-    assert text(project, "a.xml") == RICH
+    assert pairs(read_version(project, "a.jpg", versions[0]).boxes) == [("bud", (1, 1, 49, 9))]
