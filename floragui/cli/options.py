@@ -1,8 +1,21 @@
 """Arguments and options that several commands share."""
 
+import math
 from pathlib import Path
+from typing import Any
 
 import click
+
+
+class NumberRange(click.FloatRange):
+    """click's own range lets "nan" through."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        number = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return number
+
 
 project_argument = click.argument(
     "folder", metavar="PROJECT", type=click.Path(exists=True, file_okay=False, path_type=Path)

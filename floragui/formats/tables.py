@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from floragui.core.errors import FloraError
+from floragui.formats.bad_file import BadFile
+from floragui.formats.label_file import decoded
 
 Grid = dict[int, list[str]]  # by row number, as a spreadsheet shows it
 
@@ -28,8 +30,8 @@ def candidate_grids(path: Path) -> Iterator[Grid]:
         yield from _worksheets(path)
         return
     try:
-        text = path.read_bytes().decode("utf-8-sig")
-    except UnicodeDecodeError:
+        text = decoded(path.read_bytes())
+    except BadFile:
         raise FloraError("This is not UTF-8 text. Save it as CSV UTF-8 or as .xlsx.") from None
     for separator in ",;\t":
         rows = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)

@@ -14,6 +14,7 @@ from floragui.project.cache import Cache, Entry, stamp_of
 from floragui.project.folder import Project
 from floragui.project.labels import Flaw, Labels, read_labels, version_of
 from floragui.project.photo_index import OnProgress, WholePhotos
+from floragui.project.spellings import misspelt, usual_spellings
 
 _PHOTOS_BETWEEN_REPORTS = 50
 _BYTES_PER_BOX = 21
@@ -31,6 +32,8 @@ def all_labels(
         else:
             found[key] = labels
             problems += labels.problems
+    for key, _, message in misspelt(found, usual_spellings(found)):
+        problems.append(Problem(project.name_of(project.label_path(key) or project.photo_path(key)), message))
     return found, problems
 
 

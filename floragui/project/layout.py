@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from floragui.core.errors import FloraError, Problem
+from floragui.formats.label_file import listed
 from floragui.formats.layout import Sheet, plain_heading, read_sheet
 from floragui.formats.layout_dates import UnclearDates, iso_dates
 from floragui.project.folder import Project
@@ -133,6 +134,7 @@ class _Reader:
                     layout.unknown_area.add(key)
             layout.rows[key] = first
         self._check_plots()
+        self._check_gaps()
         return layout
 
     def _report(self, message: str) -> None:
@@ -234,6 +236,14 @@ class _Reader:
             for name in dict.fromkeys(getattr(row, column) for row in rows.values()):
                 if (other := seen.setdefault(_spelling(name), name)) != name:
                     self._report(f"“{other}” and “{name}” count as two {column}s. If one, spell them alike.")
+
+    def _check_gaps(self) -> None:
+        plots = {row.plot: row for row in self._layout.rows.values() if row.plot}
+        treated = [row for row in plots.values() if row.treatment]
+        if treated and (lacking := [plot for plot, row in plots.items() if not row.treatment]):
+            self._report(f"Plots with no treatment, which are compared with none: {listed(lacking)}.")
+        if 0 < len(lacking := [row.plot for row in treated if not row.block]) < len(treated):
+            self._report(f"Treatments cannot be compared while these plots have no block: {listed(lacking)}.")
 
     def _one_value(self, plot: str, column: str, values: list[str], usage: Counter[str]) -> str | None:
         """The plot's treatment or block, which need only be written once. None if its rows disagree."""

@@ -14,9 +14,10 @@ from floragui.project.document import stored_snapshot
 from floragui.project.folder import Project
 from floragui.project.frames import all_frames
 from floragui.project.label_index import each_labelled
+from floragui.project.model_classes import stored_names
 from floragui.project.photo_index import WholePhotos
 from floragui.project.predictions import Run
-from floragui.project.review import Review, all_reviews, renamed_classes
+from floragui.project.review import Review, all_reviews
 from floragui.project.suggestions import Predicted, Shown, show
 
 _Value = TypeVar("_Value")
@@ -64,7 +65,8 @@ def standing_boxes(
     Photos whose label file cannot be read are left out.
     """
     photos = list(project.photos)
-    reviews, frames, renamed = all_reviews(project), all_frames(project), renamed_classes(project)
+    reviews, frames = all_reviews(project), all_frames(project)
+    names = stored_names(project, run) if run else {}
     no_review = Review()
     labelled = each_labelled(project, photos, WholePhotos(project).size, on_progress)
     streams = zip(
@@ -81,7 +83,7 @@ def standing_boxes(
         snapshot = stored_snapshot(labels, reviews.get(key, no_review), frames.get(key))
         predicted = None
         if run and found is not None and not snapshot.labelled:
-            predicted = Predicted.of(found, run, thresholds, renamed)
+            predicted = Predicted.of(found, run, thresholds, names)
         try:
             shown = show(snapshot, predicted, partial(photo_size, project.photo_path(key)))
         except FloraError:

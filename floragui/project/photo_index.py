@@ -1,10 +1,15 @@
 """Which photos are whole, and which are copies of each other."""
 
 import json
+import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
+from itertools import accumulate
 
+from floragui.core.errors import Problem
+from floragui.core.limits import MEGABYTE
 from floragui.core.parallel import in_threads
 from floragui.formats.bad_file import BadFile
 from floragui.formats.fingerprint import photo_fingerprint
@@ -16,6 +21,8 @@ from floragui.project.folder import Project
 OnProgress = Callable[[int, int], None]
 
 _PHOTOS_PER_TASK = 8
+# Decoding time goes by a file's length, so these bound it at a fraction of a second.
+_MOST_SUSPECTS, _SUSPECT_BYTES = 50, 16 * MEGABYTE
 
 
 class WholePhotos:
@@ -34,7 +41,27 @@ class WholePhotos:
         """Raises `BadFile` for a photo that is unreadable, ends too early, or is known to be damaged."""
         if key in self.known_damaged:
             raise BadFile(self.known_damaged[key], self._project.photo_path(key))
-        return whole_photo_size(self._project.photo_path(key))
+        return whole_photo_size(self._project.photo_path(key), thorough=key in self._suspects)
+
+    def unreadable(self, keys: Sequence[str]) -> Iterator[Problem]:
+        """A quick look, at those known to be damaged and at the shortest. `inspect` misses none."""
+        chosen = {*self.known_damaged, *self._shortest(keys)}
+        for key in filter(chosen.__contains__, keys):
+            try:
+                self.size(key)
+            except BadFile as error:
+                yield Problem(key, error.reason)
+
+    @cached_property
+    def _suspects(self) -> set[str]:
+        """A labelled photo that was cut and given a proper end is likely among these."""
+        return self._shortest(self._project.labelled_at_opening())
+
+    def _shortest(self, keys: Iterable[str]) -> set[str]:
+        lengths = _lengths(self._project, keys)
+        shortest = sorted(lengths, key=lambda key: (lengths[key], key))[:_MOST_SUSPECTS]
+        totals = accumulate(lengths[key] for key in shortest)
+        return {key for key, total in zip(shortest, totals, strict=True) if total <= _SUSPECT_BYTES}
 
     def inspect(
         self, thorough: bool, on_progress: OnProgress
@@ -76,9 +103,8 @@ class WholePhotos:
     def _read(self, key: str, thorough: bool) -> tuple[Size, str] | BadFile:
         path = self._project.photo_path(key)
         try:
-            return whole_photo_size(path, thorough=True) if thorough else self.size(key), photo_fingerprint(
-                path
-            )
+            size = whole_photo_size(path, thorough=True) if thorough else self.size(key)
+            return size, photo_fingerprint(path)
         except BadFile as error:
             return error
         except OSError as error:
@@ -87,14 +113,19 @@ class WholePhotos:
 
 def identical_photos(project: Project, keys: Iterable[str]) -> list[list[str]]:
     """Only files that have the same length as another are opened."""
-    lengths, fingerprints = [], []
-    for key in keys:
-        with suppress(OSError):
-            lengths.append((key, project.photo_path(key).stat().st_size))
-    for key in (key for group in _groups(lengths) for key in group):
+    fingerprints = []
+    for key in (key for group in _groups(_lengths(project, keys).items()) for key in group):
         with suppress(OSError):
             fingerprints.append((key, photo_fingerprint(project.photo_path(key))))
     return _groups(fingerprints)
+
+
+def _lengths(project: Project, keys: Iterable[str]) -> dict[str, int]:
+    lengths = {}
+    for key in keys:
+        with suppress(OSError):
+            lengths[key] = os.stat(project.photo_file(key)).st_size  # noqa: PTH116
+    return lengths
 
 
 def _groups(pairs: Iterable[tuple[str, object]]) -> list[list[str]]:

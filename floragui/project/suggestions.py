@@ -8,6 +8,7 @@ import numpy as np
 
 from floragui.core.boxes import Boxes, iou
 from floragui.core.frame import quadrants
+from floragui.project.model_classes import wanted
 from floragui.project.predictions import Run
 from floragui.project.snapshot import Snapshot, new_ids
 
@@ -25,10 +26,11 @@ class Predicted:
     model_hash: str
 
     @classmethod
-    def of(cls, boxes: Boxes, run: Run, thresholds: Mapping[str, float], renamed: Mapping[str, str]) -> Self:
+    def of(cls, boxes: Boxes, run: Run, thresholds: Mapping[str, float], names: Mapping[str, str]) -> Self:
+        boxes = wanted(boxes, names)
         limits = np.array([thresholds[name] for name in boxes.names], np.float32)
         margin = boxes.score - limits[boxes.class_id]
-        return cls(boxes.renamed(renamed), new_ids(len(boxes)), margin, run.info.model_hash)
+        return cls(boxes.renamed(names), new_ids(len(boxes)), margin, run.info.model_hash)
 
     @property
     def doubt(self) -> int:

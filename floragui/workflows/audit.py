@@ -4,6 +4,7 @@ import datetime
 import secrets
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, takewhile, zip_longest
@@ -19,7 +20,7 @@ from floragui.project.audits import Draw, Group, Unit, read_draw, store_draw
 from floragui.project.folder import Project
 from floragui.project.listing import natural_order
 from floragui.project.review import renamed_classes
-from floragui.workflows.count import ALL_CLASSES, Counts
+from floragui.workflows.count import ALL_CLASSES, Counts, names_differ_wording
 from floragui.workflows.study import Study
 
 
@@ -33,13 +34,14 @@ class DrawOptions:
 def draw_sample(counts: Counts, options: DrawOptions) -> Draw:
     """Shuffle the photos that only the model has counted, and store that order over any earlier one."""
     study, model = counts.study, counts.predictions
+    if options.date and options.date not in counts.design.dates:
+        raise FloraError(f"The layout has no plot on {options.date}. Write the date as YYYY-MM-DD.")
     if counts.names_differ:
         raise FloraError(translate("Results", "Match the model's classes to yours before you draw a sample."))
     # Classes that the model does not know have no count to correct.
     labels = [label for label in model.labels if label in counts.labels] if model else []
-    usable = counts.counted & counts.in_scope & ~np.isnan(counts.areas)
     units: dict[tuple[str, str], dict[object, Unit]] = defaultdict(lambda: defaultdict(list))
-    for number in np.flatnonzero(usable):
+    for number in np.flatnonzero(counts.entered):
         row = study.rows[number]
         if options.date in (None, row.date):
             date = "" if options.within == "study" and not options.date else row.date
@@ -87,8 +89,16 @@ class Audit:
         self.counts, self.draw, self.label = counts, draw, label
         study = self._study = counts.study
         chosen = [label in (ALL_CLASSES, name) for name in draw.labels]
-        names = {name for name, wanted in zip(draw.labels, chosen, strict=True) if wanted}
         _, by_class = study.person_counts
+        # Classes may have been matched since the draw, which keeps the names that they had then.
+        model = counts.predictions
+        now = [
+            model.class_map.get(name, name) if model and name not in model.labels else name
+            for name in draw.labels
+        ]
+        if by_class and by_class.keys().isdisjoint(now):
+            raise FloraError(names_differ_wording())
+        names = {name for name, wanted in zip(now, chosen, strict=True) if wanted}
         self._person = sum((by_class[name] for name in names & by_class.keys()), np.zeros(len(study.photos)))
         self._detector = np.full(len(study.photos), np.nan)
         present = [key for key in draw.counts if key in study.numbers]
@@ -212,6 +222,14 @@ class Audit:
             np.repeat(np.arange(len(units)), np.fromiter(map(len, units), int)),
         )
         return np.bincount(unit, per_photo[numbers]) / np.bincount(unit, self.counts.areas[numbers])
+
+
+def standing_audits(counts: Counts) -> list[Audit]:
+    """One for each class. None if there is no draw, or nothing can be made of it any more."""
+    if draw := current_draw(counts.study.project):
+        with suppress(FloraError):
+            return [Audit(counts, draw, label) for label in draw.labels]
+    return []
 
 
 def _reviewed(study: Study, unit: Unit) -> bool:

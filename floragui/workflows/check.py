@@ -8,7 +8,6 @@ from functools import partial
 from floragui.core.errors import Problem
 from floragui.core.words import translate
 from floragui.formats.bad_file import BadFile
-from floragui.formats.label_file import listed
 from floragui.project.balance import ClassFigures, class_figures
 from floragui.project.class_lists import BadClassList
 from floragui.project.fixes import Fix, repeated_rows, size_fixes
@@ -18,6 +17,7 @@ from floragui.project.labels import Flaw, Labels
 from floragui.project.layout import Row, read_layout
 from floragui.project.origins import with_origins
 from floragui.project.photo_index import WholePhotos
+from floragui.project.spellings import misspelt, usual_spellings
 from floragui.workflows.job import SILENT, Progress
 
 _FIXES: dict[Flaw, tuple[Fix, ...]] = {Flaw.CORNERS: (Fix.TIDY,), Flaw.ENTRIES: (Fix.DROP_ENTRIES,)}
@@ -96,8 +96,11 @@ def check(project: Project, thorough: bool = True, progress: Progress = SILENT) 
     classes = class_figures(
         {key: labels.boxes for key, labels in labelled.items()}, {key: row.split for key, row in rows.items()}
     )
-    spellings = _spellings(classes)
-    findings += _case_findings(project, labelled, spellings)
+    spellings = usual_spellings(labelled)
+    for key, name, message in misspelt(labelled, spellings):
+        boxes = labelled[key].boxes
+        box = boxes.xyxy[boxes.labels.index(name)].tolist()
+        findings.append(_about_labels(project, key, message, box, Fix.RESPELL))
     findings += [
         Finding(problem, problem.file if problem.file in sizes else None)
         for problem in (*project.problems, *layout.problems)
@@ -125,26 +128,6 @@ def _label_findings(project: Project, key: str, labels: Labels) -> Iterator[Find
 def _about_labels(project: Project, key: str, message: str, box: list[float], fix: Fix) -> Finding:
     problem = Problem(project.name_of(project.label_path(key) or project.photo_path(key)), message)
     return Finding(problem, key, box, (fix,) if project.label_file(key) else (), fix is Fix.DROP_REPEATS)
-
-
-def _spellings(classes: Sequence[ClassFigures]) -> dict[str, str]:
-    commonest: dict[str, str] = {}
-    # Between two that are equally common, the one in lower case is taken as the right one.
-    for figures in sorted(classes, key=lambda figures: (-figures.boxes, not figures.name.islower())):
-        commonest.setdefault(figures.name.casefold(), figures.name)
-    usual = {figures.name: commonest[figures.name.casefold()] for figures in classes}
-    return {name: spelling for name, spelling in usual.items() if name != spelling}
-
-
-def _case_findings(
-    project: Project, labelled: Mapping[str, Labels], spellings: Mapping[str, str]
-) -> Iterator[Finding]:
-    for key, labels in labelled.items() if spellings else ():
-        if odd := [name for name in labels.boxes.names if name in spellings]:
-            pairs = listed([f"“{name}” and “{spellings[name]}”" for name in odd])
-            message = f"Class names that differ only in case are counted apart: {pairs}."
-            box = labels.boxes.xyxy[labels.boxes.labels.index(odd[0])].tolist()
-            yield _about_labels(project, key, message, box, Fix.RESPELL)
 
 
 def _duplicates(identical: Sequence[list[str]], rows: Mapping[str, Row]) -> list[Duplicates]:

@@ -14,9 +14,10 @@ from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
 from floragui.core.words import translate
 from floragui.project.folder import Project
+from floragui.project.photo_index import WholePhotos
 from floragui.workflows.job import SILENT, Progress
 from floragui.workflows.models import stored_run
-from floragui.workflows.study import Predictions, Study, load_study
+from floragui.workflows.study import Predictions, Study, check_class_map, load_study
 
 # Stands for the sum over all classes, wherever one class could be named.
 ALL_CLASSES = None
@@ -58,8 +59,10 @@ class Counts:
         self.thresholds = dict(thresholds or (predictions.run.thresholds if predictions else {}))
         self.by_person, person = study.person_counts
         self.by_model = (
-            predictions.predicted & ~self.by_person if predictions else ~np.ones_like(self.by_person)
+            predictions.predicted & ~self.by_person if predictions else np.zeros_like(self.by_person)
         )
+        # A person's labels that cannot be read are missing. The model's count must not stand in for them.
+        self.by_model[[study.numbers[key] for key in study.unusable]] = False
         model = predictions.counts(self.thresholds) if predictions and self.by_model.any() else {}
         # A person who writes "bud" where the model says "shoot" has not found zero shoots.
         self.names_differ = bool(person and model and not person.keys() & model.keys())
@@ -83,6 +86,11 @@ class Counts:
     def labels_or_all(self) -> Sequence[str | None]:
         """Photos in which nothing was found name no class, and yet have counts."""
         return [*self.labels] or [ALL_CLASSES]
+
+    @property
+    def entered(self) -> np.ndarray:
+        """The photos that the figures rest on: with a count, an area and a place in the layout."""
+        return self.counted & self.in_scope & ~np.isnan(self.areas)
 
     @property
     def unit(self) -> str:
@@ -129,7 +137,7 @@ class Counts:
             if key in study.labelled:
                 yield key, study.in_frame(key, study.labelled[key])
         if model:
-            for key, boxes in model.each([key for key in keys if key not in study.labelled]):
+            for key, boxes in model.each([key for key in keys if self.by_model[study.numbers[key]]]):
                 yield key, model.in_project_names(boxes[np.flatnonzero(boxes.reaches(self.thresholds))])
 
     def count_quadrants(self, keys: Sequence[str], progress: Progress = SILENT) -> None:
@@ -176,12 +184,7 @@ class Counts:
                 )
             )
         if self.names_differ:
-            text = translate(
-                "Results",
-                "The model and your labels have no class name in common, so they are counted apart. "
-                "If they mean the same thing, match the model's classes to yours.",
-            )
-            notes.append(text)
+            notes.append(names_differ_wording())
         elif self.unknown_to_model:
             text = translate(
                 "Results", "The model does not know {classes}: only reviewed photos count for that."
@@ -193,6 +196,14 @@ class Counts:
         return notes
 
 
+def names_differ_wording() -> str:
+    return translate(
+        "Results",
+        "The model and your labels have no class name in common, so they are counted apart. "
+        "If they mean the same thing, match the model's classes to yours.",
+    )
+
+
 def count(project: Project, options: CountOptions, progress: Progress = SILENT) -> Counts:
     if options.area_m2 is not None and not 1e-9 < options.area_m2 < np.inf:
         raise FloraError("The area must be a number of square metres above 0.")
@@ -200,10 +211,16 @@ def count(project: Project, options: CountOptions, progress: Progress = SILENT) 
     if options.model and run is None:
         message = f"There are no stored predictions by {options.model}. floragui detect makes them."
         progress.event("note", message=message)
+    check_class_map(options.class_map, [run] if run else [])
     study = load_study(project, options.date_order, progress)
     if options.area_m2:
         study.use_settings(replace(study.settings, area_m2=options.area_m2))
     predictions = Predictions(study, run, options.class_map) if run else None
     if predictions:
         predictions.read_scores(progress)
-    return Counts(study, predictions)
+    counts = Counts(study, predictions)
+    uncounted = (study.photos[number] for number in np.flatnonzero(~counts.counted))
+    study.label_problems += WholePhotos(project).unreadable(
+        [key for key in uncounted if key not in study.unusable]
+    )
+    return counts

@@ -22,7 +22,13 @@ from floragui.core.chart import (
 from floragui.core.words import translate
 from floragui.project.listing import natural_order
 from floragui.workflows.count import ALL_CLASSES, Counts
-from floragui.workflows.count_tables import class_name, layout_titles, photo_in, replicate_word
+from floragui.workflows.count_tables import (
+    class_name,
+    layout_titles,
+    no_test_wording,
+    photo_in,
+    replicate_word,
+)
 from floragui.workflows.table import as_text, replicates_span, style_for
 
 _MOST_LINES = 8
@@ -115,11 +121,7 @@ class CountCharts:
                 p="< 0.0001" if test.p < 0.0001 else f"= {test.p:.4f}",
             )
         else:
-            verdict = translate(
-                "Results",
-                "No test is possible. It needs two treatments, each in several plots that vary and "
-                "that share blocks; more photos of one plot do not help.",
-            )
+            verdict = no_test_wording()
         highs = found.high[first : first + len(names)]
         return Chart(
             self._dated(translate("Results", "By treatment")),

@@ -8,6 +8,7 @@ import numpy as np
 from floragui.analysis.density import Levels, yield_kg
 from floragui.analysis.intervals import Estimates
 from floragui.core.words import translate
+from floragui.formats.label_file import listed
 from floragui.workflows.count import ALL_CLASSES, Counts
 from floragui.workflows.table import P_VALUE, Column, Lazy, Table, stacked, style_for
 
@@ -178,6 +179,25 @@ def replicate_word(counts: Counts) -> str:
     if is_plant.all():
         return translate("Results", "Plants")
     return translate("Results", "Plants or photos") if is_plant.any() else translate("Results", "Photos")
+
+
+def no_test_wording() -> str:
+    return translate(
+        "Results",
+        "No test is possible. It needs two treatments, each in several plots that vary and "
+        "that share blocks; more photos of one plot do not help.",
+    )
+
+
+def untested_notes(counts: Counts) -> list[str]:
+    """Says why the table of differences lacks a class or a date."""
+    untested = [
+        " ".join(filter(None, [class_name(label), date]))
+        for label in counts.labels_or_all
+        for date in counts.design.dates
+        if counts.design.treatments and counts.comparison(label, date) is None
+    ]
+    return [f"{listed(untested)}: {no_test_wording()}"] if untested else []
 
 
 def yield_wording(counts: Counts) -> str:

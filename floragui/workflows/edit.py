@@ -13,10 +13,12 @@ from floragui.project import edits
 from floragui.project.classes import ClassList, checked_class_name
 from floragui.project.document import Document
 from floragui.project.folder import Project
+from floragui.project.model_classes import project_names
 from floragui.project.overview import Status, Summary
 from floragui.project.predictions import Run
 from floragui.project.recovery import drop_recovery_copy, keep_recovery_copy, recovery_copies
 from floragui.project.snapshot import Snapshot, merge
+from floragui.project.study import read_class_map
 from floragui.project.suggestions import Predicted, Shown, show
 
 _UNTOUCHED_DOCUMENTS = 128
@@ -44,6 +46,7 @@ class Editor:
         self.classes = self._stored_classes = ClassList.read(project)
         self._run: Run | None = None
         self._thresholds: Mapping[str, float] = {}
+        self._matched: Mapping[str, str] = {}
         self._touched: dict[str, Document] = {}
         self._untouched: dict[str, Document] = {}
         self._predicted: tuple[str, Predicted | None] | None = None
@@ -55,6 +58,7 @@ class Editor:
 
     def use_run(self, run: Run | None, thresholds: Mapping[str, float]) -> None:
         self._run, self._thresholds, self._predicted = run, dict(thresholds), None
+        self._matched = read_class_map(self.project, run.info.model_hash) if run else {}
 
     def document(self, key: str) -> Document:
         if key in self._touched:
@@ -93,8 +97,7 @@ class Editor:
 
     @property
     def class_names(self) -> list[str]:
-        from_model = self._run.info.labels if self._run else ()
-        return list(self.classes.including(self.classes.renamed.get(name, name) for name in from_model).names)
+        return list(self.classes.including(filter(None, self._model_names.values())).names)
 
     @property
     def touched(self) -> list[str]:
@@ -271,7 +274,11 @@ class Editor:
     def _read_predictions(self, key: str) -> Predicted | None:
         if self._run is None or (boxes := self._run.read(key)) is None:
             return None
-        return Predicted.of(boxes, self._run, self._thresholds, self.classes.renamed)
+        return Predicted.of(boxes, self._run, self._thresholds, self._model_names)
+
+    @property
+    def _model_names(self) -> dict[str, str]:
+        return project_names(self._run, self._matched, self.classes.renamed) if self._run else {}
 
     def _apply_by_position(
         self, boxes: Mapping[str, Boxes], change: Callable[[Shown, Boxes], Snapshot]

@@ -8,7 +8,7 @@ from floragui.project.predictions import Run, current_run
 from floragui.workflows.evaluate import Assessment, PhotoChoice, assess, photos_to_score
 from floragui.workflows.job import SILENT, Progress
 from floragui.workflows.models import stored_run
-from floragui.workflows.study import Predictions, load_study
+from floragui.workflows.study import Predictions, check_class_map, load_study
 
 
 def evaluate_models(
@@ -40,6 +40,7 @@ def evaluate_models(
     try:
         # A run on no photos tells what a new model was trained on, and so which photos it must see.
         runs = [stored_run(project, name) or run_model(name, None, []) for name in names]
+        check_class_map(class_map, runs)
         keys, _ = photos_to_score(study, [run.info for run in runs], choice)
         for place, (name, run) in enumerate(zip(names, runs, strict=True)):
             if sum(1 for _ in run.each(keys)) < len(keys):

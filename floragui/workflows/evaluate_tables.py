@@ -21,14 +21,16 @@ def models_table(assessment: Assessment) -> Table:
     agreements = [model.scores.agreement for model in models]
     speeds = [model.predictions.run.seconds_per_photo for model in models]
     parameters = np.array([model.info.parameters for model in models], float)
+    # With no box to find there is no AP, which is not an AP of 0.
+    has_ap = any(result.to_find for result in models[0].evaluation.classes.values())
     columns = [
         Column("model", translate("Results", "Model"), [model.name for model in models]),
         Column(
             "threshold", translate("Results", "Threshold"), [threshold_wording(m.thresholds) for m in models]
         ),
         Column("photos", "", [len(assessment.photos)] * len(models), ",d"),
-        Column("ap50", "AP50", [model.evaluation.ap50 for model in models], ".3f"),
-        Column("ap50_95", "AP50-95", [model.evaluation.ap50_95 for model in models], ".3f"),
+        Column("ap50", "AP50", [m.evaluation.ap50 if has_ap else None for m in models], ".3f"),
+        Column("ap50_95", "AP50-95", [m.evaluation.ap50_95 if has_ap else None for m in models], ".3f"),
         *_rates([model.scores for model in models]),
         Column("count_mae", translate("Results", "Count MAE"), [found.mae for found in agreements], ".2f"),
         Column("count_bias", translate("Results", "Bias"), [found.bias for found in agreements], "+.2f"),

@@ -7,19 +7,19 @@ import numpy as np
 from floragui.core.words import translate
 from floragui.workflows.audit import Audit
 from floragui.workflows.count import ALL_CLASSES, Counts
-from floragui.workflows.count_tables import replicate_word, yield_wording
+from floragui.workflows.count_tables import class_name, replicate_word, yield_wording
 from floragui.workflows.evaluate_tables import threshold_wording
 from floragui.workflows.table import replicates_span, span
 
 
 def methods_paragraph(counts: Counts, audit: Audit | None) -> str:
-    used = counts.counted & counts.in_scope & ~np.isnan(counts.areas)
+    used = counts.entered
     sentences = [
         translate(
             "Results",
             "Objects ({classes}) were counted with floragui {version} in {counted} of {photos} photos.",
         ).format(
-            classes=", ".join(counts.labels),
+            classes=", ".join(map(class_name, counts.labels_or_all)),
             version=version("floragui"),
             counted=f"{used.sum():,}",
             photos=f"{len(used):,}",

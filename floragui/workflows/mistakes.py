@@ -10,9 +10,9 @@ from floragui.core.frame import OUTSIDE, Frame, quadrants
 from floragui.project import edits
 from floragui.project.folder import Project
 from floragui.project.frames import all_frames
+from floragui.project.model_classes import stored_names
 from floragui.project.predictions import Run
-from floragui.project.review import all_reviews, finished_labels, renamed_classes
-from floragui.project.study import read_class_map
+from floragui.project.review import all_reviews, finished_labels
 from floragui.project.suggestions import SAME_OBJECT_IOU
 from floragui.workflows.box_table import BoxTable, Tagged
 from floragui.workflows.edit import Editor
@@ -29,9 +29,7 @@ class MistakeFinder:
     def __init__(self, project: Project, run: Run | None, thresholds: Mapping[str, float]) -> None:
         self._project = project
         self._run = run
-        renamed = renamed_classes(project)
-        mapped = read_class_map(project, run.info.model_hash) if run else {}
-        self._renamed = renamed | {name: renamed.get(label, label) for name, label in mapped.items()}
+        self._renamed = stored_names(project, run) if run else {}
         self._thresholds = {self._renamed.get(name, name): value for name, value in thresholds.items()}
         self.labelled_photos = 0
         self.compared_photos = 0

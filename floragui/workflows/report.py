@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from string import Template
 
@@ -14,10 +13,10 @@ from floragui.formats.atomic import write_atomically
 from floragui.formats.chart_svg import chart_as_svg
 from floragui.project.layout import split_of
 from floragui.workflows import audit_views, evaluate_charts, evaluate_tables
-from floragui.workflows.audit import Audit, current_draw
+from floragui.workflows.audit import Audit, standing_audits
 from floragui.workflows.count import Counts
 from floragui.workflows.count_charts import CountCharts
-from floragui.workflows.count_tables import differences_table, table_makers
+from floragui.workflows.count_tables import class_name, differences_table, table_makers
 from floragui.workflows.evaluate import PhotoChoice, assess
 from floragui.workflows.job import SILENT, Progress
 from floragui.workflows.methods import methods_paragraph
@@ -29,11 +28,15 @@ _MOST_DATES = 20
 _OPEN_ROWS = 24
 
 
+def check_report_path(path: Path) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise FloraError(f"{path.name}: the name of a report must end in .html.")
+
+
 def write_report(
     counts: Counts, path: Path, chart_folder: Path | None = None, progress: Progress = SILENT
 ) -> None:
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise FloraError(f"{path.name}: the name of a report must end in .html.")
+    check_report_path(path)
     page = _Page(counts, progress)
     body = "\n".join(page.parts())
     template = Template((RESOURCES / "report.html").read_text(encoding="utf-8"))
@@ -80,16 +83,13 @@ class _Page:
         self.figures: list[str] = []
 
     def parts(self) -> Iterator[str]:
-        counts, audits = self._counts, []
-        if draw := current_draw(counts.study.project):
-            with suppress(FloraError):
-                audits = [Audit(counts, draw, label) for label in draw.labels]
+        counts, audits = self._counts, standing_audits(self._counts)
         yield _tag("h2", translate("Results", "Methods"))
         yield _tag("p", methods_paragraph(counts, next(iter(audits), None)))
         yield _notes(counts.notes)
         counts.count_quadrants(counts.study.photos[:_MOST_ROWS], self._progress)
-        for done, label in enumerate(counts.labels):
-            self._progress.step(done, len(counts.labels), "Writing the report")
+        for done, label in enumerate(counts.labels_or_all):
+            self._progress.step(done, len(counts.labels_or_all), "Writing the report")
             yield from self._class_section(label)
         if audits:
             yield from self._audit_section(audits)
@@ -112,13 +112,13 @@ class _Page:
     def _pairs(self, *charts: Chart) -> str:
         return f"<div class='pairs'>{''.join(self._figure(chart, 420, 340) for chart in charts)}</div>"
 
-    def _class_section(self, label: str) -> Iterator[str]:
+    def _class_section(self, label: str | None) -> Iterator[str]:
         counts, dates = self._counts, self._counts.design.dates
-        yield _tag("h2", f"{label} {counts.unit}")
+        yield _tag("h2", f"{class_name(label)} {counts.unit}")
         charts = CountCharts(counts, label, dates[-1] if dates else "").available()
         if "time" in charts or not dates:
             yield self._figure(charts["time" if dates else "photos"]())
-        names = ["treatments", "plots", "map", *(["shares"] if label == counts.labels[0] else [])]
+        names = ["treatments", "plots", "map", *(["shares"] if label == counts.labels_or_all[0] else [])]
         if len(dates) > _MOST_DATES:
             text = translate("Results", "The last {shown} of {dates} dates have figures of their own below.")
             yield _tag("p", text.format(shown=_MOST_DATES, dates=len(dates)), "caption")

@@ -1,14 +1,13 @@
 """Saves tables of results as .csv or .xlsx."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from floragui.core.errors import FloraError
 from floragui.formats.table_writer import table_format, write_tables
 from floragui.project.folder import Project
 from floragui.project.layout import LAYOUT_FILES
-from floragui.workflows.audit import Audit, current_draw
+from floragui.workflows.audit import standing_audits
 from floragui.workflows.audit_views import audit_table
 from floragui.workflows.count import Counts
 from floragui.workflows.count_tables import for_each_class, table_makers
@@ -28,9 +27,8 @@ def save_counts(counts: Counts, path: Path, progress: Progress = SILENT) -> list
     for done, maker in enumerate(makers.values()):
         progress.step(done, len(makers) + 1, "Making tables")
         tables.append(for_each_class(counts, maker))
-    if draw := current_draw(project):
-        with suppress(FloraError):  # None of its photos is left.
-            tables.append(stacked([audit_table(Audit(counts, draw, label)) for label in draw.labels]))
+    if audits := standing_audits(counts):
+        tables.append(stacked([audit_table(audit) for audit in audits]))
     progress.step(len(makers), len(makers) + 1, "Making tables")
     return save_tables(project, tables, path)
 

@@ -17,9 +17,10 @@ from floragui.project.folder import Project
 from floragui.project.frames import all_frames
 from floragui.project.labels import Labels, read_labels
 from floragui.project.layout import Layout, Row, read_layout
+from floragui.project.model_classes import stored_names, wanted
 from floragui.project.predictions import Run
-from floragui.project.review import finished_labels, renamed_classes
-from floragui.project.study import Settings, read_class_map, read_settings
+from floragui.project.review import finished_labels
+from floragui.project.study import Settings, read_settings
 from floragui.workflows.job import SILENT, Progress
 
 
@@ -32,6 +33,7 @@ class Study:
     label_problems: list[Problem]
     labelled: dict[str, Boxes] = field(default_factory=dict)
     misplaced: set[str] = field(default_factory=set)  # resized or turned after they were labelled
+    unusable: set[str] = field(default_factory=set)  # have a label file that gives no count
     _tallies: dict[str, dict[str, int]] = field(default_factory=dict)
     _sizes: dict[str, tuple[int, int]] = field(default_factory=dict)
 
@@ -52,6 +54,7 @@ class Study:
             self._tallies.pop(key, None)
             self.labelled.pop(key, None)
             self.misplaced.discard(key)
+            self.unusable.discard(key)
             if key not in self.numbers or (path := self.project.label_path(key)) is None:
                 continue
             file = self.project.name_of(path)
@@ -62,6 +65,8 @@ class Study:
                     self.label_problems += labels.problems
             except FloraError as error:
                 self.label_problems.append(Problem(file, str(error)))
+            if key not in self.labelled:
+                self.unusable.add(key)
 
     def take(self, key: str, labels: Labels) -> None:
         if labels.labelled_size:
@@ -133,7 +138,16 @@ def load_study(project: Project, date_order: str | None = None, progress: Progre
     study = Study(project, read_settings(project), layout, all_frames(project), problems)
     for key, found in labels.items():
         study.take(key, found)
+    lacking = {*project.labelled_at_opening(), *labels}.difference(study.labelled)
+    study.unusable = {key for key in lacking if key in study.numbers and project.label_path(key)}
     return study
+
+
+def check_class_map(class_map: Mapping[str, str] | None, runs: Sequence[Run]) -> None:
+    """A misspelt name would otherwise change nothing, unnoticed."""
+    known = dict.fromkeys(name for run in runs for name in run.info.labels)
+    if runs and (unknown := [name for name in class_map or () if name not in known]):
+        raise FloraError(f"The model has no class “{unknown[0]}” to map. Its classes: {', '.join(known)}.")
 
 
 class Predictions:
@@ -143,10 +157,7 @@ class Predictions:
         self.run, self._study = run, study
         self._scores: dict[str, tuple[np.ndarray, np.ndarray]] | None = None
         self._predicted = np.zeros(len(study.photos), bool)
-        renamed = renamed_classes(study.project)
-        chosen = {**read_class_map(study.project, run.info.model_hash), **(class_map or {})}
-        mapped = {name: chosen.get(name, name) for name in run.info.labels}
-        self.class_map = {name: renamed.get(label, label) for name, label in mapped.items()}
+        self.class_map = stored_names(study.project, run, class_map)
         self.labels = [label for label in dict.fromkeys(self.class_map.values()) if label]
 
     def each(self, keys: Sequence[str]) -> Iterator[tuple[str, Boxes]]:
@@ -156,25 +167,20 @@ class Predictions:
     def in_project_names(self, boxes: Boxes) -> Boxes:
         if all(self.class_map.get(name, name) == name for name in boxes.names):
             return boxes
-        boxes = boxes.renamed(self.class_map)
-        if "" not in boxes.names:
-            return boxes
-        boxes = boxes.with_names([*self.labels, ""])
-        kept = boxes[boxes.class_id < len(self.labels)]
-        return Boxes.from_ids(kept.xyxy, kept.class_id, self.labels, kept.score)
+        return wanted(boxes, self.class_map).renamed(self.class_map)
 
     def read_scores(self, progress: Progress = SILENT) -> dict[str, tuple[np.ndarray, np.ndarray]]:
         """For each class, the scores of all photos end to end, and how many of them each photo has."""
         if self._scores is None:
             study, names = self._study, self.run.info.labels
-            wanted = [number for number, name in enumerate(names) if self.class_map[name]]
+            numbers = [number for number, name in enumerate(names) if self.class_map[name]]
             nothing = np.zeros(0, np.float32)
-            parts = {number: [nothing] * len(study.photos) for number in wanted}
+            parts = {number: [nothing] * len(study.photos) for number in numbers}
             for key, boxes in self.each(study.photos):
                 photo = study.numbers[key]
                 progress.step(photo, len(study.photos), "Reading predictions")
                 self._predicted[photo] = True
-                for number in wanted:
+                for number in numbers:
                     parts[number][photo] = boxes.score.compress(boxes.class_id == number)
             self._scores = {
                 names[number]: (np.concatenate([nothing, *scores]), np.fromiter(map(len, scores), int))

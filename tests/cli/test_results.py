@@ -223,3 +223,63 @@ def test_a_model_is_run_where_it_has_no_predictions_and_the_counts_keep_their_ow
     assert all("there is no photo" in problem["message"] for problem in result["problems"])
     assert 0.25 < result["models"][0]["ap50"] < 0.7
     assert run("count", folder, "--json", status=1)["model"] == "stand-in"
+
+
+def test_the_model_does_not_stand_in_for_labels_that_cannot_be_read(tmp_path):
+    project = make_trial(tmp_path, {"a.jpg": 6, "b.jpg": 8, "c.jpg": None}, "photo,plot\na,1\nb,1\nc,1")
+    predict(project, {"a.jpg": 99, "b.jpg": 99, "c.jpg": 4})
+    (tmp_path / "b.xml").write_text("<annotation><object>")
+
+    result = run("count", tmp_path, "--area-m2", 1, "--json", status=1)
+    assert result["photos"]["b.jpg"] == {"counts": None, "source": None, "area_m2": 1}
+    assert plots(result, "n", "density") == [(2, 5)]
+
+
+def test_one_plot_a_treatment_is_said_to_allow_no_test(tmp_path):
+    make_trial(tmp_path, {"a.jpg": 3, "b.jpg": 5, "c.jpg": 9}, "photo,plot,treatment\na,1,A\nb,1,A\nc,2,B")
+    result = run("count", tmp_path, "--json")
+    assert result["differences"] == [] and "bud: No test is possible" in result["notes"][-1]
+
+
+def test_photos_with_nothing_in_them_are_reported_as_zeros_and_give_no_ap(tmp_path):
+    project = make_trial(tmp_path / "p", {"a.jpg": 0, "b.jpg": 0}, "photo,plot\na,1\nb,1")
+    run("report", project.root, "--out", tmp_path / "r.html")
+    assert html.parse(tmp_path / "r.html").xpath("//tr[td='a.jpg']/td/text()")[:4] == [
+        "a.jpg",
+        "1",
+        "person",
+        "0",
+    ]
+
+    predict(project, {"a.jpg": 1, "b.jpg": 0})
+    (model,) = run("evaluate", project.root, "--json")["models"]
+    assert (model["ap50"], model["ap50_95"], model["precision"]) == (None, None, 0)
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("count --map shot=bud", "no class “shot”"),
+        ("evaluate --map shot=bud", "no class “shot”"),
+        ("audit --within plot", "need --draw"),
+        ("audit --draw --date 14.3.2020", "no plot on 14.3.2020"),
+    ],
+)
+def test_an_option_that_would_do_nothing_is_refused(tmp_path, words, said):
+    predict(make_trial(tmp_path, {"a.jpg": 1, "b.jpg": None}), {"a.jpg": 1, "b.jpg": 1})
+    with pytest.raises(FloraError, match=said):
+        run(*words.split(), tmp_path)
+
+
+def test_nan_is_no_threshold(tmp_path):
+    run("evaluate", tmp_path, "--min-score", "nan", status=2)
+
+
+def test_count_names_an_unreadable_photo_and_a_class_spelt_two_ways(tmp_path):
+    make_trial(tmp_path, {"a.jpg": 3, "b.jpg": {"Bud": 1}, "c.jpg": None, "d.jpg": None, "e.jpg": 1})
+    for name in ("c.jpg", "e.jpg"):
+        (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:2000])
+
+    result = run("count", tmp_path, "--json", status=1)
+    assert sorted(problem["file"] for problem in result["problems"]) == ["b.xml", "c.jpg", "e.jpg"]
+    assert result["photos"]["b.jpg"]["counts"] == {"Bud": 1, "bud": 0}

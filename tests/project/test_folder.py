@@ -188,10 +188,24 @@ def test_a_cut_off_photo_is_not_counted_until_it_is_copied_again(root):
     files = {"short.jpg": whole[:3000], "sealed.jpg": whole[:3000] + b"\xff\xd9"}
     age(write_files(root, files | {"short.xml": voc(), "sealed.xml": voc()}))
     before = contents(root)
-    assert "short.jpg" not in all_labels(Project.open(root))[0]
+    assert list(all_labels(Project.open(root))[0]) == ["a.jpg"]
     check(Project.open(root))
 
     labels, problems = all_labels(Project.open(root))
     assert (list(labels), {problem.file for problem in problems}) == (["a.jpg"], set(files))
     assert contents(root) == before
     assert len(all_labels(Project.open(write_files(root, dict.fromkeys(files, whole))))[0]) == 3
+
+
+def test_among_many_photos_the_shortest_are_decoded_and_a_check_finds_the_rest(root):
+    whole = noisy_jpeg()
+    files = {f"{number}.jpg": whole for number in range(60)}
+    files |= {
+        "short.jpg": whole[:3000] + b"\xff\xd9",
+        "long.jpg": whole[:3000] + bytes(9) + b"\xff\xd9" * 20_000,
+    }
+    age(write_files(root, files | {name.replace(".jpg", ".xml"): voc() for name in files}))
+
+    assert [problem.file for problem in all_labels(Project.open(root))[1]] == ["short.jpg"]
+    check(Project.open(root))
+    assert [problem.file for problem in all_labels(Project.open(root))[1]] == ["long.jpg", "short.jpg"]

@@ -45,6 +45,7 @@ def test_no_layout_is_no_problem(project):
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", ";").replace("0.25", "0,25"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", ", "),
@@ -195,3 +196,10 @@ def test_damaged_sheets_end_only_in_our_own_errors(tmp_path_factory, place, dama
     path.write_bytes(data[:place] + damage + data[place + 2 :])
     with contextlib.suppress(FloraError):
         assert set(layout_from_sheet(read_sheet(path), ["a.jpg", "b.jpg"], path.name).rows) <= set(EXPECTED)
+
+
+@pytest.mark.parametrize(("second", "said"), [(",1", "no treatment"), ("B,", "no block")])
+def test_a_gap_that_would_spoil_the_comparison_is_named_and_the_plot_still_counts(project, second, said):
+    layout = layout_of(project, f"photo,plot,treatment,block\na.jpg,P1,A,1\nb.jpg,P2,{second}")
+    assert said in messages(layout) and messages(layout).endswith(": P2.")
+    assert layout.rows["b.jpg"].plot == "P2"

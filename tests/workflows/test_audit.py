@@ -88,3 +88,16 @@ def test_drawing_within_treatments_corrects_each_and_widens_its_interval(tmp_pat
 def test_there_is_nothing_to_audit_without_predictions(tmp_path):
     with pytest.raises(FloraError, match="nothing to audit"):
         draw(make_trial(tmp_path, {"a.jpg": 3, "b.jpg": None}))
+
+
+def test_reviews_under_another_class_name_are_not_taken_for_zeros(tmp_path):
+    project = make_trial(tmp_path, {f"{n}.jpg": None for n in range(6)})
+    predict(project, {key: {"shoot": 10} for key in project.photos}, labels=("shoot",))
+    draw(project)
+    for key, buds in zip(audit_of(project).queue(2), (11, 13), strict=True):
+        label(tmp_path, key, buds)
+
+    with pytest.raises(FloraError, match="no class name in common"):
+        audit_of(project)
+    matched = count(project, CountOptions(class_map={"shoot": "bud"}))
+    assert Audit(matched, current_draw(project), "shoot").overall.mean == approx(12)

@@ -9,7 +9,8 @@ from floragui.core.frame import Frame, quadrants
 from floragui.project import edits
 from floragui.project.folder import Project
 from floragui.project.labels import read_labels
-from floragui.project.overview import Status
+from floragui.project.overview import Status, standing_boxes
+from floragui.project.study import store_class_map
 from floragui.workflows.edit import Editor
 from floragui.workflows.edit_many import rename_class
 from floragui.workflows.job import SILENT, Progress
@@ -238,3 +239,16 @@ def test_taking_back_an_accept_keeps_the_label_file_until_the_draft_is_safe(
 
     monkeypatch.setattr(editor.project.state, "put", refuse)
     assert not editor.save() and (tmp_path / "a.xml").exists()
+
+
+def test_suggestions_are_accepted_under_the_names_that_their_classes_were_matched_to(editor_for):
+    editor = editor_for({"a.jpg": None})
+    run = predict(editor.project, {"a.jpg": {"weed": 2, "shoot": 3}}, labels=("weed", "shoot"))
+    store_class_map(editor.project, run.info.model_hash, {"shoot": "bud", "weed": ""})
+    editor.use_run(run, run.thresholds)
+
+    assert editor.class_names == ["bud"]
+    assert dict(standing_boxes(editor.project, run, run.thresholds))["a.jpg"].boxes.counts() == {"bud": 3}
+    editor.apply({"a.jpg": edits.accept(editor.shown("a.jpg"))})
+    assert editor.save()
+    assert read_labels(editor.project, "a.jpg").boxes.counts() == {"bud": 3}

@@ -1,6 +1,6 @@
 import click
 
-from floragui.cli.options import json_option
+from floragui.cli.options import NumberRange, json_option
 from floragui.cli.results import LoadCounts, counting, table_as_text
 
 _NEXT_PHOTOS = 20
@@ -19,7 +19,7 @@ _NEXT_PHOTOS = 20
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="With --draw: repeat a draw.")
 @click.option(
     "--precision",
-    type=click.FloatRange(0, min_open=True),
+    type=NumberRange(0, min_open=True),
     default=5,
     metavar="PERCENT",
     help="Wanted half-width of the interval, in per cent of the mean. Default: 5.",
@@ -42,6 +42,8 @@ def command(
     from floragui.workflows.audit_views import audit_table, draw_wording, forecast_wording, outcome_wording
     from floragui.workflows.table import stacked
 
+    if not draw_anew and (within != "study" or date or seed is not None):
+        raise FloraError("--within, --date and --seed say how to draw a sample, so they need --draw.")
     with reporting() as progress:
         counts = load_counts(progress)
     draw = (

@@ -22,14 +22,16 @@ def command(load_counts: LoadCounts, out: Path | None, as_json: bool) -> None:
     """
     from floragui.cli.output import finish
     from floragui.cli.progress import reporting
+    from floragui.workflows.count_tables import untested_notes
     from floragui.workflows.save_tables import save_counts
 
     with reporting() as progress:
         counts = load_counts(progress)
         written = save_counts(counts, out, progress) if out else []
-    for message in [*counts.notes, *(f"Wrote {path}" for path in written)]:
+    notes = [*counts.notes, *untested_notes(counts)]
+    for message in [*notes, *(f"Wrote {path}" for path in written)]:
         click.echo(message, err=True)
-    finish(_as_json(counts) if as_json else _as_text(counts), counts.problems)
+    finish(_as_json(counts) | {"notes": notes} if as_json else _as_text(counts), counts.problems)
 
 
 def _as_json(counts: "Counts") -> dict[str, object]:
@@ -60,7 +62,6 @@ def _as_json(counts: "Counts") -> dict[str, object]:
         **tables,
         "model": model,
         "thresholds": counts.thresholds,
-        "notes": counts.notes,
     }
 
 

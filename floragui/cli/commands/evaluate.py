@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from floragui.cli.options import json_option, labels_option, project_argument
+from floragui.cli.options import NumberRange, json_option, labels_option, project_argument
 from floragui.cli.results import class_map_option, table_as_text, table_option
 
 if TYPE_CHECKING:
@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 @click.option("--model", "models", multiple=True, metavar="M", help="Repeat it to compare models.")
 @click.option("--split", metavar="NAME", help="Only the photos of this split, such as val or test.")
 @click.option("--include-trained", is_flag=True, help="Also score photos that a model was trained on.")
-@click.option(
-    "--min-score", type=click.FloatRange(0, 1), metavar="S", help="In place of each model's threshold."
-)
+@click.option("--min-score", type=NumberRange(0, 1), metavar="S", help="In place of each model's threshold.")
 @class_map_option
 @table_option
 @labels_option
@@ -48,8 +46,9 @@ def command(
     with reporting() as progress:
         choice = PhotoChoice(split, include_trained)
         assessment, problems = evaluate_models(project, models, choice, class_map, progress)
-    for model in assessment.models if min_score is not None else ():
-        model.use_thresholds(dict.fromkeys(model.info.labels, min_score or 0.0))
+    if min_score is not None:
+        for model in assessment.models:
+            model.use_thresholds(dict.fromkeys(model.info.labels, min_score))
     written = save_tables(project, evaluation_tables(assessment), out) if out else []
     for message in [*assessment.all_notes, *(f"Wrote {path}" for path in written)]:
         click.echo(message, err=True)

@@ -23,8 +23,9 @@ def command(
     from floragui.cli.output import finish
     from floragui.cli.progress import reporting
     from floragui.workflows.draw_boxes import draw_boxes
-    from floragui.workflows.report import write_report
+    from floragui.workflows.report import check_report_path, write_report
 
+    check_report_path(out)
     with reporting() as progress:
         counts = load_counts(progress)
         _, problems = draw_boxes(counts, photos, progress=progress) if photos else (0, [])
