@@ -4,15 +4,12 @@ Half-finished work on an unlabelled photo is a draft, kept here and not in a lab
 export or outside script can therefore mistake it for a finished photo.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from floragui.core.boxes import Boxes
-from floragui.core.errors import Problem
 from floragui.project.folder import Project
-from floragui.project.label_index import all_labels
-from floragui.project.labels import Labels
 
 _KIND = "review"
 _RENAMED = ("classes", "renamed")
@@ -72,13 +69,6 @@ def store_review(project: Project, key: str, review: Review) -> None:
         project.state.put(_KIND, key, stored)
     else:
         project.state.delete(_KIND, key)
-
-
-def finished_labels(
-    project: Project, on_progress: Callable[[int, int], None] | None = None
-) -> tuple[dict[str, Labels], list[Problem]]:
-    """The photos that a person has labelled or reviewed. Drafts are in no label file, so never among them."""
-    return all_labels(project, on_progress)
 
 
 def suggested_by(project: Project) -> dict[str, set[str]]:

@@ -12,11 +12,11 @@ from floragui.formats.bad_file import BadFile
 from floragui.formats.photos import photo_orientation
 from floragui.project.folder import Project
 from floragui.project.frames import all_frames
+from floragui.project.label_index import all_labels
 from floragui.project.labels import Labels
 from floragui.project.layout import read_layout
 from floragui.project.origins import is_split_folder, with_origins
 from floragui.project.photo_index import identical_photos
-from floragui.project.review import finished_labels
 from floragui.project.splits import split_photos
 from floragui.workflows.job import SILENT, Progress
 from floragui.workflows.losses import losses
@@ -55,9 +55,7 @@ class ExportPlan:
 
 
 def plan_export(project: Project, options: ExportOptions, progress: Progress = SILENT) -> ExportPlan:
-    labels, problems = finished_labels(
-        project, partial(progress.step, stage=translate("Check", "Reading labels"))
-    )
+    labels, problems = all_labels(project, partial(progress.step, stage=translate("Check", "Reading labels")))
     # An export states the photo's real size, which would hide for good that the boxes do not fit it.
     misplaced = [
         key

@@ -10,9 +10,10 @@ from floragui.core.frame import OUTSIDE, Frame, quadrants
 from floragui.project import edits
 from floragui.project.folder import Project
 from floragui.project.frames import all_frames
+from floragui.project.label_index import all_labels
 from floragui.project.model_classes import stored_names
 from floragui.project.predictions import Run
-from floragui.project.review import all_reviews, finished_labels
+from floragui.project.review import all_reviews
 from floragui.project.suggestions import SAME_OBJECT_IOU
 from floragui.workflows.box_table import BoxTable, Tagged
 from floragui.workflows.edit import Editor
@@ -36,7 +37,7 @@ class MistakeFinder:
 
     def gather(self, progress: Progress = SILENT) -> BoxTable:
         """A row's tag is its `Mistake`."""
-        labels, _ = finished_labels(self._project, progress.step)
+        labels, _ = all_labels(self._project, progress.step)
         self._keep_classes({name for found in labels.values() for name in found.boxes.counts()})
         self.labelled_photos = len(labels)
         reviews, frames = all_reviews(self._project), all_frames(self._project)

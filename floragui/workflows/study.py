@@ -15,11 +15,11 @@ from floragui.formats.fingerprint import photo_fingerprint
 from floragui.formats.photos import photo_size
 from floragui.project.folder import Project
 from floragui.project.frames import all_frames
+from floragui.project.label_index import all_labels
 from floragui.project.labels import Labels, read_labels
 from floragui.project.layout import Layout, Row, read_layout
 from floragui.project.model_classes import stored_names, wanted
 from floragui.project.predictions import Run
-from floragui.project.review import finished_labels
 from floragui.project.study import Settings, read_settings
 from floragui.workflows.job import SILENT, Progress
 
@@ -131,9 +131,7 @@ class Study:
 
 
 def load_study(project: Project, date_order: str | None = None, progress: Progress = SILENT) -> Study:
-    labels, problems = finished_labels(
-        project, lambda done, total: progress.step(done, total, "Reading labels")
-    )
+    labels, problems = all_labels(project, lambda done, total: progress.step(done, total, "Reading labels"))
     layout = read_layout(project, date_order)
     study = Study(project, read_settings(project), layout, all_frames(project), problems)
     for key, found in labels.items():

@@ -8,9 +8,9 @@ from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
 from floragui.formats.fingerprint import photo_fingerprint
 from floragui.project.folder import Project
+from floragui.project.label_index import all_labels
 from floragui.project.layout import read_layout
 from floragui.project.origins import with_origins
-from floragui.project.review import finished_labels
 from floragui.project.splits import split_photos
 from floragui.workflows.job import SILENT, Progress
 
@@ -29,9 +29,7 @@ class TrainingSet:
 
 def training_set(project: Project, seen: Collection[str] = (), progress: Progress = SILENT) -> TrainingSet:
     """`seen` holds the fingerprints of photos that the starting model was trained on."""
-    labels, problems = finished_labels(
-        project, lambda done, total: progress.step(done, total, "Reading labels")
-    )
+    labels, problems = all_labels(project, lambda done, total: progress.step(done, total, "Reading labels"))
     layout = read_layout(project)
     if layout.problems and not layout.rows:
         first = layout.problems[0]

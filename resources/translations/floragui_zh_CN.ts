@@ -558,8 +558,8 @@
         <translation>（不计入）</translation>
     </message>
     <message>
-        <source>Which of your classes does each class of {model} stand for? This applies to counts and scores.</source>
-        <translation>{model} 的每个类别分别对应您的哪个类别？此设置用于计数和评估。</translation>
+        <source>Which of your classes does each class of {model} stand for? This applies to suggestions, counts and scores.</source>
+        <translation>{model} 的每个类别分别对应您的哪个类别？此设置用于建议框、计数和评估。</translation>
     </message>
 </context>
 <context>
@@ -1565,6 +1565,10 @@
     <message>
         <source>Photos whose labels are replaced, and kept as an earlier version: {count}.</source>
         <translation>标注被替换（原标注存为历史版本）的照片：{count} 张。</translation>
+    </message>
+    <message>
+        <source>Photos listed with no boxes, which will count as zero: {count}.</source>
+        <translation>列出但没有框、将计为零的照片：{count}。</translation>
     </message>
 </context>
 <context>

@@ -4,7 +4,14 @@ from typing import Any
 
 import click
 
-from floragui.cli.options import device_option, json_option, labels_option, progress_option, project_argument
+from floragui.cli.options import (
+    NumberRange,
+    device_option,
+    json_option,
+    labels_option,
+    progress_option,
+    project_argument,
+)
 from floragui.core.limits import MAX_NETWORK_SIDE
 
 
@@ -13,7 +20,7 @@ from floragui.core.limits import MAX_NETWORK_SIDE
 @click.option("--model", metavar="M", help="A model's name or file. Default: the project's last, else tea.")
 @click.option(
     "--min-score",
-    type=click.FloatRange(0, 1),
+    type=NumberRange(0, 1),
     metavar="S",
     help="List boxes down to this score. Default: the model's threshold.",
 )

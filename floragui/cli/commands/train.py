@@ -5,7 +5,14 @@ from typing import Any
 
 import click
 
-from floragui.cli.options import device_option, json_option, labels_option, progress_option, project_argument
+from floragui.cli.options import (
+    NumberRange,
+    device_option,
+    json_option,
+    labels_option,
+    progress_option,
+    project_argument,
+)
 from floragui.workflows.train_options import ARCHITECTURES, DEFAULT_MINUTES, OPTIMISERS, TrainOptions
 
 
@@ -21,7 +28,7 @@ from floragui.workflows.train_options import ARCHITECTURES, DEFAULT_MINUTES, OPT
 @click.option("--from", "start_from", metavar="M", help="Fine-tune one of our models or a YOLOv5 .pt.")
 @click.option(
     "--minutes",
-    type=click.FloatRange(0, min_open=True),
+    type=NumberRange(0, min_open=True),
     metavar="N",
     help=f"Fit the whole job into this time. Default: {DEFAULT_MINUTES}, unless --epochs is given.",
 )
@@ -32,13 +39,13 @@ from floragui.workflows.train_options import ARCHITECTURES, DEFAULT_MINUTES, OPT
 )
 @click.option(
     "--scale",
-    type=click.FloatRange(0.01, 4),
+    type=NumberRange(0.01, 4),
     metavar="S",
     help="Network pixels per photo pixel. Default: chosen from the box sizes.",
 )
 @click.option(
     "--augment",
-    type=click.FloatRange(0, 2),
+    type=NumberRange(0, 2),
     default=TrainOptions.augment,
     show_default=True,
     metavar="A",

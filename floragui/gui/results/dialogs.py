@@ -167,7 +167,8 @@ class ClassMapDialog(FormDialog):
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(rows)
         question = self.tr(
-            "Which of your classes does each class of {model} stand for? This applies to counts and scores."
+            "Which of your classes does each class of {model} stand for? "
+            "This applies to suggestions, counts and scores."
         )
         self.lay_out(text_label(question.format(model=model.run.info.model), wrap=True), scroll)
         self.resize(420, min(150 + 36 * len(self.pickers), 560))
@@ -182,7 +183,7 @@ def match_classes(page: ResultsPage, study: Study, model: Predictions) -> ClassM
 
     def store() -> None:
         store_class_map(study.project, model.run.info.model_hash, dialog.class_map)
-        page.store.forget_predictions()
+        page.workspace.set_run(page.workspace.run)
 
     dialog.accepted.connect(store)
     dialog.open()

@@ -6,7 +6,8 @@ from floragui.core.boxes import Boxes
 from floragui.core.frame import Frame
 from floragui.formats.photos import encode_jpeg
 from floragui.project.frames import all_frames
-from floragui.project.review import finished_labels, suggested_by
+from floragui.project.label_index import all_labels
+from floragui.project.review import suggested_by
 from floragui.workflows.demo.canopy import draw_canopy
 from tests.gui.annotate.hands import BIG, FAINT, FAR, SMALL, SUGGESTED, SURE, near
 from tests.trials import make_trial, predict
@@ -84,7 +85,7 @@ def test_half_the_quadrants_outlast_closing_and_a_new_model_and_do_not_count(han
     assert (again.desk.key, again.desk.content.done_quadrants) == ("b.jpg", {0, 1})
     assert again.boxes == [SURE[0], *SURE[2:]]
     assert again.page.headline.status.text() == "In progress"
-    assert list(finished_labels(project)[0]) == ["a.jpg"]
+    assert list(all_labels(project)[0]) == ["a.jpg"]
     again.press("Q", "Q", "Shift+Q", "Q", "Q", "Return")
     assert again.on_disk("b.jpg").boxes.xyxy.tolist() == [SURE[0], *SURE[2:]]
 
