@@ -1,8 +1,9 @@
-"""Training on the tea data: python -m benchmarks.training compare [MINUTES] | stock [EPOCHS] | drawn
+"""Training on the tea data: python -m benchmarks.training JOB [ARGUMENTS]
 
-compare  each network for the same time, scored on the `val` split
-stock    stock YOLOv5n's seconds an epoch, scaled to its default 100 epochs
-drawn    whether every architecture learns drawn buds and blooms, which proves mechanics only
+compare [MINUTES [NAME...]]  each network for the same time, scored on the `val` split
+stock [EPOCHS]               stock YOLOv5n's seconds an epoch, scaled to its default 100 epochs
+camera PLOT AUGMENT          flora trained without one camera, and scored on all of that camera's tiles
+drawn [NAME...]              whether each architecture learns drawn buds and blooms: mechanics only
 """
 
 import json
@@ -33,12 +34,12 @@ def copy_of_tea(work: Path) -> Path:
     return folder
 
 
-def compare(work: Path, minutes: str = "5") -> None:
+def compare(work: Path, minutes: str = "5", *names: str) -> None:
     tea, photos = copy_of_tea(work), work / "photos"
     paste_photos(Path(os.environ["FLORAGUI_TEST_DATA"]), photos, 8)
     print("| Network | Start | Steps | AP50 | AP50-95 | Count error | Parameters | GFLOPs | Photos/s |")
     print("|---" * 9 + "|")
-    for name in COMPARED:
+    for name in names or COMPARED:
         out = work / f"{name}.safetensors"
         floragui("train", tea, "--out", out, "--arch", name, "--minutes", minutes)
         floragui("detect", photos, "--model", out)
@@ -71,6 +72,19 @@ def stock(work: Path, epochs: str = "2") -> None:
     print(f"Stock YOLOv5n: {min(seconds):.0f} s an epoch at best, so {min(seconds) * 100 / 60:.0f} minutes")
 
 
+def camera(work: Path, plot: str, augment: str) -> None:
+    tea, out = copy_of_tea(work), work / "model.safetensors"
+    rows = (tea / "layout.csv").read_text().splitlines()
+    held_out = [row.rpartition(",")[0] + ",test" if row.split(",")[1] == plot else row for row in rows]
+    (tea / "layout.csv").write_text("\n".join(held_out))
+    floragui("train", tea, "--out", out, "--epochs", 6, "--augment", augment)
+    (unseen,) = floragui("evaluate", tea, "--model", out, "--split", "test", "--json")["models"]
+    seen = read_description(out).scores["ap50"]
+    print(
+        f"--augment {augment}: AP50 {unseen['ap50']:.3f} on {plot}, and {seen:.3f} on the others' val tiles"
+    )
+
+
 def drawn(work: Path, *names: str) -> None:
     project = buds_and_blooms(work / "drawn", photos=60, side=128)
     print("| Network | Steps | AP50 |\n|---|---|---|")
@@ -95,4 +109,6 @@ def drawn(work: Path, *names: str) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        {"compare": compare, "stock": stock, "drawn": drawn}[sys.argv[1]](Path(temporary), *sys.argv[2:])
+        {"compare": compare, "stock": stock, "camera": camera, "drawn": drawn}[sys.argv[1]](
+            Path(temporary), *sys.argv[2:]
+        )

@@ -3,7 +3,6 @@
 import json
 import os
 import signal
-import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -96,9 +95,12 @@ def _bar() -> Iterator[_Stoppable]:
 def _json_lines() -> Iterator[_Stoppable]:
     progress = JsonLines()
 
+    # Moved off standard input: on Windows, a library that looks at it waits for a pending read to end.
+    requests = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
     def wait_for_stop() -> None:
-        # Unbuffered, since a thread blocked inside sys.stdin would hold its lock at exit.
-        os.read(sys.stdin.fileno(), 1)
+        os.read(requests, 1)
         progress.stop.set()
 
     threading.Thread(target=wait_for_stop, daemon=True).start()
