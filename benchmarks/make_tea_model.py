@@ -1,4 +1,4 @@
-"""Trains the bundled model: python -m benchmarks.make_tea_model WORK_FOLDER [options of `floragui train`]
+"""Trains the bundled model: python -m benchmarks.make_tea_model WORK_FOLDER
 
 It learns from the `train` split of the tea photos, and from a few drawn tiles so that the demo works.
 Run it again to go on after a stop.
@@ -19,6 +19,7 @@ from floragui.formats.photos import encode_jpeg
 from floragui.project.folder import Project
 from floragui.project.saving import save_labels
 from floragui.workflows.demo.canopy import SHOOT, draw_canopy
+from floragui.workflows.train_options import resume_file
 
 LICENCE = (
     "Weights: MIT. Trained on the tea shoot data set of H.-C. Chen (2024), CC BY 4.0 and MIT, "
@@ -50,17 +51,18 @@ def add_drawn_tiles(folder: Path) -> None:
             layout.write(f"{name},drawn,2026-01-01,{name},train\n")
 
 
-def main(work: str, *options: str) -> None:
-    folder = Path(work) / "tea"
+def main(work: Path) -> None:
+    folder, first, final = work / "tea", work / "first-pass.safetensors", work / "tea.safetensors"
     if not folder.exists():
         shutil.copytree(Path(os.environ["FLORAGUI_TEST_DATA"]) / "tea", folder, copy_function=shutil.copyfile)
         folder.chmod(0o755)
         add_drawn_tiles(folder)
-    out = Path(work) / "tea.safetensors"
-    command = ["train", folder, "--out", out, "--augment", "1.1", "--licence", LICENCE, *options]
-    subprocess.run([sys.executable, "-m", "floragui", *command], check=True)
-    shutil.copyfile(out, MODELS / out.name)
+    train = [sys.executable, "-m", "floragui", "train", folder, "--licence", LICENCE]
+    if not first.exists() or resume_file(first).exists():
+        subprocess.run([*train, "--out", first, "--epochs", "80", "--augment", "1.1"], check=True)
+    subprocess.run([*train, "--out", final, "--from", first, "--epochs", "5"], check=True)
+    shutil.copyfile(final, MODELS / final.name)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(Path(sys.argv[1]))

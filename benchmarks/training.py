@@ -77,7 +77,7 @@ def camera(work: Path, plot: str, augment: str) -> None:
     rows = (tea / "layout.csv").read_text().splitlines()
     held_out = [row.rpartition(",")[0] + ",test" if row.split(",")[1] == plot else row for row in rows]
     (tea / "layout.csv").write_text("\n".join(held_out))
-    floragui("train", tea, "--out", out, "--epochs", 6, "--augment", augment)
+    floragui("train", tea, "--out", out, "--epochs", 4, "--augment", augment)
     (unseen,) = floragui("evaluate", tea, "--model", out, "--split", "test", "--json")["models"]
     seen = read_description(out).scores["ap50"]
     print(

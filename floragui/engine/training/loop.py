@@ -135,7 +135,9 @@ class Loop:
             "count_bias": counted.count_bias,
         }
         weights = self.learner.average.state_dict()
-        fitness = evaluation.ap50 + evaluation.ap50_95
+        # Counts go on improving after AP has levelled off, and counts are what users publish.
+        count_error = counted.count_mae / max(evaluation.true_counts.sum(1).mean(), 1)
+        fitness = evaluation.ap50 + evaluation.ap50_95 + 1 - min(float(count_error), 1)
         if fitness >= standing.best_fitness and all(tensor.isfinite().all() for tensor in weights.values()):
             standing.best_fitness, standing.best_scores, standing.best_thresholds = (
                 fitness,

@@ -10,7 +10,9 @@ from torch.optim import SGD, AdamW, Optimizer
 from floragui.nets.detector import Detector
 
 _MUON_RATE, _ADAMW_RATE, _SGD_RATE = 0.02, 0.002, 0.01
-_PRETRAINED_SHARE = 0.5
+# Of the full rate: for pretrained layers, and for a model that already knows the classes, which the
+# higher share sets back by more than a short run regains.
+_PRETRAINED_SHARE, _KNOWING_SHARE = 0.5, 0.1
 
 
 class Muon(Optimizer):
@@ -51,10 +53,12 @@ def make_optimisers(network: Detector, kind: str, pretrained: frozenset[str]) ->
     """`kind` is muon, adamw or sgd. Parameters named in `pretrained` move more gently."""
     kernels: dict[float, list[nn.Parameter]] = defaultdict(list)
     others: dict[tuple[float, bool], list[nn.Parameter]] = defaultdict(list)
+    knows_classes = any(name.startswith(f"{network.head_name}.") for name in pretrained)
+    gentle = _KNOWING_SHARE if knows_classes else _PRETRAINED_SHARE
     for name, weight in network.named_parameters():
         if not weight.requires_grad:
             continue
-        share = _PRETRAINED_SHARE if name in pretrained else 1.0
+        share = gentle if name in pretrained else 1.0
         mixes_channels = weight.ndim == 4 and min(weight.shape[:2]) > 3
         if kind == "muon" and mixes_channels and not name.startswith(f"{network.head_name}."):
             kernels[share].append(weight)
