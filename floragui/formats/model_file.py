@@ -5,7 +5,7 @@ Our ONNX exports carry the same document.
 """
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -68,7 +68,7 @@ class Description:
             fields = json.loads(text)
             if fields.pop("format") > _FORMAT_VERSION:
                 raise BadModel(path, "it was made by a newer floragui. Update floragui.")
-            fields["view"] = View(**{**fields["view"], "fixed_shape": None})
+            fields["view"] = replace(View(**fields["view"]), fixed_shape=None)
             for name in ("labels", "trained_on", "validated_on"):
                 fields[name] = tuple(map(str, fields[name]))
             fields["scores"] = {name: float(value) for name, value in fields["scores"].items()}

@@ -24,7 +24,8 @@ class Split:
 
 def split_photos(boxes: Mapping[str, Boxes], rows: Mapping[str, Row], seen: Collection[str] = ()) -> Split:
     """`seen` are photos that the starting model has learnt from, which could not judge it fairly."""
-    problems, side, undecided = [], {}, []
+    side: dict[str, str] = {}
+    problems, undecided = [], []
     for name, keys in _groups(boxes, rows).items():
         given = {key: rows[key].split for key in keys if key in rows and rows[key].split}
         if unknown := set(given.values()) - {"train", "val", "test"}:
