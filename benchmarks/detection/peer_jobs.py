@@ -1,15 +1,19 @@
 """What the peers do, run by their own Python. Detectors answer requests the way `floragui worker` does."""
 
 import json
+import socket
 import sys
 import time
 from pathlib import Path
 
 NET_WIDTH, NET_HEIGHT = 640, 480
+LOCAL_PIPE = getattr(socket, "AF_UNIX", "none on this system")
 answers, sys.stdout = sys.stdout, sys.stderr
 
 
-def refuse_the_network(event, _):
+def refuse_the_network(event, arguments):
+    if event.startswith("socket.") and arguments and getattr(arguments[0], "family", None) == LOCAL_PIPE:
+        return  # torch hands batches between its own processes this way.
     if event.startswith(("socket.connect", "socket.send", "socket.getaddr", "socket.gethostby")):
         raise OSError("The peers run offline.")
 
@@ -99,9 +103,11 @@ def serve(kind, model, folder, windows):
 
 def train(data, runs, epochs):
     """Prints the seconds that each epoch took, validation included, with YOLOv5's own defaults."""
+    import numpy as np
     from yolov5 import train
     from yolov5.utils.callbacks import Callbacks
 
+    np.trapz = np.trapezoid  # YOLOv5 scores with a name that numpy has dropped.
     times, callbacks = [], Callbacks()
     for moment in ("on_train_start", "on_fit_epoch_end"):
         callbacks.register_action(moment, callback=lambda *_: times.append(time.perf_counter()))
