@@ -220,3 +220,10 @@ def test_fuzzed_model_files_end_only_in_our_own_errors(own_file):
     path, random = own_file[0], np.random.default_rng(0)
     content = path.read_bytes()
     assert count_refusals(path for _ in range(40) if path.write_bytes(damaged(content, random, 900))) > 20
+
+
+def test_a_checkpoint_with_a_fourth_level_opens_and_wants_sides_of_64(write_pt):
+    deeper = [[-1, 1, "Conv", [1024, 3, 2]], [[17, 20, 23, 24], 1, "Detect", ["nc", "anchors"]]]
+    description, network = load_model(write_pt(plan={**SLIM, "layers": SLIM["layers"][:-1] + deeper}))
+    assert description.view.stride == 64
+    assert network(torch.zeros(1, 3, 64, 64)).shape == (1, 255, 7)
