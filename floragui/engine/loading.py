@@ -14,13 +14,9 @@ from floragui.engine.openvino_runtime import OpenVinoRuntime
 from floragui.engine.outputs import Layout, recognise
 from floragui.formats.atomic import write_atomically
 from floragui.formats.fingerprint import file_hash
-from floragui.formats.model_file import METADATA_KEY, BadModel, Description, class_names
+from floragui.formats.model_file import METADATA_KEY, BadModel, Description, class_names, is_onnx
 from floragui.formats.onnx_file import OnnxFile, read_onnx
 from floragui.user_folders import cache_folder
-
-
-def is_onnx(path: Path) -> bool:
-    return path.suffix.lower() == ".onnx"
 
 
 def open_detector(path: Path, device: Device, exact: bool = False) -> PhotoDetector:

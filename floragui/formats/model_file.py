@@ -80,6 +80,10 @@ class Description:
             raise BadModel(path, f"its description is damaged ({error}).") from error
 
 
+def is_onnx(path: Path) -> bool:
+    return path.suffix.lower() == ".onnx"
+
+
 def check_model_file(path: Path) -> None:
     if path.suffix.lower() not in MODEL_SUFFIXES:
         raise BadModel(path, "a model is a .safetensors file of floragui's, a YOLOv5 .pt or an .onnx.")

@@ -7,11 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFileDialog
 
 from floragui.core.errors import FloraError
+from floragui.formats.model_file import MODEL_SUFFIXES
 from floragui.gui.widgets import tooltip
 from floragui.gui.workspace import Workspace
 from floragui.workflows.models import model_ref, models_at_hand, stored_run
-
-MODEL_SUFFIXES = (".safetensors", ".pt", ".onnx")
 
 
 class ModelPicker(QComboBox):

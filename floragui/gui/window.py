@@ -8,10 +8,10 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
 
 from floragui.core.errors import FloraError
+from floragui.formats.model_file import MODEL_SUFFIXES
 from floragui.gui.jobs import ProcessJob, stop_all_jobs
 from floragui.gui.language import apply_language
 from floragui.gui.menus import Menus
-from floragui.gui.model_picker import MODEL_SUFFIXES
 from floragui.gui.project_view import ProjectView
 from floragui.gui.recent import Recent, recall, remember
 from floragui.gui.theme import apply_theme

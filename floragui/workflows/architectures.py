@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from floragui.core.errors import FloraError
+from floragui.formats.model_file import is_onnx
 from floragui.workflows.models import model_path
 from floragui.workflows.train_options import ARCHITECTURES
 
@@ -15,7 +16,7 @@ def architecture_sizes() -> dict[str, int]:
 
 
 def export_model(model: str, out: Path) -> None:
-    from floragui.engine.loading import export_onnx, is_onnx
+    from floragui.engine.loading import export_onnx
 
     path = model_path(None, model)
     if is_onnx(path):

@@ -11,9 +11,10 @@ from floragui.core.errors import FloraError, Problem
 from floragui.core.tiles import check_tiling
 from floragui.engine.detect import PhotoDetector, in_parallel
 from floragui.engine.devices import Device, choose_device
-from floragui.engine.loading import is_onnx, open_detector
+from floragui.engine.loading import open_detector
 from floragui.formats.bad_file import BadFile
 from floragui.formats.fingerprint import file_hash
+from floragui.formats.model_file import is_onnx
 from floragui.project.folder import Project
 from floragui.project.predictions import LOWEST_SCORE, Run, RunInfo, Stamp, open_run
 from floragui.workflows.job import SILENT, Progress

@@ -20,7 +20,7 @@ from floragui.engine.training.resume import Standing, load_standing
 from floragui.engine.training.sizing import choose_crop, choose_view
 from floragui.engine.training.start import Parent, Start, load_parent, make_start
 from floragui.formats.atomic import write_atomically
-from floragui.formats.model_file import Description
+from floragui.formats.model_file import Description, is_onnx
 from floragui.nets.registry import save_model
 from floragui.project.folder import Project
 from floragui.project.frames import all_frames
@@ -116,7 +116,7 @@ def _parent(project: Project, options: TrainOptions) -> Parent | None:
     if options.start_from is None:
         return None
     path = model_path(project, options.start_from)
-    if path.suffix.lower() == ".onnx":
+    if is_onnx(path):
         raise FloraError(f"{path.name} is ONNX, which cannot be trained further. Start from its .pt instead.")
     return load_parent(path)
 

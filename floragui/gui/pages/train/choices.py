@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
+from floragui.formats.model_file import is_onnx
 from floragui.gui.widgets import row, text_label
 from floragui.gui.workspace import Workspace
 from floragui.workflows.models import DEFAULT_MODEL, models_at_hand
@@ -30,7 +31,7 @@ class Choices(QWidget):
         before = self.start.currentData() or f"--from={DEFAULT_MODEL}"
         self.start.clear()
         for entry in models_at_hand(self._workspace.project):
-            if entry.path.suffix.lower() != ".onnx":
+            if not is_onnx(entry.path):
                 self.start.addItem(self.tr("The model {name}").format(name=entry.name), f"--from={entry.ref}")
         self.start.insertSeparator(self.start.count())
         flora, *others = ARCHITECTURES
