@@ -21,8 +21,9 @@ from benchmarks.pasted_photos import HEIGHT, WIDTH, paste_photos
 from floragui.analysis.metrics import evaluate_boxes
 from floragui.assets import MODELS
 from floragui.core.boxes import Boxes
+from floragui.core.parallel import in_parallel
 from floragui.core.tiles import View, plan_tiles
-from floragui.engine.detect import in_parallel, read_resized
+from floragui.engine.detect import read_resized
 from floragui.engine.devices import choose_device
 from floragui.engine.loading import open_detector
 from floragui.project.folder import Project

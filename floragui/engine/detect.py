@@ -1,11 +1,9 @@
 """From a photo on disk to its boxes: decode, cut, run the network, merge."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import cv2
 import numpy as np
@@ -19,9 +17,6 @@ from floragui.engine.outputs import Layout, read_boxes
 from floragui.formats.bad_file import BadFile
 from floragui.formats.model_file import Description
 from floragui.formats.photos import photo_size, read_photo
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _TILES_AT_ONCE = 16
 
@@ -77,19 +72,3 @@ def read_resized(
     possible = [by for by in (2, 4, 8) if size[0] / by > wanted[0] - 1 and size[1] / by > wanted[1] - 1]
     image = read_photo(path, 1 if exact else max(possible, default=1))
     return image if image.shape[1::-1] == wanted else cv2.resize(image, wanted)
-
-
-def in_parallel(
-    work: Callable[[Item], Result], items: Iterable[Item], workers: int
-) -> Iterator[tuple[Item, Future[Result]]]:
-    """In order, and only a few items ahead, so that memory stays flat and a stop is prompt."""
-    pool = ThreadPoolExecutor(workers)
-    started: deque[tuple[Item, Future[Result]]] = deque()
-    try:
-        for item in items:
-            started.append((item, pool.submit(work, item)))
-            if len(started) > 2 * workers:
-                yield started.popleft()
-        yield from started
-    finally:
-        pool.shutdown(cancel_futures=True)

@@ -1,6 +1,5 @@
 """Chooses where a network runs. torch takes seconds to import, so it is asked only where a GPU may be."""
 
-import os
 import platform
 import re
 import shutil
@@ -19,10 +18,6 @@ class Device:
     name: str  # as torch spells it
     title: str
     advice: str = ""
-
-
-def cpu_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def choose_device(wanted: str = "auto") -> Device:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from floragui.engine.devices import cpu_cores
+from floragui.core.parallel import cpu_cores
 from floragui.formats.model_file import BadModel
 from floragui.formats.onnx_file import OnnxFile
 

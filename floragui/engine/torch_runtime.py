@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from floragui.core.errors import FloraError
-from floragui.engine.devices import cpu_cores
+from floragui.core.parallel import cpu_cores
 from floragui.nets.detector import Detector
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
+from floragui.core.parallel import in_parallel
 from floragui.core.tiles import check_tiling
-from floragui.engine.detect import PhotoDetector, in_parallel
+from floragui.engine.detect import PhotoDetector
 from floragui.engine.devices import Device, choose_device
 from floragui.engine.loading import open_detector
 from floragui.formats.bad_file import BadFile

@@ -7,8 +7,8 @@ import pytest
 from benchmarks.pasted_photos import paste_photos
 from floragui.assets import MODELS
 from floragui.core.boxes import iou
+from floragui.core.parallel import in_parallel
 from floragui.core.tiles import plan_tiles
-from floragui.engine.detect import in_parallel
 from floragui.engine.devices import choose_device
 from floragui.engine.loading import open_detector
 from floragui.formats.fingerprint import photo_fingerprint

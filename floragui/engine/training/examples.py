@@ -10,9 +10,9 @@ import numpy as np
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
 from floragui.core.frame import OUTSIDE, Frame, quadrants
+from floragui.core.parallel import in_parallel
 from floragui.core.tiles import PADDING_GREY, View, plan_tiles
-from floragui.engine.detect import in_parallel, read_resized
-from floragui.engine.devices import cpu_cores
+from floragui.engine.detect import read_resized
 from floragui.formats.bad_file import BadFile
 from floragui.formats.photos import photo_size
 
@@ -60,7 +60,7 @@ class Pool:
         self.problems: list[Problem] = []
         self._waiting = [photos[index] for index in np.random.default_rng(0).permutation(len(photos))]
         held = tried = 0
-        for _, loading in in_parallel(self._load, self._waiting, cpu_cores()):
+        for _, loading in in_parallel(self._load, self._waiting):
             tried += 1
             if example := loading.result():
                 self.examples.append(example)

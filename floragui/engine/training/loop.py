@@ -13,9 +13,9 @@ from torch import Tensor
 
 from floragui.analysis.metrics import ClassResult, evaluate_boxes
 from floragui.core.errors import FloraError
+from floragui.core.parallel import in_parallel
 from floragui.core.tiles import plan_tiles
-from floragui.engine.detect import PhotoDetector, in_parallel
-from floragui.engine.devices import cpu_cores
+from floragui.engine.detect import PhotoDetector
 from floragui.engine.torch_runtime import TorchRuntime, halved_batch
 from floragui.engine.training.augment import make_batch
 from floragui.engine.training.examples import Pool
@@ -76,7 +76,7 @@ class Loop:
         validated_at = saved_at = self.clock()
         reported_done = validated_done = self._done()
         save_seconds = 0.0
-        workers = 1 if self.device == "cpu" else min(cpu_cores(), 8)
+        workers = 1 if self.device == "cpu" else None
         for _, batch in in_parallel(self._make_batch, itertools.count(standing.step), workers):
             done = self._done()
             if self.reporter.cancelled or (done >= 1 and standing.step):
