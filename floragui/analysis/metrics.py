@@ -9,9 +9,8 @@ import numpy as np
 from floragui.analysis.agreement import Agreement, agreement, ratio
 from floragui.analysis.matching import IOU_LEVELS, Matches, match_boxes, take_in_order
 from floragui.analysis.ranking import Ranking
-from floragui.core.boxes import Boxes
+from floragui.core.boxes import DEFAULT_THRESHOLD, Boxes
 
-USUAL_THRESHOLD = 0.25
 _RECALL_LEVELS = np.linspace(0, 1, 101)
 
 
@@ -119,7 +118,7 @@ class ClassResult:
         """The threshold with the least count bias; of equals, the one with the lower MAE, then the higher."""
         scores, wanted = self.ranking.score, int(self.true_counts.sum())
         if not len(scores):
-            return USUAL_THRESHOLD
+            return DEFAULT_THRESHOLD
         enough = scores[np.clip(wanted - 1, 0, len(scores) - 1)]
         just_above = np.nextafter(enough, np.float32(2))
         higher = int(self.ranking.kept(float(just_above)))
@@ -222,7 +221,7 @@ class Evaluation:
 
     def _per_class(self, thresholds: float | Mapping[str, float]) -> np.ndarray:
         if isinstance(thresholds, Mapping):
-            return np.array([thresholds.get(label, USUAL_THRESHOLD) for label in self.labels], np.float32)
+            return np.array([thresholds.get(label, DEFAULT_THRESHOLD) for label in self.labels], np.float32)
         return np.full(len(self.labels), thresholds, np.float32)
 
     @staticmethod

@@ -7,6 +7,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+# The least score that counts, for a class whose own threshold nobody has measured.
+DEFAULT_THRESHOLD = 0.25
+
 
 @dataclass(frozen=True, eq=False)
 class Boxes:

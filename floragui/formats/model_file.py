@@ -9,13 +9,13 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
+from floragui.core.boxes import DEFAULT_THRESHOLD
 from floragui.core.errors import FloraError
 from floragui.core.limits import MAX_CLASSES, MAX_MODEL_BYTES, MAX_NETWORK_SIDE, MEGABYTE
 from floragui.core.tiles import View
 
 METADATA_KEY = "floragui"
 MODEL_SUFFIXES = (".safetensors", ".pt", ".onnx")
-DEFAULT_THRESHOLD = 0.25
 _FORMAT_VERSION = 1
 
 
