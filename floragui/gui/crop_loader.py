@@ -1,6 +1,5 @@
 """Cuts thumbnails of boxes out of their photos, in the background, the visible ones first."""
 
-import os
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable
@@ -12,12 +11,13 @@ from PySide6.QtCore import QObject, QRectF, Signal
 from PySide6.QtGui import QImage
 
 from floragui.core.errors import FloraError
+from floragui.core.parallel import cpu_cores
 from floragui.formats.photos import read_photo
 from floragui.project.folder import Project
 
 _THUMBNAIL_PX = 192
 _CACHED_THUMBNAILS = 1000  # about 150 MB at most
-_THREADS = min(os.cpu_count() or 1, 4)
+_THREADS = min(cpu_cores(), 4)
 _CONTEXT = 1.5  # a thumbnail's side, in lengths of its box
 
 

@@ -1,7 +1,6 @@
 """Draws a small fertiliser trial as an ordinary project: photos, frames, a layout and some labels."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -12,6 +11,7 @@ import numpy as np
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.core.frame import Frame
+from floragui.core.parallel import in_threads
 from floragui.formats.atomic import write_atomically
 from floragui.formats.layout import Sheet
 from floragui.formats.photos import encode_jpeg
@@ -59,13 +59,10 @@ def draw_trial(folder: Path, progress: Progress = SILENT, scale: float = 1.0) ->
     (marks / _STARTED).touch()
 
     photos, shoots = _plan(), []
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
-    try:
-        for drawn in pool.map(partial(_draw, folder, scale), photos):
+    with closing(in_threads(partial(_draw, folder, scale), photos)) as drawings:
+        for drawn in drawings:
             shoots.append(drawn)
             progress.step(len(shoots), len(photos), "Drawing")
-    finally:
-        pool.shutdown(cancel_futures=True)
 
     if not (folder / "layout.csv").exists():
         sheet = Sheet(list(photos[0].layout_row), {photo.seed: photo.layout_row for photo in photos})
