@@ -5,6 +5,7 @@ import time
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QInputDialog, QSizePolicy, QWidget
 
+from floragui.gui.class_matching import ClassMatcher
 from floragui.gui.detect_worker import WarmJob, WarmWorker
 from floragui.gui.jobs import Job, ProcessJob
 from floragui.gui.model_picker import ModelPicker
@@ -47,6 +48,7 @@ class DetectBar(QWidget):
         self.setLayout(layout)
         self.setMinimumHeight(self.start_button.sizeHint().height() + 2)  # the same with either in front
         self._show_state()
+        self.matcher = ClassMatcher(self, workspace, lambda: self.job is not None and self.job.running)
         workspace.pre_annotation_requested.connect(self.pre_annotate)
 
     def _tile_picker(self) -> QComboBox:

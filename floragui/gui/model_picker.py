@@ -8,8 +8,11 @@ from PySide6.QtWidgets import QComboBox, QFileDialog
 
 from floragui.core.errors import FloraError
 from floragui.formats.model_file import MODEL_SUFFIXES
+from floragui.gui.class_matching import ask_match
 from floragui.gui.widgets import tooltip
 from floragui.gui.workspace import Workspace
+from floragui.project.model_classes import stored_names
+from floragui.project.predictions import runs
 from floragui.workflows.models import model_ref, models_at_hand, stored_run
 
 
@@ -47,22 +50,36 @@ class ModelPicker(QComboBox):
         known = {entry.ref: (entry.name, entry.labels) for entry in models_at_hand(project)}
         if self.chosen is not None:
             known.setdefault(self.chosen, (Path(self.chosen).name, ()))
+        matched = {run.info.model_ref: stored_names(project, run) for run in reversed(runs(project))}
         self.clear()
         for ref, (name, labels) in known.items():
+            if ref in matched:
+                labels = tuple(
+                    label if label == own else f"{label} → {own}"
+                    for label, own in matched[ref].items()
+                    if own
+                )
             self.addItem(f"{name} ({', '.join(labels)})" if labels else name, ref)
             self.setItemData(self.count() - 1, tooltip(ref), Qt.ItemDataRole.ToolTipRole)
         self.insertSeparator(self.count())
+        self._browse_row = self.count()
         self.addItem(self.tr("Other model file…"))
+        if matched:
+            self.addItem(self.tr("Match classes…"))
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
         self.chosen = self.chosen or next(iter(known), None)
         self.setCurrentIndex(self.findData(self.chosen) if self.chosen else -1)
 
     def _on_activated(self, index: int) -> None:
-        if self.itemData(index) is None:
-            self.browse()
-        else:
+        if self.itemData(index) is not None:
             self.chosen = self.itemData(index)
             self._show_stored_predictions()
+        elif index == self._browse_row:
+            self.browse()
+        else:
+            self._fill()
+            if run := self._workspace.run:
+                ask_match(self.window(), self._workspace, run)
 
     def _show_stored_predictions(self) -> None:
         project = self._workspace.project

@@ -7,6 +7,7 @@ from PySide6.QtCore import QCoreApplication, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -146,6 +147,19 @@ def _message_box(parent: QWidget | None, text: str, kind: QMessageBox.Icon) -> Q
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     box.setText(text)
     return box
+
+
+class FormDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.cancel_button = button(self.tr("Cancel"), self.reject)
+        self.save_button = button(self.tr("Save"), self.accept, primary=True)
+        self.save_button.setDefault(True)
+
+    def lay_out(self, *items: QWidget | QLayout) -> None:
+        self.setLayout(column(*items, row(None, self.cancel_button, self.save_button), margin=16))
 
 
 class IconPicture(QWidget):

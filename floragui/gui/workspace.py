@@ -37,7 +37,7 @@ class Workspace(QObject):
         self.editor = Editor(project)
         self.editor.on_saved.append(self.labels_changed.emit)
         self.editor.use_run(self.run, self.thresholds)
-        theme.use_classes([*project.class_names, *self.thresholds])
+        theme.use_classes(self.editor.class_names)
 
     def set_run(self, run: Run | None) -> None:
         """Show this run's predictions. Also called when the same run has gained photos."""

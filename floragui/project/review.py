@@ -80,6 +80,11 @@ def suggested_by(project: Project) -> dict[str, set[str]]:
     }
 
 
+def took_suggestions(project: Project, model_hash: str) -> set[str]:
+    """The photos, finished or not, that hold some of this model's suggestions."""
+    return {key for key, stored in project.state.all(_KIND).items() if model_hash in stored.get("models", ())}
+
+
 def renamed_classes(project: Project) -> dict[str, str]:
     """Old name to new, for classes renamed across the project. Models still use the old names."""
     return project.state.get(*_RENAMED) or {}

@@ -33,9 +33,13 @@ class Predicted:
         return cls(boxes.renamed(names), new_ids(len(boxes)), margin, run.info.model_hash)
 
     @property
+    def doubtful(self) -> np.ndarray:
+        """The boxes that a small move of the threshold would add or remove."""
+        return np.abs(self.margin) < _DOUBT_MARGIN
+
+    @property
     def doubt(self) -> int:
-        """How many boxes a small move of the threshold would add or remove."""
-        return int((np.abs(self.margin) < _DOUBT_MARGIN).sum())
+        return int(self.doubtful.sum())
 
 
 @dataclass(frozen=True, eq=False)

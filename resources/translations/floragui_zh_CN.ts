@@ -548,21 +548,6 @@
     </message>
 </context>
 <context>
-    <name>ClassMapDialog</name>
-    <message>
-        <source>Match classes</source>
-        <translation>对应类别</translation>
-    </message>
-    <message>
-        <source>(leave out)</source>
-        <translation>（不计入）</translation>
-    </message>
-    <message>
-        <source>Which of your classes does each class of {model} stand for? This applies to suggestions, counts and scores.</source>
-        <translation>{model} 的每个类别分别对应您的哪个类别？此设置用于建议框、计数和评估。</translation>
-    </message>
-</context>
-<context>
     <name>ClassPanel</name>
     <message>
         <source>None yet. Press W and draw a box to name the first.</source>
@@ -1744,6 +1729,49 @@
     </message>
 </context>
 <context>
+    <name>MatchDialog</name>
+    <message>
+        <source>Match classes</source>
+        <translation>对应类别</translation>
+    </message>
+    <message>
+        <source>Choose…</source>
+        <translation>请选择…</translation>
+    </message>
+    <message>
+        <source>my class “{name}”</source>
+        <translation>我的类别“{name}”</translation>
+    </message>
+    <message>
+        <source>another thing: add it as a class</source>
+        <translation>另一种东西：添加为新类别</translation>
+    </message>
+    <message>
+        <source>not wanted: leave it out</source>
+        <translation>不需要：忽略</translation>
+    </message>
+    <message>
+        <source>The model&apos;s “{name}” is</source>
+        <translation>模型的“{name}”是</translation>
+    </message>
+    <message>
+        <source>Does {model} find the same things that you label?</source>
+        <translation>{model} 找到的和您标注的是同一种东西吗？</translation>
+    </message>
+    <message>
+        <source>Its suggestions and counts then take your names. You can change this in the list of models.</source>
+        <translation>之后它的建议框和计数都会使用您的类别名。可以在模型列表中更改。</translation>
+    </message>
+    <message>
+        <source>Suggestions that you have already accepted are renamed too.</source>
+        <translation>已确认的建议框也会随之改名。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s “{name}” is counted as your “{own}”.</source>
+        <translation>模型的“{name}”按您的“{own}”计数。</translation>
+    </message>
+</context>
+<context>
     <name>Menus</name>
     <message>
         <source>&amp;File</source>
@@ -1958,6 +1986,10 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     <message>
         <source>Other model file…</source>
         <translation>其他模型文件…</translation>
+    </message>
+    <message>
+        <source>Match classes…</source>
+        <translation>对应类别…</translation>
     </message>
 </context>
 <context>

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QToolTip
 from pytest import approx
 
 from floragui.core.chart import Points
+from floragui.gui.class_matching import ask_match
 from floragui.gui.pages.audit import AuditPage
 from floragui.gui.pages.counts import CountsPage
 from floragui.gui.pages.evaluate import EvaluatePage
@@ -185,8 +186,8 @@ def test_models_stand_side_by_side_once_their_classes_are_matched(qtbot, show, t
     page = show(EvaluatePage, tmp_path)
     page.compare(other.id, True)
     assert [model.scores.recall for model in settle(qtbot, page).assessment.models] == [1, 0]
-    dialog = dialogs.match_classes(page, page.store.ready(None)[0], page.model.predictions)
-    dialog.pickers["shoot"].setCurrentText("bud")
+    dialog = ask_match(page, page.workspace, page.model.predictions.run)
+    dialog.pickers["shoot"].setCurrentText("my class “bud”")
     dialog.accept()
     assert [model.scores.recall for model in settle(qtbot, page).assessment.models] == [1, 0.5]
 

@@ -10,9 +10,9 @@ from floragui.formats.label_file import class_name
 from floragui.gui import theme
 from floragui.gui.annotate.controls import TextField, swatch, unfocused
 from floragui.gui.annotate.desk import Desk
-from floragui.gui.annotate.prompts import ask_class, wait_for
+from floragui.gui.annotate.prompts import ask_class, show_unrenamed, wait_for
 from floragui.gui.icons import icon
-from floragui.gui.widgets import column, confirm, icon_button, row, show_error, text_label, tooltip
+from floragui.gui.widgets import column, confirm, icon_button, row, text_label, tooltip
 from floragui.workflows.edit_many import rename_class
 
 _MOST_ROWS = 5
@@ -82,9 +82,7 @@ class ClassPanel(QWidget):
             self._desk.choose_class(new)
             self._desk.refresh()
             self._desk.workspace.say(self.tr("Photos changed: {count}.").format(count=changed))
-            if problems:
-                text = self.tr("These files could not be read, and keep the old name if they have it:")
-                show_error(self, "\n".join([text, *(problem.file for problem in problems[:12])]))
+            show_unrenamed(self, problems)
 
     def _add(self) -> None:
         if name := ask_class(self, self.tr("The name of the new class:"), []):

@@ -7,7 +7,7 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QCompleter, QDialog, QLineEdit, QListWidget, QProgressDialog, QWidget
 
-from floragui.core.errors import Cancelled, FloraError
+from floragui.core.errors import Cancelled, FloraError, Problem
 from floragui.formats.label_file import class_name
 from floragui.gui.widgets import button, column, row, show_error, text_label
 from floragui.workflows.job import Progress
@@ -51,6 +51,14 @@ def ask_class(parent: QWidget, question: str, names: Sequence[str], offered: str
     name = class_name(prompt.field.text()) if prompt.exec() else ""
     prompt.deleteLater()
     return name or None
+
+
+def show_unrenamed(parent: QWidget, problems: Sequence[Problem]) -> None:
+    if problems:
+        text = QCoreApplication.translate(
+            "ClassPanel", "These files could not be read, and keep the old name if they have it:"
+        )
+        show_error(parent, "\n".join([text, *(problem.file for problem in problems[:12])]))
 
 
 class _Waiting(Progress):

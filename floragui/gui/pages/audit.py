@@ -6,12 +6,11 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QListWidget, QListWid
 
 from floragui.core.errors import FloraError
 from floragui.gui.results.chart_view import ChartView
-from floragui.gui.results.dialogs import FormDialog
 from floragui.gui.results.notes import Notes
 from floragui.gui.results.page import ResultsPage, offer, picker
 from floragui.gui.results.store import Loaded
 from floragui.gui.results.table_view import TableView
-from floragui.gui.widgets import button, card, column, row, text_label
+from floragui.gui.widgets import FormDialog, button, card, column, row, text_label
 from floragui.gui.workspace import Workspace
 from floragui.workflows import audit_views
 from floragui.workflows.audit import Audit, DrawOptions, current_draw, draw_sample

@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QMenu, QSplitter
 
+from floragui.gui.class_matching import ask_match
 from floragui.gui.results.chart_view import ChartView
-from floragui.gui.results.dialogs import AreaDialog, ask_date_order, match_classes
+from floragui.gui.results.dialogs import AreaDialog, ask_date_order
 from floragui.gui.results.layout_dialog import LayoutDialog
 from floragui.gui.results.notes import Notes
 from floragui.gui.results.page import ResultsPage, ask_save_path, menu_button, offer, picker
@@ -126,7 +127,8 @@ class CountsPage(ResultsPage):
             notes.append(self.tr("Give the photos their plots under Layout to get means and intervals."))
         self.notes.show_notes(notes, counts.problems)
         self.date_button.setVisible(bool(unclear))
-        self._match_button.setVisible(bool(counts.unknown_to_model))
+        only_the_models = set(counts.labels) - study.person_counts[1].keys()
+        self._match_button.setVisible(bool(counts.unknown_to_model and only_the_models))
         self._export_button.setEnabled(bool(counts.counted.any()))
         if not counts.counted.any():
             self.notes.hide()
@@ -191,7 +193,7 @@ class CountsPage(ResultsPage):
 
     def _match_classes(self) -> None:
         assert self.counts and self.counts.predictions
-        match_classes(self, self.counts.study, self.counts.predictions)
+        ask_match(self, self.workspace, self.counts.predictions.run)
 
     def _export_tables(self) -> None:
         if (counts := self.counts) and (path := self.ask_table_path("counts")):

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QMenu, QStackedWidge
 
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
+from floragui.gui.class_matching import ask_match
 from floragui.gui.crop_loader import Crop
 from floragui.gui.crops import CropGrid
 from floragui.gui.results.chart_view import ChartView
-from floragui.gui.results.dialogs import match_classes
 from floragui.gui.results.notes import Notes
 from floragui.gui.results.page import ResultsPage, menu_button, offer, picker
 from floragui.gui.results.table_view import TableView
@@ -302,8 +302,7 @@ class EvaluatePage(ResultsPage):
         )
 
     def _match_classes(self) -> None:
-        assert self._study
-        match_classes(self, self._study, self.model.predictions)
+        ask_match(self, self.workspace, self.model.predictions.run)
 
     def _export(self) -> None:
         if self.assessment and (path := self.ask_table_path("evaluation")):

@@ -1,27 +1,20 @@
-"""The questions that results depend on: the area, the yield factor, and what a model's classes mean."""
+"""The questions that results depend on: the order of dates, the area and the yield factor."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
 
 from PySide6.QtCore import QCoreApplication, QDate, QLocale, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
-    QDialog,
     QFormLayout,
-    QLayout,
     QLineEdit,
     QRadioButton,
-    QScrollArea,
     QWidget,
 )
 
 from floragui.formats.layout_dates import UnclearDates
-from floragui.gui.results.page import ResultsPage
-from floragui.gui.widgets import button, choose, column, row, text_label
-from floragui.project.study import Settings, store_class_map
-from floragui.workflows.study import Predictions, Study
+from floragui.gui.widgets import FormDialog, choose, row, text_label
+from floragui.project.study import Settings
 
 
 def ask_date_order(parent: QWidget, unclear: UnclearDates) -> str | None:
@@ -33,19 +26,6 @@ def ask_date_order(parent: QWidget, unclear: UnclearDates) -> str | None:
     answers = [QLocale().toString(day, QLocale.FormatType.LongFormat) for day in days]
     answer = choose(parent, question.format(date=unclear.example), answers)
     return None if answer is None else list(unclear.readings)[answer]
-
-
-class FormDialog(QDialog):
-    def __init__(self, parent: QWidget, title: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.cancel_button = button(self.tr("Cancel"), self.reject)
-        self.save_button = button(self.tr("Save"), self.accept, primary=True)
-        self.save_button.setDefault(True)
-
-    def lay_out(self, *items: QWidget | QLayout) -> None:
-        self.setLayout(column(*items, row(None, self.cancel_button, self.save_button), margin=16))
 
 
 class _NumberField(QLineEdit):
@@ -149,42 +129,3 @@ class AreaDialog(FormDialog):
         known = self.tr("Counts are divided by {area} m².").format(area=f"{area:.4g}") if area else ""
         self._verdict.setText(lacking or known)
         self.save_button.setEnabled(not lacking)
-
-
-class ClassMapDialog(FormDialog):
-    def __init__(self, parent: QWidget, model: Predictions, project_classes: Sequence[str]) -> None:
-        super().__init__(parent, self.tr("Match classes"))
-        self.pickers: dict[str, QComboBox] = {}
-        rows = QWidget()
-        form = QFormLayout(rows)
-        for name, target in model.class_map.items():
-            picker = self.pickers[name] = QComboBox()
-            for label in filter(None, dict.fromkeys([name, target, *project_classes])):
-                picker.addItem(label, label)
-            picker.addItem(self.tr("(leave out)"), "")
-            picker.setCurrentIndex(picker.findData(target))
-            form.addRow(text_label(name), picker)
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setWidget(rows)
-        question = self.tr(
-            "Which of your classes does each class of {model} stand for? "
-            "This applies to suggestions, counts and scores."
-        )
-        self.lay_out(text_label(question.format(model=model.run.info.model), wrap=True), scroll)
-        self.resize(420, min(150 + 36 * len(self.pickers), 560))
-
-    @property
-    def class_map(self) -> dict[str, str]:
-        return {name: picker.currentData() for name, picker in self.pickers.items()}
-
-
-def match_classes(page: ResultsPage, study: Study, model: Predictions) -> ClassMapDialog:
-    dialog = ClassMapDialog(page, model, [*study.person_counts[1], *study.project.class_names])
-
-    def store() -> None:
-        store_class_map(study.project, model.run.info.model_hash, dialog.class_map)
-        page.workspace.set_run(page.workspace.run)
-
-    dialog.accepted.connect(store)
-    dialog.open()
-    return dialog

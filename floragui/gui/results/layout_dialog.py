@@ -14,9 +14,9 @@ from floragui.formats.layout_dates import UnclearDates
 from floragui.gui import theme
 from floragui.gui.jobs import ThreadJob
 from floragui.gui.progress_strip import ProgressStrip
-from floragui.gui.results.dialogs import FormDialog, ask_date_order
+from floragui.gui.results.dialogs import ask_date_order
 from floragui.gui.results.table_view import TOP, Index
-from floragui.gui.widgets import button, confirm, row, show_error, text_label
+from floragui.gui.widgets import FormDialog, button, confirm, row, show_error, text_label
 from floragui.gui.workspace import Workspace
 from floragui.workflows.count_tables import layout_titles
 from floragui.workflows.edit_layout import LayoutDraft, camera_dates, read_names
