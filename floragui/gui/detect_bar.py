@@ -98,6 +98,7 @@ class DetectBar(QWidget):
             options = ["--model", self.models.chosen, "--tiles", self.tiles.currentData()]
             self.job = ProcessJob(["detect", *self._workspace.cli_arguments, *options], self, grace_s=10)
             self.job.progress.connect(self._on_progress)
+            self.job.finished.connect(self._workspace.pre_annotated)
             self.job.ended.connect(self._on_job_ended)
             self._start(self.job)
         else:

@@ -103,5 +103,6 @@ class ProjectView(QWidget):
         return all(page.can_close() for page in self._made.values() if hasattr(page, "can_close"))
 
     def _show_photo(self, key: str, xyxy: Sequence[float] | None) -> None:
-        self.show_page("annotate")
+        if self.page_name != "annotate":
+            self.show_page("annotate")
         self.page("annotate").show_photo(key, xyxy)  # type: ignore[attr-defined]

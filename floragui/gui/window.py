@@ -37,6 +37,7 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
         self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().messageChanged.connect(self._light_status_bar)
         self._build()
         if not self.restoreGeometry(QByteArray.fromBase64(setting("geometry", "").encode())):
             room = self.screen().availableSize()
@@ -94,6 +95,7 @@ class MainWindow(QMainWindow):
         workspace.reopen_requested.connect(self.reopen, Qt.ConnectionType.QueuedConnection)
         self.view = ProjectView(workspace)
         self.view.page_changed.connect(self.menus.refresh)
+        self.view.page_changed.connect(self.statusBar().clearMessage)
         self._stack.addWidget(self.view)
         self._stack.setCurrentWidget(self.view)
         self.view.title_changed.connect(self._show_title)
@@ -106,6 +108,13 @@ class MainWindow(QMainWindow):
 
     def _say(self, message: str) -> None:
         self.statusBar().showMessage(message, _MESSAGE_MS)
+
+    def _light_status_bar(self, message: str) -> None:
+        """Some messages ask for a key press, and grey on white at the window's foot goes unseen."""
+        bar = self.statusBar()
+        if bar.property("speaking") != bool(message):
+            bar.setProperty("speaking", bool(message))
+            bar.style().polish(bar)
 
     def reopen(self, labels: Path | None = None) -> None:
         if self.view is not None and self._opened is not None:

@@ -18,6 +18,8 @@ class Workspace(QObject):
     frames_changed = Signal()
     layout_changed = Signal()
     models_changed = Signal()
+    pre_annotated = Signal()  # every photo, just now
+    audit_photo_changed = Signal()
 
     flush_requested = Signal()  # pending edits must be saved now
     photo_requested = Signal(str, object)
@@ -32,6 +34,7 @@ class Workspace(QObject):
         self.project = project
         self.cli_arguments = [str(project.root), *(["--labels", str(labels)] if labels else [])]
         self.current_photo: str | None = None
+        self.audit_photo: str | None = None  # being reviewed for the audit, which picks the next
         self.run = current_run(project)
         self.thresholds: dict[str, float] = dict(self.run.thresholds) if self.run else {}
         self.editor = Editor(project)
@@ -56,6 +59,10 @@ class Workspace(QObject):
         self.thresholds = {**self.run.info.thresholds, **(thresholds or {})}
         self.editor.use_run(self.run, self.thresholds)
         self.threshold_changed.emit()
+
+    def set_audit_photo(self, key: str | None) -> None:
+        self.audit_photo = key
+        self.audit_photo_changed.emit()
 
     def show_photo(self, key: str, xyxy: Sequence[float] | None = None) -> None:
         self.photo_requested.emit(key, xyxy)

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -100,6 +100,11 @@ class Editor:
         return list(self.classes.including(filter(None, self._model_names.values())).names)
 
     @property
+    def unknown_to_model(self) -> list[str]:
+        found = set(self._model_names.values())
+        return [name for name in self.classes.names if name not in found]
+
+    @property
     def touched(self) -> list[str]:
         return list(self._touched)
 
@@ -145,6 +150,13 @@ class Editor:
         # The model's classes keep the number keys that they have.
         self.classes = self.classes.including([*self.class_names, name])
         return name
+
+    def drop_classes(self, names: Collection[str]) -> None:
+        """Takes them off the list. One that some photo uses comes back when that is read."""
+        kept = tuple(name for name in self.classes.names if name not in names)
+        if kept != self.classes.names:
+            self.classes = self._stored_classes = replace(self.classes, names=kept)
+            self.classes.store(self.project)
 
     def reject(self, boxes: Mapping[str, Boxes]) -> None:
         """Delete labels or turn down suggestions, found by position, and save."""

@@ -1,7 +1,6 @@
 """Filling in the layout: from a sheet, from file names, from the cameras' dates, or cell by cell."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,10 +15,6 @@ from floragui.project.folder import Project
 from floragui.project.layout import LAYOUT_FILES, Layout, layout_from_sheet, layout_path
 from floragui.project.photo_names import find_photos
 from floragui.workflows.job import SILENT, Progress
-
-# Spelled out so that a date may hold the very separator that follows it.
-_DATE = r"\d{4}[-_.]\d\d?[-_.]\d\d?|\d{8}|\d\d?[-_.]\d\d?[-_.]\d{4}|\d{4}年\d\d?月\d\d?日"
-_MOST_PATTERN_PARTS = 8
 
 
 class LayoutDraft:
@@ -117,35 +112,6 @@ def _trusted_sheet(path: Path) -> Sheet:
             "Put quotes around a decimal comma."
         )
     return sheet
-
-
-def read_names(pattern: str, photos: Iterable[str]) -> dict[str, dict[str, str]]:
-    """What a pattern such as {plot}_{plant}_{date}_* finds in each name that fits it.
-
-    It is matched against the end of the path, so {plot}/* takes the plot from the folder.
-    """
-    parts = re.split(r"(\{\w*\}|\*+)", pattern.strip().replace("\\", "/"))
-    names = [part[1:-1] for part in parts[1::2] if part.startswith("{")]
-    if not names or len(set(names)) < len(names) or not set(names) <= set(COLUMNS[1:]):
-        text = translate("Results", "Use one or more of these, each once: {fields}")
-        raise FloraError(text.format(fields=" ".join(f"{{{name}}}" for name in COLUMNS[1:])))
-    if "" in parts[2:-1:2] or len(parts[1::2]) > _MOST_PATTERN_PARTS:
-        raise FloraError(translate("Results", "Use at most eight parts, with a sign such as _ between them."))
-
-    def expression(place: int, part: str) -> str:
-        if place % 2 == 0:
-            return re.escape(part)
-        if part.startswith("*"):
-            return "[^/]*"
-        # A value never holds the sign that ends it, so that a name with a part too many does not fit.
-        sign = parts[place + 1] or parts[place - 1]
-        stop = sign if len(sign) == 1 and not sign.isalnum() and part != "{source_photo}" else ""
-        return f"(?P<{part[1:-1]}>{_DATE if part == '{date}' else f'[^/{re.escape(stop)}]+'})"
-
-    body = "".join(map(expression, range(len(parts)), parts))
-    fitting = re.compile(f"(?:^|/){body}$", re.IGNORECASE)
-    found = ((key, fitting.search(key.rpartition(".")[0]) or fitting.search(key)) for key in photos)
-    return {key: match.groupdict() for key, match in found if match}
 
 
 def camera_dates(

@@ -84,6 +84,9 @@ def match_classes(
             problems += rename_class(editor, name, names[name], progress)[1]
             # The renaming carries the match, so that undoing it takes back both.
             stored[name] = name
+    editor.drop_classes(
+        {name for name, own in stored.items() if own != name} - {*survey.own, *names.values()}
+    )
     store_class_map(project, run.info.model_hash, read_class_map(project, run.info.model_hash) | stored)
     return problems
 

@@ -265,10 +265,6 @@
         <source>No interval yet</source>
         <translation>暂无置信区间</translation>
     </message>
-    <message>
-        <source>This is the audit&apos;s next photo. The Audit page says when to stop.</source>
-        <translation>这是抽查的下一张照片。“抽查”页会提示何时可以停止。</translation>
-    </message>
 </context>
 <context>
     <name>BoxCommands</name>
@@ -604,6 +600,10 @@
     <message>
         <source>Line colour…</source>
         <translation>线条颜色…</translation>
+    </message>
+    <message>
+        <source>The model does not find {classes}. Box these yourself.</source>
+        <translation>模型不会查找 {classes}，请自行画框。</translation>
     </message>
     <message>
         <source>The key that chooses this class</source>
@@ -1177,6 +1177,10 @@
         <translation>点击单元格可查看其中的框。</translation>
     </message>
     <message>
+        <source>{model} finds {recall:.0%} of the labels, {precision:.0%} of its boxes are right, and a photo&apos;s count is off by {error:.1f} on average.</source>
+        <translation>{model} 找到了 {recall:.0%} 的标注，它的框有 {precision:.0%} 是正确的，每张照片的计数平均相差 {error:.1f}。</translation>
+    </message>
+    <message>
         <source>{cell}: {count}. Click a box to open it in its photo.</source>
         <translation>{cell}：{count} 个。点击一个框可在照片中打开。</translation>
     </message>
@@ -1503,6 +1507,53 @@
     </message>
 </context>
 <context>
+    <name>Glossary</name>
+    <message>
+        <source>The least score at which a model&apos;s box counts.</source>
+        <translation>模型的框至少要达到这个分数才计入。</translation>
+    </message>
+    <message>
+        <source>How well the model finds what is labelled, over all thresholds. 1 is perfect.</source>
+        <translation>综合所有阈值，模型找出已标注目标的能力。1 为完美。</translation>
+    </message>
+    <message>
+        <source>Like AP50, but it also asks how tightly the boxes fit.</source>
+        <translation>与 AP50 类似，但还考察框贴合得有多紧。</translation>
+    </message>
+    <message>
+        <source>The share of the model&apos;s boxes that are right.</source>
+        <translation>模型的框中正确的比例。</translation>
+    </message>
+    <message>
+        <source>The share of the labels that the model finds.</source>
+        <translation>标注中被模型找到的比例。</translation>
+    </message>
+    <message>
+        <source>Precision and recall in one figure. 1 is perfect.</source>
+        <translation>精确率和召回率的综合指标。1 为完美。</translation>
+    </message>
+    <message>
+        <source>By how many boxes a photo&apos;s count is off, on average.</source>
+        <translation>每张照片的计数平均相差多少个框。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s count minus a person&apos;s, on average. Below 0, it counts too few.</source>
+        <translation>模型计数减去人工计数的平均值。小于 0 表示数少了。</translation>
+    </message>
+    <message>
+        <source>How closely the model&apos;s counts equal a person&apos;s. 1 is perfect.</source>
+        <translation>模型计数与人工计数的一致程度。1 为完美。</translation>
+    </message>
+    <message>
+        <source>The arithmetic that a tile takes. Less is quicker.</source>
+        <translation>处理一个切块的计算量。越小越快。</translation>
+    </message>
+    <message>
+        <source>The precision at which recall equals it.</source>
+        <translation>精确率与召回率相等时的值。</translation>
+    </message>
+</context>
+<context>
     <name>Headline</name>
     <message>
         <source>Verified</source>
@@ -1650,8 +1701,8 @@
         <translation>电子表格</translation>
     </message>
     <message>
-        <source>{plot}_{plant}_{date}_* reads A2_T07_2020-03-14_3.jpg, and {treatment}/{plot}/* reads folders.</source>
-        <translation>{plot}_{plant}_{date}_* 可解析 A2_T07_2020-03-14_3.jpg，{treatment}/{plot}/* 可解析文件夹。</translation>
+        <source>This is one photo&apos;s name, in parts. Say which is the plot or the date, to fill in all photos.</source>
+        <translation>下面是一张照片名称的各个部分。指出哪部分是小区或日期，即可填写所有照片。</translation>
     </message>
     <message>
         <source>It fits {fitting} of {photos} names.</source>
@@ -1957,6 +2008,14 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
         <translation>没有可供比较的预测</translation>
     </message>
     <message>
+        <source>Your labels agree with the model, and no box is there twice.</source>
+        <translation>您的标注与模型一致，也没有重复的框。</translation>
+    </message>
+    <message>
+        <source>No likely mistakes</source>
+        <translation>没有疑似错误</translation>
+    </message>
+    <message>
         <source>None of this kind</source>
         <translation>没有这类问题</translation>
     </message>
@@ -2065,8 +2124,28 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
         <translation>确定</translation>
     </message>
     <message>
+        <source>See the audit</source>
+        <translation>查看抽查</translation>
+    </message>
+    <message>
+        <source>Go to the suggestions</source>
+        <translation>转到建议框</translation>
+    </message>
+    <message>
+        <source>Look for mistakes</source>
+        <translation>查找错误</translation>
+    </message>
+    <message>
         <source>Edits that could not be saved last time have been brought back: {photos}.</source>
         <translation>上次未能保存的修改已恢复：{photos}。</translation>
+    </message>
+    <message>
+        <source>Audit: correct this photo, missed buds too. Enter then opens the next one drawn.</source>
+        <translation>抽查：请修正这张照片，包括漏检的芽。之后按 Enter 打开下一张抽到的照片。</translation>
+    </message>
+    <message>
+        <source>Done. This photo has labels, so it gets no suggestions.</source>
+        <translation>已完成。这张照片已有标注，因此不显示建议框。</translation>
     </message>
     <message>
         <source>Not saved: {photos}. {reason} Your edits are kept here, and saving is tried again.</source>

@@ -160,6 +160,7 @@ def test_fixing_each_kind_of_mistake_empties_the_queue(open_page, project, qtbot
             qtbot.keyClick(page.grid, Qt.Key.Key_F)
     assert saved(project) == [(0, "bud"), (2, "bloom"), (3, "bloom"), (4, "bud"), (5, "bud")]
     assert len(page.table) == 0
+    assert page.empty.title.text() == "No likely mistakes"
 
 
 def test_labels_that_were_kept_are_not_asked_about_again(open_page, project, qtbot):

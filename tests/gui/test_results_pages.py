@@ -280,3 +280,29 @@ def test_a_project_open_for_viewing_still_gives_densities_at_any_threshold(
     dialog.accept()
     assert settle(qtbot, page).counts.density("bud").plots.value.tolist() == [2]
     assert (run.thresholds, read_settings(project).area_m2) == ({"bud": 0.5}, None)
+
+
+def test_the_layout_is_filled_by_saying_what_the_parts_of_a_name_mean(qtbot, show, tmp_path):
+    project = make_trial(tmp_path, {"IMG_A_2020-03-14_1.jpg": 1, "IMG_B_2020-03-16_2.jpg": 3})
+    dialog = show(CountsPage, tmp_path).edit_layout()
+    first, second, third, _ = dialog.name_parts.pickers
+    for picker in (first, second, third):  # the second takes the plot over from the first
+        qtbot.keyClick(picker, Qt.Key.Key_Down)
+    dialog.accept()
+    rows = read_layout(project).rows.values()
+    assert [(row.plot, row.date) for row in rows] == [("A", "2020-03-14"), ("B", "2020-03-16")]
+
+
+def test_counts_open_on_a_date_and_a_chart_that_show_something(show, tmp_path):
+    layout = "photo,plot,date\na,1,2020-03-01\nb,1,2020-03-02\nc,1,2020-03-03"
+    make_trial(tmp_path, {"a.jpg": 1, "b.jpg": 3, "c.jpg": None}, layout)
+    page = show(CountsPage, tmp_path)
+    assert (page.dates.currentData(), page.chart_tabs.name) == ("2020-03-02", "time")
+
+
+def test_scores_are_put_into_words(show, tmp_path):
+    predict(make_trial(tmp_path, {"a.jpg": 4}), {"a.jpg": 3})
+    page = show(EvaluatePage, tmp_path)
+    assert "finds 75% of the labels, 100% of its boxes are right" in page.scope.text()
+    headings = page.models.model()
+    assert "1 is perfect" in headings.headerData(2, Qt.Orientation.Horizontal, Qt.ItemDataRole.ToolTipRole)

@@ -3,7 +3,8 @@ from PIL import Image
 
 from floragui.core.errors import FloraError
 from floragui.project.layout import read_layout
-from floragui.workflows.edit_layout import LayoutDraft, camera_dates, read_names
+from floragui.workflows.edit_layout import LayoutDraft, camera_dates
+from floragui.workflows.name_patterns import ExampleName, read_names
 from tests.trials import make_trial
 
 
@@ -65,3 +66,19 @@ def test_dates_come_from_the_camera_where_it_wrote_one(tmp_path):
     Image.new("RGB", (8, 8)).save(tmp_path / "dated.jpg", exif=exif)
     project = make_trial(tmp_path, {"plain.jpg": None})
     assert camera_dates(project, project.photos) == {"dated.jpg": {"date": "2020-03-14"}}
+
+
+@pytest.mark.parametrize(
+    ("name", "meanings", "expected"),
+    [
+        ("N1_2024_07_03-16_09_20_0_0_1280_1280.jpg", ["plot", "date"], {"plot": "N1", "date": "2024_07_03"}),
+        ("IMG_A2_3_4.jpg", ["", "plot"], {"plot": "A2"}),
+        ("N-120_B1 (2).JPG", ["treatment", "plot"], {"treatment": "N-120", "plot": "B1"}),
+        ("A2-T7-20200314.jpg", ["plot", "", "date"], {"plot": "A2", "date": "20200314"}),
+        ("trial/2020-03-14/A2/IMG_1.jpg", ["", "date", "plot"], {"date": "2020-03-14", "plot": "A2"}),
+        ("A2/raw files/T7.jpg", ["plot", "", "", "plant"], {"plot": "A2", "plant": "T7"}),
+    ],
+)
+def test_saying_what_the_parts_of_a_name_mean_gives_a_pattern_that_reads_them(name, meanings, expected):
+    pattern = ExampleName(["stray.jpg", name, name]).pattern(meanings)
+    assert read_names(pattern, [name]) == {name: expected}

@@ -54,7 +54,7 @@ class _BoxModel(QAbstractListModel):
         content = self._desk.content
         boxes, suggested = content.boxes, content.suggested[place]
         name = boxes.names[boxes.class_id[place]]
-        notes = [f"{boxes.score[place]:.0%}"] if suggested else []
+        notes = [f"{boxes.score[place]:.2f}"] if suggested else []
         notes += [self.tr("difficult")] if boxes.difficult[place] else []
         notes += [] if content.counted[place] else [self.tr("outside")]
         return {

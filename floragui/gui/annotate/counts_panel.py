@@ -41,6 +41,7 @@ class ClassPanel(QWidget):
         self._empty = text_label(
             self.tr("None yet. Press W and draw a box to name the first."), "muted", wrap=True
         )
+        self.by_hand = text_label(role="warning", wrap=True)
         self.use_default = unfocused(QCheckBox(self.tr("Default label")))
         self.use_default.setToolTip(
             tooltip(self.tr("Every new box gets this class, whichever is chosen above."))
@@ -56,7 +57,14 @@ class ClassPanel(QWidget):
             unfocused(made).setEnabled(not self._editor.locked_reason)
         heading = row(text_label(self.tr("Classes"), "heading"), None, *buttons, spacing=0)
         self.setLayout(
-            column(heading, self.table, self._empty, row(self.use_default, self.default_label), spacing=4)
+            column(
+                heading,
+                self.table,
+                self._empty,
+                self.by_hand,
+                row(self.use_default, self.default_label),
+                spacing=4,
+            )
         )
         desk.changed.connect(self._refresh)
         desk.class_changed.connect(self._refresh)
@@ -116,9 +124,16 @@ class ClassPanel(QWidget):
             self._listed = listed
             self._list(names)
         counts, current = content.boxes[content.counted].counts(), self._desk.current_class
+        # Accepting the suggestions alone would record none of these.
+        suggesting = self._desk.shown.predicted is not None and not self._desk.shown.snapshot.labelled
+        unsought = self._editor.unknown_to_model if suggesting else []
+        text = self.tr("The model does not find {classes}. Box these yourself.")
+        self.by_hand.setText(text.format(classes=", ".join(unsought[:3] + ["…"] * (len(unsought) > 3))))
+        self.by_hand.setVisible(bool(unsought))
         for index, name in enumerate(names):
             if item := self.table.topLevelItem(index):
-                item.setText(2, str(counts.get(name, 0)) if self._desk.has_count else "–")
+                known = self._desk.has_count and (name in counts or name not in unsought)
+                item.setText(2, str(counts.get(name, 0)) if known else "–")
                 if name == current:
                     self.table.setCurrentItem(item)
 

@@ -44,14 +44,48 @@ class Notices(QWidget):
             "info", "", (self.tr("Put the removed boxes back"), self._put_back), (self.tr("OK"), self._seen)
         )
         self.recovered = Notice("history", "", (self.tr("OK"), lambda: self.recovered.hide()))
+        self.audit = Notice(
+            "clipboard-check", "", (self.tr("See the audit"), lambda: workspace.show_page("audit"))
+        )
+        self.no_suggestions = Notice(
+            "info",
+            "",
+            (self.tr("Go to the suggestions"), self._open_unlabelled),
+            (self.tr("Look for mistakes"), lambda: workspace.show_page("mistakes")),
+        )
         bars = (self.locked, self.save_failed, self.file_problem, self.outside, self.recovered)
-        self.setLayout(column(*bars, spacing=0))
+        self.setLayout(column(*bars, self.audit, self.no_suggestions, spacing=0))
         self.locked.show_text(self._editor.locked_reason)
         if self._editor.recovered:
             text = self.tr("Edits that could not be saved last time have been brought back: {photos}.")
             self.recovered.show_text(text.format(photos=_some(self._editor.recovered)))
         desk.changed.connect(self._refresh)
         autosave.state_changed.connect(self._refresh)
+        desk.photo_changed.connect(self.no_suggestions.hide)
+        workspace.pre_annotated.connect(self._on_pre_annotated)
+        for signal in (desk.photo_changed, workspace.audit_photo_changed):
+            signal.connect(self._show_audit)
+
+    def _show_audit(self) -> None:
+        text = self.tr("Audit: correct this photo, missed buds too. Enter then opens the next one drawn.")
+        self.audit.show_text(text if self._desk.key == self._desk.workspace.audit_photo else None)
+
+    def _on_pre_annotated(self) -> None:
+        """On a labelled photo it would look as if nothing had happened."""
+        if self._desk.shown.snapshot.labelled and not self._editor.suggest_on_labelled:
+            self.no_suggestions.show_text(self.tr("Done. This photo has labels, so it gets no suggestions."))
+            self.no_suggestions.buttons[0].setVisible(self._first_unlabelled() is not None)
+
+    def _first_unlabelled(self) -> str | None:
+        project = self._editor.project
+        labelled = project.labelled_at_opening()
+        return next(
+            (key for key in self._desk.order if key not in labelled and not project.label_path(key)), None
+        )
+
+    def _open_unlabelled(self) -> None:
+        if key := self._first_unlabelled():
+            self._desk.open(key)
 
     def _refresh(self) -> None:
         if not self._desk.key:

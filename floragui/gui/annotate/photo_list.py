@@ -3,7 +3,7 @@
 import time
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QSize, Qt, QTimer
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import (
     QProgressBar,
     QStyle,
@@ -24,6 +24,8 @@ from floragui.project.overview import Status, Summary
 from floragui.workflows.photo_order import Query, ordered_photos
 
 _SLICE_SECONDS = 0.004
+_NAMES_COMPARED = 100
+_CUTS = (Qt.TextElideMode.ElideMiddle, Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideLeft)
 _ICONS = {
     Status.PROBLEM: ("triangle-alert", "danger"),
     Status.UNLABELLED: ("circle", "disabled"),
@@ -96,6 +98,19 @@ class _RowPainter(QStyledItemDelegate):
     def __init__(self, model: PhotoModel) -> None:
         super().__init__(model)
         self._model = model
+        self._cuts: dict[int, Qt.TextElideMode] = {}
+        model.modelReset.connect(lambda: self._cuts.clear())
+
+    def shortened(self, key: str, metrics: QFontMetrics, width: int) -> str:
+        """Long names are all cut in the one place that leaves the most of them different."""
+
+        def cut(key: str, mode: Qt.TextElideMode) -> str:
+            return metrics.elidedText(key.rpartition(".")[0], mode, width)
+
+        if width not in self._cuts:
+            sample = self._model.keys[:_NAMES_COMPARED]
+            self._cuts[width] = max(_CUTS, key=lambda mode: len({cut(key, mode) for key in sample}))
+        return cut(key, self._cuts[width])
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
         key, rect = self._model.keys[index.row()], option.rect
@@ -112,9 +127,7 @@ class _RowPainter(QStyledItemDelegate):
             )
         room = rect.adjusted(27, 0, -12 - option.fontMetrics.horizontalAdvance(count.rjust(3, "0")), 0)
         painter.setPen(theme.colour("text"))
-        name = option.fontMetrics.elidedText(
-            key.rpartition(".")[0], Qt.TextElideMode.ElideMiddle, room.width()
-        )
+        name = self.shortened(key, option.fontMetrics, room.width())
         painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, name)
 
 

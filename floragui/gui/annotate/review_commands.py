@@ -114,7 +114,10 @@ class ReviewCommands(Commands):
             return
         done = self.tr("Accepted {photo}. Count: {count}.")
         done = done.format(photo=desk.key, count=int(desk.content.counted.sum()))
-        if key := desk.neighbour(1):
+        if desk.key == desk.workspace.audit_photo:
+            self.say(done)
+            self._autosave.save_now()
+        elif key := desk.neighbour(1):
             by_quadrant = desk.active_quadrant is not None
             self.say(done)
             desk.open(key)

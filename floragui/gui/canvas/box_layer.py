@@ -50,7 +50,7 @@ class BoxLayer:
             painter.setTransform(QTransform(scale, 0, 0, scale, x + step, y + step))
             for colour, dashed, group in self._groups:
                 pen = QPen(SHADOW if step == thickness else colour, 0)
-                if dashed:
+                if dashed and step < thickness:  # over an unbroken shadow, dashes show on pale leaves too
                     pen.setDashPattern([(4 if crowded else 8) * ratio, (2 if crowded else 5) * ratio])
                 painter.setPen(pen)
                 painter.drawRects(group)

@@ -189,7 +189,7 @@ class Canvas(QWidget):
         box = self.scene.content.boxes[[row]]
         name, colour = box.labels[0], theme.class_colour(box.labels[0])
         marks.paint_box(painter, self.view, box.xyxy[0], colour, outlined=False)
-        text = f"{name}  {box.score[0]:.0%}" if self.scene.content.suggested[row] else name
+        text = f"{name}  {box.score[0]:.2f}" if self.scene.content.suggested[row] else name
         marks.paint_tag(painter, self.view, box.xyxy[0], text, colour)
 
     def _sharpen(self) -> None:

@@ -1,6 +1,6 @@
 """The Audit page: review photos drawn at random, and see the model's counts corrected by them."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
 
@@ -43,10 +43,10 @@ class DrawDialog(FormDialog):
         form = QFormLayout()
         form.addRow(self.tr("Correct"), self.within)
         form.addRow(self.tr("Date"), self.date)
+        form.setRowVisible(self.date, len(design.dates) > 1)
         hint = self.tr(
             "A correction holds only for the group that it was drawn from. To correct each treatment or "
-            "plot, "
-            "draw within each. Plan on about 20 reviews a group."
+            "plot, draw within each. Plan on about 20 reviews a group."
         )
         warning = text_label(
             self.tr(
@@ -64,15 +64,18 @@ class DrawDialog(FormDialog):
 
 class AuditPage(ResultsPage):
     def __init__(self, workspace: Workspace) -> None:
-        self.draw_button = button("", lambda: self.ask_draw(), "shuffle", primary=True)
+        self.draw_button = button(
+            QCoreApplication.translate("AuditPage", "Draw a sample…"),
+            lambda: self.ask_draw(),
+            "shuffle",
+            primary=True,
+        )
         super().__init__(workspace, "clipboard-check", self.draw_button)
-        self.draw_button.setText(self.tr("Draw a sample…"))
         self.draw_button.hide()
         self.audit: Audit | None = None
         self._counts: Counts | None = None
-        self._reviewing: str | None = None
         workspace.threshold_changed.connect(self.outdate)
-        # Queued, so that it comes after the editor's own step to the following photo.
+        # Queued, so that no photo is opened in the middle of a save.
         workspace.labels_changed.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
         self.classes = picker(self.tr("Class"), self.outdate)
         self.notes = Notes()
@@ -190,24 +193,22 @@ class AuditPage(ResultsPage):
         self._review(self.queue.item(0))
 
     def _review(self, item: QListWidgetItem) -> None:
-        self._reviewing = item.text()
+        self.workspace.set_audit_photo(item.text())
         self.open_photo(item.text())
 
     def _go_on(self, saved: list[str]) -> None:
         """Accepting a drawn photo opens the next one, until the user turns to something else."""
-        project = self.workspace.project
-        if self._reviewing not in saved:
-            self._reviewing = None
-        elif self.audit and self._reviewing and project.label_path(self._reviewing):
-            self._reviewing = next((key for key in self.audit.waiting() if not project.label_path(key)), None)
-            if self._reviewing:
-                self.open_photo(self._reviewing)
-                self.workspace.say(
-                    self.tr("This is the audit's next photo. The Audit page says when to stop.")
-                )
+        workspace, project = self.workspace, self.workspace.project
+        if workspace.audit_photo not in saved:
+            workspace.set_audit_photo(None)
+        elif self.audit and workspace.audit_photo and project.label_path(workspace.audit_photo):
+            following = next((key for key in self.audit.waiting() if not project.label_path(key)), None)
+            workspace.set_audit_photo(following)
+            if following:
+                self.open_photo(following)
             else:
-                self.workspace.show_page("audit")
+                workspace.show_page("audit")
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._reviewing = None
+        self.workspace.set_audit_photo(None)
         super().showEvent(event)

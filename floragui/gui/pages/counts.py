@@ -116,7 +116,8 @@ class CountsPage(ResultsPage):
         totals = [np.nansum(counts.per_photo(label)) for label in counts.labels]
         commonest = totals.index(max(totals)) if totals else 0
         offer(self.classes, [*((label, label) for label in counts.labels), *everything], commonest)
-        offer(self.dates, [(date, date) for date in study.design.dates], default=len(study.design.dates) - 1)
+        counted = study.design.photo_date[counts.used(self.classes.currentData())]
+        offer(self.dates, [(date, date) for date in study.design.dates], int(counted.max(initial=0)))
         self.threshold.follow(model if counts.by_model.any() else None, self.classes.currentData())
         notes = counts.notes
         if unclear := study.layout.unclear_dates:
@@ -160,7 +161,10 @@ class CountsPage(ResultsPage):
             "shares": self.tr("Class shares"),
             "photos": self.tr("By photo"),
         }
-        self.chart_tabs.offer({name: titles[name] for name in charts})
+        design = self.counts.design
+        # With one plot a date, as from a fixed camera, there is nothing to set side by side.
+        first = "time" if len(design.visits) == len(design.dates) else "treatments"
+        self.chart_tabs.offer({name: titles[name] for name in charts}, first)
         self.chart.show_chart(charts[self.chart_tabs.name]())
 
     def _fill_table(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QEvent, QModelIndex, QObject
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QMenu, QStackedWidget
 
@@ -95,7 +96,7 @@ class EvaluatePage(ResultsPage):
         self.models = TableView()
         self.models.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.models.selectionModel().currentRowChanged.connect(self._on_model_row)
-        self._scope = text_label(role="muted")
+        self.scope = text_label(role="muted", wrap=True)
         self.as_shares = QCheckBox(self.tr("Shares"))
         self.as_shares.toggled.connect(self._draw)
         self.matrix = ChartView(
@@ -130,7 +131,7 @@ class EvaluatePage(ResultsPage):
         )
         lower.setStretch(0, 2)
         lower.setStretch(1, 3)
-        layout = column(self.models, self._scope, lower, spacing=6)
+        layout = column(self.models, self.scope, lower, spacing=6)
         layout.setStretch(2, 1)
         self.content.setLayout(layout)
 
@@ -253,11 +254,21 @@ class EvaluatePage(ResultsPage):
         self.models.show_table(table)
         rows = min(len(table), 4) * self.models.verticalHeader().defaultSectionSize()
         self.models.setFixedHeight(rows + self.models.horizontalHeader().sizeHint().height() + 16)
-        self._scope.setText(table.caption)
+        self.scope.setText(f"{self._verdict()} {table.caption}".strip())
         self.matrix.show_chart(confusion_chart(self.model, self.as_shares.isChecked()))
         hint = self.tr("Click a cell to see its boxes.")
         self.matrix.caption.setText(f"{self.matrix.caption.text()} {hint}")
         self._draw_details()
+
+    def _verdict(self) -> str:
+        scores = self.model.scores
+        figures = {"recall": scores.recall, "precision": scores.precision, "error": scores.agreement.mae}
+        if not np.isfinite(np.array(list(figures.values()), float)).all():
+            return ""
+        return self.tr(
+            "{model} finds {recall:.0%} of the labels, {precision:.0%} of its boxes are right, and a photo's "
+            "count is off by {error:.1f} on average."
+        ).format(model=self.model.name, **figures)
 
     def _draw_details(self) -> None:
         assert self.assessment

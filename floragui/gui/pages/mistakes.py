@@ -121,6 +121,9 @@ class MistakesPage(CropPage):
                 "finds, and are not changed."
             )
             self.empty.set_text(self.tr("Nothing to compare with"), hint)
+        elif self._finder.compared_photos and not len(self.table.tag):
+            hint = self.tr("Your labels agree with the model, and no box is there twice.")
+            self.empty.set_text(self.tr("No likely mistakes"), hint)
         else:
             self.empty.set_text(
                 self.tr("None of this kind"), self.tr("The tabs above show what else is left.")

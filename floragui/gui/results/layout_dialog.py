@@ -15,11 +15,13 @@ from floragui.gui import theme
 from floragui.gui.jobs import ThreadJob
 from floragui.gui.progress_strip import ProgressStrip
 from floragui.gui.results.dialogs import ask_date_order
+from floragui.gui.results.name_parts import NameParts
 from floragui.gui.results.table_view import TOP, Index
 from floragui.gui.widgets import FormDialog, button, confirm, row, show_error, text_label
 from floragui.gui.workspace import Workspace
 from floragui.workflows.count_tables import layout_titles
-from floragui.workflows.edit_layout import LayoutDraft, camera_dates, read_names
+from floragui.workflows.edit_layout import LayoutDraft, camera_dates
+from floragui.workflows.name_patterns import read_names
 
 _LISTED = 200
 
@@ -81,7 +83,8 @@ class _Grid(QTableView):
         self.setTextElideMode(Qt.TextElideMode.ElideLeft)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.horizontalHeader().setDefaultSectionSize(100)
-        self.setColumnWidth(0, 260)
+        longest = max(model.draft.project.photos, key=len, default="")
+        self.setColumnWidth(0, min(max(self.fontMetrics().horizontalAdvance(longest) + 24, 160), 440))
 
     def commitData(self, editor: QWidget) -> None:
         current = self.currentIndex()
@@ -121,10 +124,13 @@ class LayoutDialog(FormDialog):
         self.pattern = QLineEdit(placeholderText="{plot}_{plant}_{date}_*")
         self.pattern.setAccessibleName(self.tr("From file names"))
         self.pattern.textChanged.connect(self._preview)
+        self.name_parts = NameParts(workspace.project.photos)
+        self.name_parts.pattern_chosen.connect(self.pattern.setText)
+        self.pattern.textEdited.connect(self.name_parts.clear)
         self.fill_button = button(self.tr("Fill in"), self._fill_from_names)
         self.pattern_verdict = text_label(role="muted", wrap=True)
         self.findings = QPlainTextEdit(readOnly=True)
-        self.findings.setMaximumHeight(76)
+        self.findings.setMaximumHeight(60)
         self._strip = ProgressStrip()
         self._rest = QTimer(self, singleShot=True, interval=300)
         self._rest.timeout.connect(self._check)
@@ -142,6 +148,7 @@ class LayoutDialog(FormDialog):
         self.lay_out(
             sources,
             self.pattern_verdict,
+            self.name_parts,
             self.grid,
             text_label(hint, "muted", wrap=True),
             self.findings,
@@ -151,7 +158,7 @@ class LayoutDialog(FormDialog):
         for push in self.findChildren(type(self.save_button)):
             push.setAutoDefault(False)
         self.pattern.returnPressed.connect(self.fill_button.click)
-        self.resize(1180, 620)
+        self.resize(1180, 640)
         self._preview()
         self._check()
 
@@ -205,7 +212,7 @@ class LayoutDialog(FormDialog):
     def _preview(self) -> None:
         photos, self._model.preview = self.draft.project.photos, {}
         verdict = self.tr(
-            "{plot}_{plant}_{date}_* reads A2_T07_2020-03-14_3.jpg, and {treatment}/{plot}/* reads folders."
+            "This is one photo's name, in parts. Say which is the plot or the date, to fill in all photos."
         )
         if self.pattern.text().strip():
             try:
@@ -221,10 +228,13 @@ class LayoutDialog(FormDialog):
         self.pattern_verdict.setText(verdict)
         self.fill_button.setEnabled(bool(self._model.preview))
         self.grid.viewport().update()
+        # It speaks of the table without the proposed cells, and so would contradict them.
+        self.findings.setVisible(not self._model.preview)
 
     def _fill_from_names(self) -> None:
         self.draft.fill(self._model.preview)
         self.pattern.clear()
+        self.name_parts.clear()
         self._settle_dates()
 
     def _fill_dates(self) -> None:

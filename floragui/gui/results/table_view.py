@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableView
 
 from floragui.formats.table_writer import as_clipboard_text
+from floragui.gui.glossary import explanation
 from floragui.project.listing import natural_order
 from floragui.workflows.table import Column, Table
 
@@ -34,8 +35,10 @@ class _Model(QAbstractTableModel):
         return self._alignment(index.column()) if role == _ALIGNMENT else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if role not in (_TEXT, _ALIGNMENT) or orientation != Qt.Orientation.Horizontal:
+        if role not in (_TEXT, _ALIGNMENT, _TIP) or orientation != Qt.Orientation.Horizontal:
             return None
+        if role == _TIP:
+            return explanation(self.columns[section].name)
         return self.columns[section].title if role == _TEXT else self._alignment(section)
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
@@ -44,6 +47,7 @@ class _Model(QAbstractTableModel):
 
 # Looked up once, since Qt asks for seven roles of every cell at every repaint.
 _TEXT, _ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
+_TIP = Qt.ItemDataRole.ToolTipRole.value
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 

@@ -22,7 +22,7 @@ class Tabs(QTabBar):
     def pick(self, name: str) -> None:
         self.setCurrentIndex(list(self._titles).index(name))
 
-    def offer(self, titles: Mapping[str, str]) -> None:
+    def offer(self, titles: Mapping[str, str], default: str = "") -> None:
         """Stays on the tab that the user picked, if it is still there."""
         if list(titles.items()) == list(self._titles.items()):
             return
@@ -32,7 +32,7 @@ class Tabs(QTabBar):
             self.removeTab(0)
         for title in titles.values():
             self.addTab(title)
-        self.setCurrentIndex(list(titles).index(self._picked) if self._picked in titles else 0)
+        self.setCurrentIndex(next((list(titles).index(n) for n in (self._picked, default) if n in titles), 0))
         self.blockSignals(False)
 
     def _remember(self) -> None:

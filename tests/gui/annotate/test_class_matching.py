@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from floragui.gui.class_matching import MatchDialog
+from floragui.project.classes import ClassList
 from floragui.project.folder import Project
 from floragui.project.labels import read_labels
 from floragui.workflows.count import CountOptions, count
@@ -37,7 +38,9 @@ def counted(folder):
 
 
 def test_a_model_that_finds_the_labelled_buds_takes_their_name_unasked(hands_on, tmp_path):
-    shoots(make_trial(tmp_path, {"a.jpg": 20, "b.jpg": None, "c.jpg": None}), a=18, b=5, c=7)
+    project = make_trial(tmp_path, {"a.jpg": 20, "b.jpg": None, "c.jpg": None})
+    shoots(project, a=18, b=5, c=7)
+    ClassList(("bud", "shoot"), {}).store(project)  # as working beside the unmatched model leaves it
     hands = hands_on(tmp_path)
     assert question(hands) is None
     assert hands.message == "The model's “shoot” is counted as your “bud”."

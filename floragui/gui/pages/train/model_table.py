@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from floragui.core.limits import MEGABYTE
+from floragui.gui.glossary import explanation
 from floragui.gui.widgets import tooltip
 from floragui.gui.workspace import Workspace
 from floragui.project.predictions import runs
@@ -23,9 +24,15 @@ class ModelTable(QTableWidget):
         ]
         self.setColumnCount(len(headings))
         self.setHorizontalHeaderLabels(headings)
+        for column, name in {4: "ap50", 5: "count_mae", 7: "gflops"}.items():
+            self.model().setHeaderData(
+                column, Qt.Orientation.Horizontal, explanation(name), Qt.ItemDataRole.ToolTipRole
+            )
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setSectionResizeMode(3, QHeaderView.ResizeMode.Stretch)
-        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        )
         self.horizontalHeader().setMinimumSectionSize(84)
         self.verticalHeader().hide()
         self.setShowGrid(False)
