@@ -17,16 +17,27 @@ from floragui.workflows.job import Progress
 if TYPE_CHECKING:
     from rich.progress import Progress as RichProgress
 
-_SECONDS_BETWEEN_LINES = 0.1
+_SECONDS_BETWEEN_STEPS = 0.1
 
 
 class _Stoppable(Progress):
+    """Jobs may report every photo, which is more often than is worth showing."""
+
     def __init__(self) -> None:
         self.stop = threading.Event()
+        self._shown_at = 0.0
 
     @property
     def cancelled(self) -> bool:
         return self.stop.is_set()
+
+    def show(self, done: float, total: float, stage: str = "") -> None:
+        if done >= total or time.monotonic() - self._shown_at >= _SECONDS_BETWEEN_STEPS:
+            self._shown_at = time.monotonic()
+            self._draw(done, total, stage)
+
+    def _draw(self, done: float, total: float, stage: str) -> None:
+        self.event("progress", done=done, total=total, stage=stage)
 
 
 class _Bar(_Stoppable):
@@ -35,7 +46,7 @@ class _Bar(_Stoppable):
         self._bar = bar
         self._task = bar.add_task("", total=None)
 
-    def show(self, done: float, total: float, stage: str = "") -> None:
+    def _draw(self, done: float, total: float, stage: str) -> None:
         self._bar.update(self._task, completed=done, total=total, description=stage)
 
     def event(self, name: str, **details: object) -> None:
@@ -44,15 +55,6 @@ class _Bar(_Stoppable):
 
 
 class JsonLines(_Stoppable):
-    def __init__(self) -> None:
-        super().__init__()
-        self._shown_at = 0.0
-
-    def show(self, done: float, total: float, stage: str = "") -> None:
-        if done >= total or time.monotonic() - self._shown_at >= _SECONDS_BETWEEN_LINES:
-            self._shown_at = time.monotonic()
-            self.event("progress", done=done, total=total, stage=stage)
-
     def event(self, name: str, **details: object) -> None:
         click.echo(json.dumps({"event": name, **details}))
 

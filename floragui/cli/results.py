@@ -67,9 +67,12 @@ def table_as_text(table: "Table") -> str:
     padded = []
     for column in table.shown:
         cells = [column.title, *map(column.text, range(len(table)))]
-        cells = [cell if cell.isprintable() else ascii(cell)[1:-1] for cell in cells]
-        widths = [cell_len(cell) for cell in cells]
-        gaps = [" " * (widest - width) for widest in [max(widths)] for width in widths]
-        padded.append([gap + c if column.style else c + gap for c, gap in zip(cells, gaps, strict=True)])
+        shown = {cell: cell if cell.isprintable() else ascii(cell)[1:-1] for cell in set(cells)}
+        widths = {cell: len(text) if text.isascii() else cell_len(text) for cell, text in shown.items()}
+        widest = max(widths.values())
+        for cell, text in shown.items():
+            gap = " " * (widest - widths[cell])
+            shown[cell] = gap + text if column.style else text + gap
+        padded.append([shown[cell] for cell in cells])
     lines = ["  ".join(cells).rstrip() for cells in zip(*padded, strict=True)]
     return "\n".join(filter(None, [*lines, table.caption]))

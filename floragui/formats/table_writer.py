@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from floragui.core.errors import FloraError
@@ -46,6 +47,7 @@ def as_clipboard_text(columns: Sequence[Sequence[Cell]]) -> str:
 
 
 def _delimited(columns: Sequence[Sequence[Cell]], separator: str) -> str:
+    @cache  # Most cells of a large table repeat.
     def harmless(cell: Cell) -> Cell:
         return f"'{cell}" if isinstance(cell, str) and _FORMULA_START.match(cell) else _tidy(cell)
 

@@ -147,6 +147,11 @@ class Project:
         """The photos that had labels when the folder was listed. Looks at no file of theirs."""
         return {*self._label_files, *self.strays.collections}
 
+    def perhaps_labelled(self) -> set[str]:
+        """Every photo that has labels now, and perhaps more. One listing saves three looks at each other."""
+        files = list_folder(self.labels_dir or self.root).label_files
+        return self.labelled_at_opening() | self._pairing.namesakes_of(files)
+
     def forget(self, key: str) -> None:
         """Drop a photo that is no longer there."""
         self.photos.remove(key)

@@ -44,10 +44,13 @@ def each_labelled(
     stored = cache.load()
     damaged = WholePhotos(project).known_damaged
     class_lists, root = _class_lists_version(project), str(project.root)
+    candidates = project.perhaps_labelled()
     try:
         for done, key in enumerate(photos):
             if on_progress and done % _PHOTOS_BETWEEN_REPORTS == 0:
                 on_progress(done, len(photos))
+            if key not in candidates:
+                continue
             own = project.label_file(key)
             if own is None and project.collection_of(key) is None:
                 continue

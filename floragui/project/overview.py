@@ -1,11 +1,14 @@
 """How every photo of a project stands, for lists and galleries. Reads only, so it may run on a thread."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import partial
 from typing import Self, TypeVar
 
+import numpy as np
+
+from floragui.core.batch import Batch
 from floragui.core.errors import FloraError
 from floragui.core.frame import OUTSIDE, quadrants
 from floragui.formats.bad_file import BadFile
@@ -15,7 +18,7 @@ from floragui.project.folder import Project
 from floragui.project.frames import all_frames
 from floragui.project.label_index import each_labelled
 from floragui.project.model_classes import stored_names
-from floragui.project.photo_index import WholePhotos
+from floragui.project.photo_index import OnProgress, WholePhotos
 from floragui.project.predictions import Run
 from floragui.project.review import Review, all_reviews
 from floragui.project.suggestions import Predicted, Shown, show
@@ -54,17 +57,66 @@ class Summary:
         return cls(status, boxes.counts(), shown.predicted.doubt if shown.predicted else 0)
 
 
+def worked_on(project: Project) -> tuple[list[str], list[str]]:
+    """The photos that a person may have worked on, and the rest, which show a model's boxes unchanged."""
+    touched, photos = project.perhaps_labelled().union(all_reviews(project)), list(project.photos)
+    return [key for key in photos if key in touched], [key for key in photos if key not in touched]
+
+
+def all_summaries(
+    project: Project, run: Run | None, thresholds: Mapping[str, float], on_progress: OnProgress
+) -> dict[str, Summary]:
+    """Of every photo whose label file, if it has one, can be read."""
+    touched, untouched = worked_on(project)
+    found, frames = dict.fromkeys(untouched, Summary(Status.UNLABELLED)), all_frames(project)
+    for batch, predicted in suggested_batches(project, run, thresholds, untouched, on_progress):
+        counted = (predicted.margin >= 0) & batch.in_frames(frames)
+        names, class_id = predicted.boxes.names, predicted.boxes.class_id
+        by_class = [batch.totals(counted & (class_id == number)).tolist() for number in range(len(names))]
+        for key, doubt, *totals in zip(
+            batch.keys,
+            batch.totals(predicted.doubtful).tolist(),
+            *by_class,
+            strict=True,
+        ):
+            counts = {name: total for name, total in zip(names, totals, strict=True) if total}
+            found[key] = Summary(Status.SUGGESTED, counts, doubt)
+    standing = standing_boxes(project, run, thresholds, on_progress, touched)
+    return found | {key: Summary.of(shown) for key, shown in standing}
+
+
+def suggested_batches(
+    project: Project,
+    run: Run | None,
+    thresholds: Mapping[str, float],
+    photos: list[str],
+    on_progress: OnProgress,
+) -> Iterator[tuple[Batch, Predicted]]:
+    """A run's boxes at every score, row for row as a batch and as suggestions."""
+    if run is None:
+        return
+    names, done = stored_names(project, run), 0
+    is_wanted = np.array([bool(names[name]) for name in run.info.labels])
+    for batch in run.batches(photos):
+        on_progress(done, len(photos))
+        done += len(batch.keys)
+        batch = batch.where(is_wanted.take(batch.boxes.class_id))
+        predicted = Predicted.of(batch.boxes, run, thresholds, names)
+        yield replace(batch, boxes=predicted.boxes), predicted
+
+
 def standing_boxes(
     project: Project,
     run: Run | None,
     thresholds: Mapping[str, float],
-    on_progress: Callable[[int, int], None] | None = None,
+    on_progress: OnProgress | None = None,
+    photos: list[str] | None = None,
 ) -> Iterator[tuple[str, Shown]]:
     """Each photo as the editor would show it, one at a time, since a season's predictions fill gigabytes.
 
     Photos whose label file cannot be read are left out.
     """
-    photos = list(project.photos)
+    photos = list(project.photos) if photos is None else photos
     reviews, frames = all_reviews(project), all_frames(project)
     names = stored_names(project, run) if run else {}
     no_review = Review()

@@ -1,7 +1,7 @@
 """Decides which photo each label file belongs to, and where a photo's first label file goes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
@@ -71,6 +71,12 @@ class Pairing:
 
     def photos_named_by(self, label: str) -> list[str]:
         return self._photos_for(*split_key(label)[:2])[1]
+
+    def namesakes_of(self, labels: Iterable[str]) -> set[str]:
+        """The photos, in any folder, that any of these label files could be named after."""
+        stems = {split_key(label)[1].lower() for label in labels}
+        stems |= {stem.rpartition(".")[0] for stem in stems}  # as in `a.jpg.xml`
+        return {key for stem in stems for keys in self._by_stem.get(stem, {}).values() for key in keys}
 
     def _pair(self) -> None:
         claims: dict[str, list[tuple[tuple[int, int], str]]] = defaultdict(list)

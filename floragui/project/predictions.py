@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -10,9 +11,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from floragui.core.batch import Batch
 from floragui.core.boxes import Boxes
 from floragui.formats.fingerprint import photo_fingerprint
 from floragui.project.database import DamagedDatabase, Database
+from floragui.project.fingerprints import Fingerprints
 from floragui.project.folder import Project
 
 # Low scores are kept so that the threshold can move without a new run.
@@ -27,6 +30,7 @@ _MIGRATIONS = [
 ]
 _PHOTOS_A_QUERY = 500
 _ROW = np.dtype([("xyxy", "<f4", 4), ("score", "<f4"), ("class_id", "<i4")])
+_CORNERS_AS_ONE = np.dtype([("xyxy", "V16"), ("rest", "V8")])
 
 
 @dataclass(frozen=True)
@@ -66,15 +70,6 @@ class Stamp:
         status = path.stat()
         return cls(status.st_size, status.st_mtime_ns, photo_fingerprint(path))
 
-    def fits(self, path: Path) -> bool:
-        try:
-            status = path.stat()
-            return status.st_size == self.size and (
-                status.st_mtime_ns == self.mtime_ns or photo_fingerprint(path) == self.fingerprint
-            )
-        except OSError:
-            return False
-
 
 class Run:
     def __init__(self, project: Project, info: RunInfo) -> None:
@@ -82,6 +77,7 @@ class Run:
         self.id = info.run_id
         self._project = project
         self._database = Database(project.state_dir / "runs" / f"{self.id}.sqlite", _MIGRATIONS)
+        self._fingerprints = Fingerprints(project)
 
     @property
     def thresholds(self) -> dict[str, float]:
@@ -107,7 +103,7 @@ class Run:
         """The photos that have predictions and have not been replaced since."""
         listed = set(self._project.photos)
         rows = self._database.query("SELECT key, size, mtime_ns, fingerprint FROM photos")
-        return {key for key, *stamp in rows if key in listed and self._is_fresh(key, stamp)}
+        return set(self._fresh(row for row in rows if row[0] in listed))
 
     def read(self, key: str) -> Boxes | None:
         return next((boxes for _, boxes in self.each([key])), None)
@@ -116,15 +112,14 @@ class Run:
         return dict(self.each())
 
     def each(self, keys: Sequence[str] | None = None) -> Iterator[tuple[str, Boxes]]:
-        """Reads a few hundred photos at a time, so that a season need not fit in memory."""
-        keys = self._project.photos if keys is None else keys
-        for start in range(0, len(keys), _PHOTOS_A_QUERY):
-            some = keys[start : start + _PHOTOS_A_QUERY]
-            select = f"SELECT * FROM photos WHERE key IN ({', '.join('?' * len(some))})"
-            rows = {key: (stamp, blob) for key, *stamp, blob in self._database.query(select, some)}
-            for key in some:
-                if key in rows and self._is_fresh(key, rows[key][0]):
-                    yield key, self._unpack(rows[key][1])
+        return ((key, self._unpack(blob)) for blobs in self._blobs(keys) for key, blob in blobs.items())
+
+    def batches(self, keys: Sequence[str]) -> Iterator[Batch]:
+        """The same boxes as `each`, several hundred photos at a time."""
+        for blobs in self._blobs(keys):
+            lengths = [len(blob) // _ROW.itemsize for blob in blobs.values()]
+            photo = np.repeat(np.arange(len(blobs), dtype=np.int32), lengths)
+            yield Batch(list(blobs), photo, self._unpack(b"".join(blobs.values())))
 
     def write(self, key: str, boxes: Boxes) -> None:
         self.write_many([(key, Stamp.of(self._project.photo_path(key)), boxes)])
@@ -134,8 +129,30 @@ class Run:
         with self._database.transaction() as connection:
             connection.executemany("REPLACE INTO photos VALUES (?, ?, ?, ?, ?)", rows)
 
-    def _is_fresh(self, key: str, stamp: list[Any]) -> bool:
-        return Stamp(*stamp).fits(self._project.photo_path(key))
+    def _blobs(self, keys: Sequence[str] | None) -> Iterator[dict[str, bytes]]:
+        """A few hundred photos at a time and in the order asked, so that a season need not fit in memory."""
+        keys = self._project.photos if keys is None else keys
+        for start in range(0, len(keys), _PHOTOS_A_QUERY):
+            some = keys[start : start + _PHOTOS_A_QUERY]
+            select = f"SELECT * FROM photos WHERE key IN ({', '.join('?' * len(some))})"
+            fresh = self._fresh(self._database.query(select, some))
+            if blobs := {key: fresh[key][-1] for key in some if key in fresh}:
+                yield blobs
+
+    def _fresh(self, rows: Iterable[Any]) -> dict[str, Any]:
+        """By key, the rows whose photo is still the one in their `Stamp`."""
+        fresh = {row[0]: row for row in rows if self._fits(*row[:4])}
+        self._fingerprints.flush()
+        return fresh
+
+    def _fits(self, key: str, size: int, mtime_ns: int, fingerprint: str) -> bool:
+        try:
+            status = os.stat(self._project.photo_file(key))  # noqa: PTH116
+            return status.st_size == size and (
+                status.st_mtime_ns == mtime_ns or self._fingerprints.of(key) == fingerprint
+            )
+        except OSError:
+            return False
 
     def _pack(self, boxes: Boxes) -> bytes:
         rows = np.empty(len(boxes), _ROW)
@@ -145,9 +162,9 @@ class Run:
 
     def _unpack(self, blob: bytes) -> Boxes:
         rows = np.frombuffer(blob, _ROW)
-        return Boxes.from_ids(
-            rows["xyxy"].copy(), rows["class_id"].copy(), self.info.labels, rows["score"].copy()
-        )
+        # As one 16-byte value, corners are copied several times quicker than number by number.
+        xyxy = rows.view(_CORNERS_AS_ONE)["xyxy"].copy().view("<f4")
+        return Boxes.from_ids(xyxy, rows["class_id"].copy(), self.info.labels, rows["score"].copy())
 
 
 def open_run(project: Project, info: RunInfo) -> Run:

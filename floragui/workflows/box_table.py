@@ -1,11 +1,12 @@
 """Boxes from all over a project in one table, for the gallery and the mistakes queue."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from floragui.core.batch import Batch
 from floragui.core.boxes import Boxes
 
 # One photo's boxes, and for each a small number whose meaning is the caller's.
@@ -23,7 +24,19 @@ class BoxTable:
 
     @classmethod
     def empty(cls, photos: Sequence[str]) -> Self:
-        return cls(tuple(photos), np.zeros(0, np.int32), Boxes.of(), np.zeros(0, np.int8))
+        return cls.of(photos, (), 0)
+
+    @classmethod
+    def of(cls, photos: Sequence[str], batches: Iterable[Batch], tag: int) -> Self:
+        """The batches must be in the order of `photos`."""
+        photos = tuple(photos)
+        numbers = {key: number for number, key in enumerate(photos)}
+        places, boxes = [np.zeros(0, np.int32)], []
+        for batch in batches:
+            places.append(np.array([numbers[key] for key in batch.keys], np.int32).take(batch.photo))
+            boxes.append(batch.boxes)
+        photo = np.concatenate(places)
+        return cls(photos, photo, Boxes.concat(boxes), np.full(len(photo), tag, np.int8))
 
     def __len__(self) -> int:
         return len(self.photo)

@@ -81,6 +81,7 @@ class Counts:
         self.areas = study.areas if self.per_m2 else np.ones(len(study.photos))
         self._quadrants: dict[str, list[list[int]] | None] = {}
         self._densities: dict[str | None, Levels] = {}
+        self._comparisons: dict[tuple[str | None, str], Comparison | None] = {}
 
     @property
     def labels_or_all(self) -> Sequence[str | None]:
@@ -113,6 +114,11 @@ class Counts:
         return shares(self.design, self.per_photo(label), self.per_photo(ALL_CLASSES) + 0 * self.areas)
 
     def comparison(self, label: str | None, date: str) -> Comparison | None:
+        if (label, date) not in self._comparisons:
+            self._comparisons[label, date] = self._compare(label, date)
+        return self._comparisons[label, date]
+
+    def _compare(self, label: str | None, date: str) -> Comparison | None:
         density, rank = self.density(label).plots.value, self.design.visit_treatment
         on_date = self.design.visit_date == self.design.dates.index(date)
         numbers = np.flatnonzero(on_date & (rank >= 0) & ~np.isnan(density))

@@ -8,7 +8,7 @@ import numpy as np
 from floragui.analysis.matching import falling_order
 from floragui.core.boxes import areas
 from floragui.project.folder import Project
-from floragui.project.overview import standing_boxes
+from floragui.project.overview import standing_boxes, suggested_batches, worked_on
 from floragui.project.predictions import Run
 from floragui.workflows.box_table import BoxTable
 from floragui.workflows.job import SILENT, Progress
@@ -26,8 +26,13 @@ def gather_boxes(
     project: Project, run: Run | None, thresholds: Mapping[str, float], progress: Progress = SILENT
 ) -> BoxTable:
     """A row's tag says whether it is a suggestion."""
-    standing = standing_boxes(project, run, thresholds, progress.step)
-    return BoxTable.empty(project.photos).replacing({key: (s.boxes, s.suggested) for key, s in standing})
+    touched, untouched = worked_on(project)
+    suggested = suggested_batches(project, run, thresholds, untouched, progress.step)
+    table = BoxTable.of(
+        project.photos, (batch.where(found.margin >= 0) for batch, found in suggested), tag=True
+    )
+    standing = standing_boxes(project, run, thresholds, progress.step, touched)
+    return table.replacing({key: (shown.boxes, shown.suggested) for key, shown in standing})
 
 
 def gallery_rows(

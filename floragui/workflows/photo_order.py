@@ -10,7 +10,7 @@ from floragui.formats.photos import photo_date
 from floragui.project.folder import Project
 from floragui.project.layout import Row, read_layout
 from floragui.project.listing import natural_order
-from floragui.project.overview import Status, Summary, standing_boxes
+from floragui.project.overview import Status, Summary, all_summaries
 from floragui.project.predictions import Run
 from floragui.workflows.job import Progress
 
@@ -45,8 +45,7 @@ def ordered_photos(
     keys = [key for key in keys if query.date in ("", rows.get(key, no_row).date)]
     summaries = dict.fromkeys(keys, Summary(Status.PROBLEM))
     if query.needs_summaries:
-        for key, shown in standing_boxes(project, run, thresholds, progress.step):
-            summaries[key] = Summary.of(shown)
+        summaries |= all_summaries(project, run, thresholds, progress.step)
         keys = [key for key in keys if _fits(summaries[key], query)]
 
     def date_of(key: str) -> str | None:

@@ -171,19 +171,18 @@ class Predictions:
         """For each class, the scores of all photos end to end, and how many of them each photo has."""
         if self._scores is None:
             study, names = self._study, self.run.info.labels
-            numbers = [number for number, name in enumerate(names) if self.class_map[name]]
-            nothing = np.zeros(0, np.float32)
-            parts = {number: [nothing] * len(study.photos) for number in numbers}
-            for key, boxes in self.each(study.photos):
-                photo = study.numbers[key]
-                progress.step(photo, len(study.photos), "Reading predictions")
-                self._predicted[photo] = True
-                for number in numbers:
-                    parts[number][photo] = boxes.score.compress(boxes.class_id == number)
-            self._scores = {
-                names[number]: (np.concatenate([nothing, *scores]), np.fromiter(map(len, scores), int))
-                for number, scores in parts.items()
-            }
+            parts = {name: [np.zeros(0, np.float32)] for name in names if self.class_map[name]}
+            lengths = {name: np.zeros(len(study.photos), int) for name in parts}
+            for batch in self.run.batches(study.photos):
+                photos = [study.numbers[key] for key in batch.keys]
+                progress.step(photos[0], len(study.photos), "Reading predictions")
+                self._predicted[photos] = True
+                inside = batch.in_frames(study.frames)
+                for name, scores in parts.items():
+                    chosen = inside & (batch.boxes.class_id == names.index(name))
+                    scores.append(batch.boxes.score.compress(chosen))
+                    lengths[name][photos] = batch.totals(chosen)
+            self._scores = {name: (np.concatenate(parts[name]), lengths[name]) for name in parts}
         return self._scores
 
     @property

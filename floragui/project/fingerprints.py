@@ -1,0 +1,33 @@
+"""Photos' fingerprints, remembered so that each photo is opened for its own only once."""
+
+from functools import cached_property
+
+from floragui.formats.fingerprint import photo_fingerprint
+from floragui.project.cache import Cache, Entry, stamp_of
+from floragui.project.folder import Project
+
+
+class Fingerprints:
+    """`flush` keeps the new ones for next time."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._cache = Cache(project, "fingerprints-1")
+
+    def of(self, key: str) -> str:
+        """Raises OSError."""
+        stamp = stamp_of(self._project.photo_file(key))
+        if (entry := self._known.get(key)) and entry[1] == stamp:
+            return entry[2]
+        fingerprint = photo_fingerprint(self._project.photo_path(key))
+        if stamp:
+            self._known[key] = entry = key, stamp, fingerprint, b""
+            self._cache.add(entry)
+        return fingerprint
+
+    def flush(self) -> None:
+        self._cache.flush()
+
+    @cached_property
+    def _known(self) -> dict[str, Entry]:
+        return self._cache.load()

@@ -1,0 +1,95 @@
+"""The short cuts that large projects need give what the plain way gives, photo by photo."""
+
+import os
+import shutil
+
+import numpy as np
+import pytest
+
+from floragui.core.boxes import Boxes
+from floragui.core.frame import Frame
+from floragui.project import fingerprints, predictions
+from floragui.project.folder import Project
+from floragui.project.frames import set_frame
+from floragui.project.label_index import all_labels
+from floragui.project.overview import Summary, all_summaries, standing_boxes
+from floragui.project.predictions import current_run
+from floragui.project.review import Review, store_review
+from floragui.project.study import store_class_map
+from floragui.workflows.count import CountOptions, count
+from floragui.workflows.gallery import gather_boxes
+from floragui.workflows.job import SILENT
+from tests.label_files import age
+from tests.trials import grid_boxes, label, make_trial, predict
+
+CLASSES = ("tip", "weed", "bud", "bloom")
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """Photos in every state, over several batches. One of the model's classes is left out and two merge."""
+    monkeypatch.setattr(predictions, "_PHOTOS_A_QUERY", 4)
+    rng = np.random.default_rng(0)
+    project = make_trial(tmp_path, {f"{n}.jpg": 2 if n % 5 == 3 else None for n in range(24)})
+    found = {}
+    for number, key in enumerate(project.photos):
+        counts = dict(zip(CLASSES, rng.integers(0, 9, 4) * (number % 4 > 0), strict=True))
+        if number not in (2, 9, 10, 11, 12, 14):
+            found[key] = grid_boxes(counts, rng.uniform(0.1, 1, sum(counts.values())))
+        if number % 3 == 1:
+            set_frame(project, key, Frame([(0, 0), (500, 0), (500, 500), (0, 500)]))
+    run = predict(project, found, labels=CLASSES)
+    store_class_map(project, run.info.model_hash, {"tip": "bud", "weed": ""})
+    store_review(project, "5.jpg", Review(draft=grid_boxes(1), dismissed=grid_boxes(4)[1:]))
+    return project
+
+
+def rows(boxes):
+    return list(zip(boxes.labels, boxes.xyxy.tolist(), boxes.score.tolist(), strict=True))
+
+
+def test_the_photo_list_and_the_gallery_show_what_the_editor_would(project):
+    run = current_run(project)
+    shown = dict(standing_boxes(project, run, run.thresholds))
+    table = gather_boxes(project, run, run.thresholds)
+
+    summaries = all_summaries(project, run, run.thresholds, SILENT.step)
+    assert summaries == {key: Summary.of(one) for key, one in shown.items()}
+    assert rows(table.boxes) == rows(Boxes.concat([one.boxes for one in shown.values()]))
+    assert table.tag.tolist() == [tag for one in shown.values() for tag in one.suggested]
+    assert [table.photos[n] for n in table.photo] == [k for k, one in shown.items() for _ in one.boxes.labels]
+
+
+def test_counts_are_those_of_the_boxes_behind_them(project):
+    counts = count(project, CountOptions())
+    boxes = dict(counts.each(project.photos))
+
+    assert counts.labels == ["bud", "bloom"]
+    for name in counts.labels:
+        expected = [boxes[key].counts().get(name, 0) if key in boxes else np.nan for key in project.photos]
+        np.testing.assert_array_equal(counts.per_photo(name), expected)
+
+
+def test_label_files_that_appear_after_opening_are_found(tmp_path):
+    project = make_trial(tmp_path, dict.fromkeys(["A.jpg", "b.jpg", "b.png", "c.jpg", "plot/c.jpg"]))
+    for key in ("A.jpg", "b.jpg", "plot/c.jpg"):
+        label(tmp_path, project.new_label_path(key), 1)
+
+    assert (tmp_path / "b.jpg.xml").exists()
+    assert list(all_labels(project)[0]) == ["A.jpg", "b.jpg", "plot/c.jpg"]
+
+
+def test_photos_whose_times_changed_in_a_copy_are_opened_once_and_a_replaced_one_is_noticed(
+    project, tmp_path_factory, monkeypatch
+):
+    predicted = current_run(project).done()
+    copy = shutil.copytree(project.root, tmp_path_factory.mktemp("stick") / "trial")
+    age(copy)
+    assert current_run(Project.open(copy)).done() == predicted
+
+    opened, fingerprint = [], fingerprints.photo_fingerprint
+    monkeypatch.setattr(fingerprints, "photo_fingerprint", lambda p: opened.append(p.name) or fingerprint(p))
+    shutil.copyfile(copy / "4.jpg", copy / "1.jpg")
+    os.utime(copy / "1.jpg", (0, 0))
+    assert current_run(Project.open(copy)).done() == predicted - {"1.jpg"}
+    assert opened == ["1.jpg"]
