@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
@@ -21,12 +21,17 @@ from floragui.project.folder import Project
 OnProgress = Callable[[int, int], None]
 
 _PHOTOS_PER_TASK = 8
-# Decoding time goes by a file's length, so these bound it at a fraction of a second.
-_MOST_SUSPECTS, _SUSPECT_BYTES = 50, 16 * MEGABYTE
+# Decoding time goes by a file's length, so these bound it at about a second.
+_MOST_SUSPECTS, _SUSPECT_BYTES = 100, 150 * MEGABYTE
+
+_Found = dict[str, tuple[Size, str] | BadFile]  # by key: size and fingerprint, or what is wrong
 
 
 class WholePhotos:
-    """Decoding every photo is slow, so what it found is remembered for those who only look at the ends."""
+    """Only decoding shows that a JPEG was cut and then given a proper end.
+
+    That is slow, so what any job found by it is remembered for those who only look at the ends.
+    """
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -41,39 +46,56 @@ class WholePhotos:
         """Raises `BadFile` for a photo that is unreadable, ends too early, or is known to be damaged."""
         if key in self.known_damaged:
             raise BadFile(self.known_damaged[key], self._project.photo_path(key))
-        return whole_photo_size(self._project.photo_path(key), thorough=key in self._suspects)
+        if isinstance(found := self._suspects.get(key), BadFile):
+            raise found
+        return whole_photo_size(self._project.photo_path(key))
 
-    def unreadable(self, keys: Sequence[str]) -> Iterator[Problem]:
+    def note_failure(self, key: str, error: BadFile) -> None:
+        """For jobs that decode a photo for their own ends, and have just failed to."""
+        self._note(key, stamp_of(self._project.photo_file(key)), error)
+        self._damage.flush()
+
+    def unreadable(self, keys: Sequence[str]) -> list[Problem]:
         """A quick look, at those known to be damaged and at the shortest. `inspect` misses none."""
-        chosen = {*self.known_damaged, *self._shortest(keys)}
-        for key in filter(chosen.__contains__, keys):
-            try:
-                self.size(key)
-            except BadFile as error:
-                yield Problem(key, error.reason)
-
-    @cached_property
-    def _suspects(self) -> set[str]:
-        """A labelled photo that was cut and given a proper end is likely among these."""
-        return self._shortest(self._project.labelled_at_opening())
-
-    def _shortest(self, keys: Iterable[str]) -> set[str]:
-        lengths = _lengths(self._project, keys)
-        shortest = sorted(lengths, key=lambda key: (lengths[key], key))[:_MOST_SUSPECTS]
-        totals = accumulate(lengths[key] for key in shortest)
-        return {key for key, total in zip(shortest, totals, strict=True) if total <= _SUSPECT_BYTES}
+        found = self._look(self._shortest(keys), thorough=True).items()
+        reasons = self.known_damaged | {
+            key: error.reason for key, error in found if isinstance(error, BadFile)
+        }
+        return [Problem(key, reasons[key]) for key in keys if key in reasons]
 
     def inspect(
         self, thorough: bool, on_progress: OnProgress
     ) -> tuple[dict[str, Size | BadFile], list[list[str]]]:
         """Each photo's size or what is wrong with it, and the groups of identical photos."""
-        project = self._project
-        cache = Cache(project, "photos-1")
-        stored = cache.load()
-        stamps = {key: stamp_of(project.photo_file(key)) for key in list(project.photos)}
-        found: dict[str, tuple[Size, str] | BadFile] = {}
+        keys = list(self._project.photos)
+        found = {} if thorough else dict(self._suspects)
+        found |= self._look([key for key in keys if key not in found], thorough, on_progress)
+        sizes = {key: result if isinstance(result := found[key], BadFile) else result[0] for key in keys}
+        return sizes, _groups(
+            (key, result[1]) for key in keys if not isinstance(result := found[key], BadFile)
+        )
+
+    @cached_property
+    def _suspects(self) -> _Found:
+        """The labelled photos, decoded. Of too many only the shortest, among which a cut one is likely."""
+        return self._look(self._shortest(self._project.labelled_at_opening()), thorough=True)
+
+    def _shortest(self, keys: Iterable[str]) -> list[str]:
+        lengths = _lengths(self._project, keys)
+        shortest = sorted(lengths, key=lambda key: (lengths[key], key))[:_MOST_SUSPECTS]
+        totals = accumulate(lengths[key] for key in shortest)
+        return [key for key, total in zip(shortest, totals, strict=True) if total <= _SUSPECT_BYTES]
+
+    def _look(self, keys: Sequence[str], thorough: bool, on_progress: OnProgress | None = None) -> _Found:
+        cache = Cache(self._project, "photos-1")
+        stored = cache.load() if keys else {}
+        stamps = {key: stamp_of(self._project.photo_file(key)) for key in keys}
+        found: _Found = {}
         for key, stamp in stamps.items():
-            if (entry := stored.get(key)) and entry[1] == stamp and key not in self.known_damaged:
+            if key in self.known_damaged:
+                if not thorough:
+                    found[key] = BadFile(self.known_damaged[key], self._project.photo_path(key))
+            elif (entry := stored.get(key)) and entry[1] == stamp:
                 width, height, fingerprint, decoded = json.loads(entry[2])
                 if decoded or not thorough:
                     found[key] = (width, height), fingerprint
@@ -85,26 +107,27 @@ class WholePhotos:
             for results in in_threads(lambda keys: {key: self._read(key, thorough) for key in keys}, tasks):
                 found |= results
                 for key, result in results.items():
-                    if (stamp := stamps[key]) is None:
-                        continue
-                    if not isinstance(result, BadFile):
+                    if isinstance(result, BadFile):
+                        self._note(key, stamps[key], result)
+                    elif stamp := stamps[key]:
                         cache.add((key, stamp, json.dumps([*result[0], result[1], thorough]), b""))
-                    elif result.reason == CUT_OFF:
-                        self._damage.add((key, stamp, result.reason, b""))
-                on_progress(len(found), len(stamps))
+                        if self.known_damaged.pop(key, None):  # It was the drive that had failed.
+                            self._damage.add((key, "", "", b""))
+                if on_progress:
+                    on_progress(len(found), len(stamps))
         finally:
             cache.flush()
             self._damage.flush()
-        sizes = {key: result if isinstance(result := found[key], BadFile) else result[0] for key in stamps}
-        return sizes, _groups(
-            (key, result[1]) for key in stamps if not isinstance(result := found[key], BadFile)
-        )
+        return found
+
+    def _note(self, key: str, stamp: str | None, error: BadFile) -> None:
+        if stamp and error.reason == CUT_OFF:
+            self._damage.add((key, stamp, error.reason, b""))
 
     def _read(self, key: str, thorough: bool) -> tuple[Size, str] | BadFile:
         path = self._project.photo_path(key)
         try:
-            size = whole_photo_size(path, thorough=True) if thorough else self.size(key)
-            return size, photo_fingerprint(path)
+            return whole_photo_size(path, thorough), photo_fingerprint(path)
         except BadFile as error:
             return error
         except OSError as error:

@@ -9,12 +9,15 @@ import pytest
 
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
-from floragui.project import label_index
+from floragui.formats.bad_file import BadFile
+from floragui.formats.photos import CUT_OFF
+from floragui.project import label_index, photo_index
 from floragui.project.database import Database, NewerFormat
 from floragui.project.folder import Project
 from floragui.project.history import earlier_versions
 from floragui.project.label_index import all_labels
 from floragui.project.labels import read_labels
+from floragui.project.photo_index import WholePhotos
 from floragui.project.saving import save_labels
 from floragui.workflows.check import check
 from tests.label_files import (
@@ -199,7 +202,7 @@ def test_a_cut_off_photo_is_not_counted_until_it_is_copied_again(root):
 
 def test_among_many_photos_the_shortest_are_decoded_and_a_check_finds_the_rest(root):
     whole = noisy_jpeg()
-    files = {f"{number}.jpg": whole for number in range(60)}
+    files = {f"{number}.jpg": whole for number in range(110)}
     files |= {
         "short.jpg": whole[:3000] + b"\xff\xd9",
         "long.jpg": whole[:3000] + bytes(9) + b"\xff\xd9" * 20_000,
@@ -209,3 +212,32 @@ def test_among_many_photos_the_shortest_are_decoded_and_a_check_finds_the_rest(r
     assert [problem.file for problem in all_labels(Project.open(root))[1]] == ["short.jpg"]
     check(Project.open(root))
     assert [problem.file for problem in all_labels(Project.open(root))[1]] == ["long.jpg", "short.jpg"]
+
+
+def test_the_labelled_photos_of_a_first_study_are_all_decoded_and_only_once(root, monkeypatch):
+    whole = noisy_jpeg()
+    files = {f"{number}.jpg": whole for number in range(60)}
+    # Comments make it larger than all the others together.
+    files["large.jpg"] = whole[:2] + (b"\xff\xfe\xff\xff" + bytes(0xFFFD)) * 300 + whole[2:3000] + b"\xff\xd9"
+    age(write_files(root, files | {name.replace(".jpg", ".xml"): voc() for name in files}))
+    assert [problem.file for problem in all_labels(Project.open(root))[1]] == ["large.jpg"]
+
+    decoded, size = [], photo_index.whole_photo_size
+
+    def watched(path, thorough=False):
+        decoded.extend([path.name] * thorough)
+        return size(path, thorough)
+
+    monkeypatch.setattr(photo_index, "whole_photo_size", watched)
+    write_files(root, {"0.xml": voc(attributes=' verified="yes"')})
+    assert [problem.file for problem in all_labels(Project.open(root))[1]] == ["large.jpg"]
+    assert set(decoded) <= {"large.jpg"}
+
+
+def test_damage_that_any_job_met_keeps_a_photo_out_until_a_check_finds_it_whole(root):
+    age(root)
+    WholePhotos(Project.open(root)).note_failure("a.jpg", BadFile(CUT_OFF))
+    assert all_labels(Project.open(root))[0] == {}
+
+    assert check(Project.open(root)).problems == []
+    assert list(all_labels(Project.open(root))[0]) == ["a.jpg"]
