@@ -1,5 +1,3 @@
-import json
-import sys
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
@@ -10,7 +8,6 @@ import click
 from floragui.cli.options import json_option, labels_option, project_argument
 
 if TYPE_CHECKING:
-    from floragui.core.errors import Problem
     from floragui.workflows.check import CheckResult
 
 # The values of project.fixes.Fix, which `--help` would be slow to import.
@@ -41,7 +38,7 @@ FIXES = (
 @json_option
 def command(folder: Path, quick: bool, fixes: tuple[str, ...], labels: Path | None, as_json: bool) -> None:
     """Read every photo and label file, and list the problems."""
-    from floragui.cli.output import finish
+    from floragui.cli.output import finish, finish_with_boxes
     from floragui.cli.progress import reporting
     from floragui.project.fixes import Fix
     from floragui.project.folder import Project
@@ -58,25 +55,13 @@ def command(folder: Path, quick: bool, fixes: tuple[str, ...], labels: Path | No
             result = check(project, not quick, progress)
     problems = result.problems + failed
     if as_json:
-        _print_json(result, problems)
-        sys.exit(1 if problems else 0)
+        photos = ((key, labels and labels.boxes) for key, labels in result.photos.items())
+        finish_with_boxes(photos, _figures(result), problems)
     finish(_summary(result), problems)
 
 
-def _print_json(result: "CheckResult", problems: list["Problem"]) -> None:
-    """Photo by photo, as millions of boxes would not fit in memory as one object."""
-    sys.stdout.write('{"photos": {')
-    for number, (key, labels) in enumerate(result.photos.items()):
-        listed = "null"
-        if labels is not None:
-            boxes = labels.boxes
-            starts = [f'{{"label": {json.dumps(name)}, "box": '.replace("%", "%%") for name in boxes.names]
-            is_whole = (boxes.xyxy == boxes.xyxy.round()).all()
-            end = "[%d, %d, %d, %d]}" if is_whole else "[%.2f, %.2f, %.2f, %.2f]}"
-            template = ", ".join([starts[class_id] + end for class_id in boxes.class_id.tolist()])
-            listed = f"[{template}]" % tuple(boxes.xyxy.astype(int if is_whole else float).ravel().tolist())
-        sys.stdout.write(f"{', ' if number else ''}{json.dumps(key)}: {listed}")
-    rest = {
+def _figures(result: "CheckResult") -> dict[str, object]:
+    return {
         "classes": [
             {
                 "label": figures.name,
@@ -92,9 +77,7 @@ def _print_json(result: "CheckResult", problems: list["Problem"]) -> None:
         ],
         "duplicates": [asdict(group) for group in result.duplicates],
         "notices": [asdict(notice) for notice in result.notices],
-        "problems": [asdict(problem) for problem in problems],
     }
-    click.echo("}, " + json.dumps(rest)[1:])
 
 
 def _summary(result: "CheckResult") -> str:

@@ -46,12 +46,12 @@ def command(
     **chosen: Any,
 ) -> None:
     """Pre-annotate photos. Stores predictions; never touches a label file."""
-    from floragui.cli.output import boxes_as_json, finish
+    from floragui.cli.output import finish, finish_with_boxes
     from floragui.cli.progress import reporting
     from floragui.project.folder import Project
     from floragui.workflows.detect import DetectOptions, detect
 
-    options = DetectOptions(photos=photos or None, **chosen)
+    options = DetectOptions(photos=list(dict.fromkeys(photos)) or None, **chosen)
     with reporting(progress_style) as progress:
         result = detect(Project.open(folder, labels), options, progress)
     if progress_style == "json":
@@ -62,8 +62,8 @@ def command(
     threshold = run.info.thresholds if options.min_score is None else options.min_score
     found = ((key, boxes.above(threshold)) for key, boxes in run.each(options.photos))
     if as_json:
-        listed = {key: boxes_as_json(boxes, with_scores=True) for key, boxes in found}
-        finish({"model": run.info.model, "threshold": threshold, "photos": listed}, result.problems)
+        facts = {"model": run.info.model, "threshold": threshold}
+        finish_with_boxes(found, facts, result.problems, with_scores=True)
     counts = [len(boxes) for _, boxes in found]
     finish(
         f"{run.info.model} found {sum(counts):,} boxes on {len(counts):,} photos "
