@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -36,13 +36,9 @@ class State:
         return {key: value for (key, _), value in zip(rows, values, strict=True)}
 
     def put(self, kind: str, key: str, value: Any) -> None:
-        self.put_many(kind, {key: value})
-
-    def put_many(self, kind: str, values: Mapping[str, Any]) -> None:
-        """Store them all in one transaction."""
-        rows = [(kind, key, json.dumps(value)) for key, value in values.items()]
+        row = kind, key, json.dumps(value)
         with self._changing() as connection:
-            connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
+            connection.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", row)
 
     def delete(self, kind: str, key: str) -> None:
         if self._query("SELECT 1 FROM entries WHERE kind = ? AND key = ?", kind, key):
