@@ -56,9 +56,9 @@ class PhotoBar(QWidget):
 
     def _show_pointer(self) -> None:
         canvas, parts = self._canvas, []
-        if canvas.pointer is not None:
-            parts.append("X {:.0f}  Y {:.0f}".format(*canvas.view.to_photo(canvas.pointer)))
-        box = canvas.gesture.xyxy if canvas.gesture else None
+        if canvas.mouse.position is not None:
+            parts.append("X {:.0f}  Y {:.0f}".format(*canvas.view.to_photo(canvas.mouse.position)))
+        box = canvas.mouse.gesture.xyxy if canvas.mouse.gesture else None
         if box is None and len(self._desk.selection) == 1:
             box = self._desk.content.boxes.xyxy[self._desk.selection[0]]
         if box is not None:

@@ -117,7 +117,7 @@ class BoxCommands(Commands):
         self.desk.commit(edits.remove(self.desk.shown, self.desk.selection))
 
     def _delete_pointed(self) -> None:
-        if (row := self.canvas.hovered()) is not None:
+        if (row := self.canvas.mouse.hovered()) is not None:
             self.desk.commit(edits.remove(self.desk.shown, np.array([row])))
 
     def _keep(self) -> None:
@@ -184,9 +184,9 @@ class BoxCommands(Commands):
         if (boxes := self._copied) is None:
             return
         self._has_pasted = True
-        if self.canvas.pointer is not None and not len(self._not_there_yet(boxes)):
+        if self.canvas.mouse.position is not None and not len(self._not_there_yet(boxes)):
             middle = (boxes.xyxy[:, :2].min(axis=0) + boxes.xyxy[:, 2:].max(axis=0)) / 2
-            wanted = (self.canvas.view.to_photo(self.canvas.pointer) - middle).round()
+            wanted = (self.canvas.view.to_photo(self.canvas.mouse.position) - middle).round()
             shift = shift_within(boxes.xyxy, wanted, np.array(self.desk.size))
             boxes = replace(boxes, xyxy=boxes.xyxy + np.tile(shift, 2))
         self._add_missing(boxes)

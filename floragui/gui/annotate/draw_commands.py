@@ -10,7 +10,8 @@ from floragui.gui.annotate.commands import Commands
 from floragui.gui.annotate.desk import Desk
 from floragui.gui.annotate.prompts import ask_class
 from floragui.gui.canvas.content import NO_ROWS
-from floragui.gui.canvas.view import Canvas, Tool
+from floragui.gui.canvas.mouse import Tool
+from floragui.gui.canvas.view import Canvas
 from floragui.project import edits
 from floragui.project.suggestions import best_hidden_at
 

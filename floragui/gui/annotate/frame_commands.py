@@ -13,7 +13,8 @@ from floragui.formats.photos import read_photo
 from floragui.gui.annotate.commands import Commands
 from floragui.gui.annotate.desk import Desk
 from floragui.gui.annotate.prompts import wait_for
-from floragui.gui.canvas.view import Canvas, Tool
+from floragui.gui.canvas.mouse import Tool
+from floragui.gui.canvas.view import Canvas
 from floragui.gui.jobs import ThreadJob
 from floragui.gui.widgets import choose
 from floragui.workflows.edit_many import copy_frame
@@ -54,7 +55,7 @@ class FrameCommands(Commands):
         self._search.start()
 
     def _on_found(self, key: str, had: Frame | None, asked: bool, found: Frame | None) -> None:
-        if (key, had) != (self.desk.key, self.desk.content.frame) or self.canvas.placing_frame:
+        if (key, had) != (self.desk.key, self.desk.content.frame) or self.canvas.mouse.new_corners:
             return  # the person has moved on, or got there first
         if found:
             self._set(found)

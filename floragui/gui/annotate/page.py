@@ -23,7 +23,8 @@ from floragui.gui.annotate.review_commands import ReviewCommands
 from floragui.gui.annotate.stage import Stage
 from floragui.gui.annotate.threshold import ThresholdPanel
 from floragui.gui.annotate.view_commands import ViewCommands
-from floragui.gui.canvas.view import Canvas, Tool
+from floragui.gui.canvas.mouse import Tool
+from floragui.gui.canvas.view import Canvas
 from floragui.gui.widgets import EmptyState, action, column, confirm
 from floragui.gui.workspace import Workspace
 from floragui.settings import setting, store_setting

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QColorDialog
 
 from floragui.gui import theme
-from floragui.gui.canvas.view import Tool
+from floragui.gui.canvas.mouse import Tool
 from tests.gui.annotate.hands import BIG, CTRL, FAINT, FAR, MIDDLE, RIGHT, SHIFT, SMALL, SURE, near
 
 

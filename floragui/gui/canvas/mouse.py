@@ -1,0 +1,187 @@
+"""What a click or a drag means on the canvas, by the tool in hand and by what lies under the pointer."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QMouseEvent, QSinglePointEvent
+
+from floragui.gui.canvas import gestures
+from floragui.gui.canvas.content import GRAB_RADIUS_PX, NO_ROWS
+
+if TYPE_CHECKING:
+    from floragui.gui.canvas.view import Canvas
+
+_Button, _Modifier, _Cursor = Qt.MouseButton, Qt.KeyboardModifier, Qt.CursorShape
+_DRAG_PX = 3
+
+
+class Tool(Enum):
+    SELECT = auto()
+    DRAW = auto()
+    CLICK = auto()  # a click adds a box, a drag draws one
+    FRAME = auto()
+
+
+@dataclass
+class _Press:
+    button: Qt.MouseButton
+    modifiers: Qt.KeyboardModifier
+    screen: np.ndarray
+    point: np.ndarray
+    double: bool
+
+
+class Mouse:
+    def __init__(self, canvas: "Canvas") -> None:
+        self._canvas, self._view, self._scene = canvas, canvas.view, canvas.scene
+        self.position: np.ndarray | None = None  # in the widget's pixels
+        self.gesture: gestures.Gesture | None = None
+        self.new_corners: list[np.ndarray] = []  # of a frame that is being placed
+        self._press: _Press | None = None
+
+    @property
+    def is_down(self) -> bool:
+        return self._press is not None
+
+    def let_go(self) -> None:
+        self._press = self.gesture = None
+        self._scene.lifted = NO_ROWS
+
+    def hovered(self) -> int | None:
+        """The box that a drag would take: a selected one under the pointer, else the smallest there."""
+        return (
+            None
+            if self.position is None or not self._canvas.ready
+            else self._box_at(self._view.to_photo(self.position))
+        )
+
+    def press(self, event: QMouseEvent) -> None:
+        self.position = position_of(event)
+        if self._canvas.ready and self._press is None:
+            double = event.type() == QEvent.Type.MouseButtonDblClick
+            point = self._view.to_photo(self.position)
+            self._press = _Press(event.button(), event.modifiers(), self.position, point, double)
+
+    def move(self, event: QMouseEvent) -> None:
+        self.position = position_of(event)
+        if self._press and not event.buttons() & self._press.button:
+            self._canvas.abandon()  # the release went to another window
+        self._drag(event)
+        self.point_cursor()
+        self._canvas.pointer_moved.emit()
+        self._canvas.update()
+
+    def release(self, event: QMouseEvent) -> None:
+        if self._press is None or event.button() != self._press.button:
+            return
+        self.position = position_of(event)
+        self._drag(event)
+        press, gesture = self._press, self.gesture
+        self.let_go()
+        if gesture:
+            gesture.finish()
+        elif press.button == _Button.LeftButton:
+            self._click(press)
+        elif press.button == _Button.RightButton:
+            self._select_for_drag(self._box_at(press.point))
+            self._canvas.menu_requested.emit(event.globalPosition().toPoint())
+        self.point_cursor()
+        self._canvas.redraw()
+        self._canvas.released.emit()
+
+    def _drag(self, event: QMouseEvent) -> None:
+        press, position = self._press, position_of(event)
+        if press is None:
+            return
+        if self.gesture is None:
+            if np.abs(position - press.screen).max() < _DRAG_PX:
+                return
+            self.gesture = self._gesture_for(press)
+            self._scene.lifted = self.gesture.lifted
+            self._scene.invalidate()
+        square = self._canvas.always_square or bool(event.modifiers() & _Modifier.ControlModifier)
+        self.gesture.move(self._view.to_photo(position), square)
+
+    def _gesture_for(self, press: _Press) -> gestures.Gesture:
+        content, point, left = self._scene.content, press.point, press.button == _Button.LeftButton
+        if left and press.modifiers & _Modifier.ShiftModifier:
+            return gestures.RubberBand(self._canvas, point)
+        if not self._canvas.editable or press.button == _Button.MiddleButton:
+            return gestures.Pan(self._canvas, point)
+        if self._canvas.tool is Tool.FRAME:
+            if left and content.frame and not self.new_corners:
+                corners = np.array(content.frame.corners)
+                distances = np.abs(corners - point).max(axis=1) * self._view.scale
+                if distances.min() <= 2 * GRAB_RADIUS_PX:
+                    return gestures.MoveFrameCorner(self._canvas, point, corners, int(distances.argmin()))
+            return gestures.Pan(self._canvas, point)
+        if left and self._canvas.tool is not Tool.SELECT:
+            return gestures.Draw(self._canvas, point)
+        if left and (handle := content.handle_at(point, self._view.scale, self._scene.selection)):
+            self._canvas.selected.emit(np.array([handle.row]))
+            return gestures.Resize(self._canvas, point, handle)
+        row = self._box_at(point)
+        if row is None:
+            return gestures.Pan(self._canvas, point)
+        self._select_for_drag(row)
+        return gestures.Move(self._canvas, point, self._scene.selection, ask=not left)
+
+    def _click(self, press: _Press) -> None:
+        under, selection = self._scene.content.under(press.point, self._view.scale), self._scene.selection
+        if press.modifiers & (_Modifier.ShiftModifier | _Modifier.ControlModifier):
+            self._canvas.selected.emit(np.setxor1d(selection, under[:1]))
+        elif self._canvas.tool is Tool.FRAME:
+            self._add_corner(press)
+        elif self._canvas.tool is Tool.CLICK:
+            if not press.double:
+                self._canvas.add_requested.emit(*press.point.tolist())
+        elif self._canvas.tool is Tool.SELECT and len(under):
+            again = len(selection) == 1 and selection[0] in under
+            self._canvas.selected.emit(
+                under[[(under.tolist().index(selection[0]) + 1) % len(under) if again else 0]]
+            )
+        elif self._canvas.tool is Tool.SELECT and press.double:
+            self._canvas.add_requested.emit(*press.point.tolist())
+        else:
+            self._canvas.selected.emit(NO_ROWS)
+
+    def _add_corner(self, press: _Press) -> None:
+        if not press.double:
+            self.new_corners.append(press.point.round())
+        if len(self.new_corners) == 4:
+            corners, self.new_corners = np.array(self.new_corners), []
+            # In order around their middle, so that they can be clicked in any order.
+            from_middle = corners - corners.mean(axis=0)
+            self._canvas.frame_placed.emit(
+                corners[np.arctan2(from_middle[:, 1], from_middle[:, 0]).argsort()]
+            )
+
+    def _box_at(self, point: np.ndarray) -> int | None:
+        under = self._scene.content.under(point, self._view.scale).tolist()
+        return next((row for row in under if row in self._scene.selection), under[0] if under else None)
+
+    def _select_for_drag(self, row: int | None) -> None:
+        if row is not None and row not in self._scene.selection:
+            self._canvas.selected.emit(np.array([row]))
+
+    def point_cursor(self) -> None:
+        shape = _Cursor.ArrowCursor
+        if isinstance(self.gesture, gestures.Pan):
+            shape = _Cursor.ClosedHandCursor
+        elif self.gesture:
+            return
+        elif self._canvas.tool is not Tool.SELECT:
+            shape = _Cursor.CrossCursor
+        elif self.position is not None and self._canvas.editable:
+            point = self._view.to_photo(self.position)
+            if handle := self._scene.content.handle_at(point, self._view.scale, self._scene.selection):
+                shape = handle.cursor
+        if shape != self._canvas.cursor().shape():
+            self._canvas.setCursor(shape)
+
+
+def position_of(event: QSinglePointEvent) -> np.ndarray:
+    return np.array([event.position().x(), event.position().y()])
