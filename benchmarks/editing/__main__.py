@@ -25,6 +25,8 @@ ROWS = {
     "step": "Next photo, stepping",
     "jump": "Next photo, on a jump",
     "drag": "A frame of dragging a box",
+    "lift": "The frame that picks a box up",
+    "drop": "The frame that drops it",
     "pan": "A frame of panning",
     "zoom": "A frame of zooming",
     "hover": "A frame of moving the pointer",

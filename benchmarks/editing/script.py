@@ -86,9 +86,23 @@ class Script:
             self.mouse("MouseButtonRelease", start, False)
         return times
 
+    def carries(self, start):
+        """Moves a box to and fro, letting go of it each time."""
+        ends, times = [start, start + self.core.QPoint(24, 12)], {"lift": [], "drop": []}
+        for _ in range(20):
+            self.mouse("MouseMove", ends[0], False)
+            self.mouse("MouseButtonPress", ends[0], True)
+            self.rest(0.05)
+            times["lift"].append(self.timed(partial(self.mouse, "MouseMove", ends[1], True)))
+            times["drop"].append(self.timed(partial(self.mouse, "MouseButtonRelease", ends[1], False)))
+            self.rest()
+            ends.reverse()
+        return times
+
     def frames(self):
         box_middle = self.on_screen((LONE_BOX[0] + LONE_BOX[2]) / 2, (LONE_BOX[1] + LONE_BOX[3]) / 2)
         times = {"hover": self.sweep(box_middle, False), "drag": self.sweep(box_middle, True)}
+        times.update(self.carries(box_middle))
         turns = ([1] * 8 + [-1] * 8) * 2
         times["zoom"] = [self.timed(partial(self.wheel, box_middle, notches)) for notches in turns]
         self.zoom_to(0.5)

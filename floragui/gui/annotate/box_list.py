@@ -19,9 +19,24 @@ class _BoxModel(QAbstractListModel):
         super().__init__(desk)
         self._desk = desk
         self._cells: list[dict[int, object] | None] = []
+        self._listed: object = None
 
     def renew(self) -> None:
-        count = len(self._desk.content.boxes)
+        content, boxes = self._desk.content, self._desk.content.boxes
+        facts = (
+            boxes.class_id,
+            boxes.score,
+            boxes.difficult,
+            content.suggested,
+            content.counted,
+            content.visible,
+        )
+        colours = [*map(theme.class_colour, boxes.names), theme.colour("text")]
+        # Moving a box changes no row, and painting the rows takes longer than painting the canvas.
+        before, self._listed = self._listed, (boxes.names, colours, *(fact.tobytes() for fact in facts))
+        if self._listed == before:
+            return
+        count = len(boxes)
         if count == len(self._cells):
             self._cells = [None] * count
             if count:

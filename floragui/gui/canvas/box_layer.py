@@ -18,6 +18,18 @@ _MOST_CAPTIONS = 200
 _SMALLEST_CAPTIONED_PX = 22
 
 
+def looks(content: Content, selection: np.ndarray) -> np.ndarray:
+    """For each box, twice the number of its colour, and one more if it is dashed."""
+    classes = len(content.boxes.names)
+    colour = np.where(content.counted, content.boxes.class_id, classes)
+    colour[selection] = classes + 1
+    return colour * 2 + content.suggested
+
+
+def is_crowded(content: Content, view: Viewport) -> bool:
+    return len(content.touching(view.visible)) > _CROWD
+
+
 class BoxLayer:
     """Some rows of a `Content`, grouped by their look. Kept for as long as only the view changes."""
 
@@ -25,15 +37,11 @@ class BoxLayer:
         self._content = content
         self._included = np.zeros(len(content.boxes), bool)
         self._included[rows] = True
-        boxes = content.boxes
-        uncounted, selected = len(boxes.names), len(boxes.names) + 1
+        boxes, look_of = content.boxes, looks(content, selection)[rows]
         colours = [*map(theme.class_colour, boxes.names), _UNCOUNTED, QColor("white")]
-        colour_index = np.where(content.counted, boxes.class_id, uncounted)
-        colour_index[selection] = selected
-        looks = (colour_index * 2 + content.suggested)[rows]
         self._groups = [
-            (colours[look // 2], bool(look % 2), [content.rects[row] for row in rows[looks == look].tolist()])
-            for look in sorted(set(looks.tolist()))
+            (colours[look // 2], bool(look % 2), rects(boxes.xyxy[rows[look_of == look]]))
+            for look in sorted(set(look_of.tolist()))
         ]
         difficult = boxes.xyxy[rows[boxes.difficult[rows]]]
         side = (difficult[:, 2:] - difficult[:, :2]).min(axis=1, keepdims=True) / 4
@@ -41,7 +49,7 @@ class BoxLayer:
 
     def paint(self, painter: QPainter, view: Viewport, ratio: float, shift: ArrayLike = (0, 0)) -> None:
         """`painter` works in device pixels, of which there are `ratio` for each of the viewport's."""
-        crowded = len(self._on_screen(view)) > _CROWD
+        crowded = is_crowded(self._content, view)
         thickness = 1 if crowded else round(2 * ratio)
         scale = view.scale * ratio
         x, y = (view.to_screen(shift) * ratio - thickness // 2).tolist()
@@ -60,7 +68,8 @@ class BoxLayer:
 
     def paint_captions(self, painter: QPainter, view: Viewport, ratio: float) -> None:
         """Class names, on the boxes that are large and few enough for them to be read."""
-        boxes, rows = self._content.boxes, self._on_screen(view)
+        boxes, rows = self._content.boxes, self._content.touching(view.visible)
+        rows = rows[self._included[rows]]
         rows = rows[boxes.sizes[rows, 0] * view.scale >= _SMALLEST_CAPTIONED_PX]
         if len(rows) > _MOST_CAPTIONS:
             return
@@ -68,10 +77,6 @@ class BoxLayer:
         for name, (x, y) in zip(boxes[rows].labels, corners, strict=True):
             image = caption(name, theme.class_colour(name).name(), ratio)
             painter.drawImage(QPoint(x - 1, max(y - image.height(), 0)), image)
-
-    def _on_screen(self, view: Viewport) -> np.ndarray:
-        rows = self._content.touching(view.visible)
-        return rows[self._included[rows]]
 
 
 @lru_cache(maxsize=256)

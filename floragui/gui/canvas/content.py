@@ -47,10 +47,6 @@ class Content:
     verified: bool = False
 
     @cached_property
-    def rects(self) -> list[QRectF]:
-        return rects(self.boxes.xyxy)
-
-    @cached_property
     def _smallest_first(self) -> np.ndarray:
         order = np.argsort(areas(self.boxes.xyxy), kind="stable")
         return order[self.visible[order]]
