@@ -17,7 +17,7 @@ from floragui.core.chart import (
 )
 from floragui.core.words import translate
 from floragui.workflows.audit import Audit
-from floragui.workflows.count_charts import interval_wording
+from floragui.workflows.count_marks import interval_wording
 from floragui.workflows.count_tables import class_name, layout_titles
 from floragui.workflows.evaluate_tables import threshold_wording
 from floragui.workflows.table import Column, Table, as_text, style_for

@@ -1,11 +1,10 @@
 """The charts of counts. A click on a point asks for a photo, by its key."""
 
 import datetime
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
-from floragui.analysis.intervals import Estimates
 from floragui.core.chart import (
     Axis,
     Blocks,
@@ -13,7 +12,6 @@ from floragui.core.chart import (
     Line,
     Mark,
     Points,
-    Whiskers,
     named_axis,
     number_axis,
     series_colour,
@@ -22,24 +20,16 @@ from floragui.core.chart import (
 from floragui.core.words import translate
 from floragui.project.listing import natural_order
 from floragui.workflows.count import ALL_CLASSES, Counts
+from floragui.workflows.count_marks import CountMarks, interval_wording
 from floragui.workflows.count_tables import (
     class_name,
     layout_titles,
     no_test_wording,
-    photo_in,
     replicate_word,
 )
 from floragui.workflows.table import as_text, replicates_span, style_for
 
 _MOST_LINES = 8
-
-
-def interval_wording(found: Estimates, group: int) -> str:
-    style = style_for(found.value[group : group + 1])
-    value, low, high = (as_text(figure[group], style) for figure in (found.value, found.low, found.high))
-    if np.isnan(found.half_width[group]):
-        return value
-    return translate("Results", "{value} (95%: {low} to {high})").format(value=value, low=low, high=high)
 
 
 class CountCharts:
@@ -48,6 +38,7 @@ class CountCharts:
     def __init__(self, counts: Counts, label: str | None, date: str) -> None:
         self._counts, self._design, self._label, self._date = counts, counts.design, label, date
         self._levels = counts.density(label)
+        self._marks = CountMarks(counts, label)
         self._legend_fits = len(self._design.treatments) <= _MOST_LINES
         self._y_title = f"{class_name(label)} {counts.unit}"
         visits = np.array([n for n, visit in enumerate(self._design.visits) if visit.date == date], int)
@@ -78,8 +69,10 @@ class CountCharts:
             visits = self._visits[visit_colour == colour]
             members = np.flatnonzero(np.isin(design.replicate_visit, visits))
             marks += [
-                self._replicates(members, replicate_x[members], colour),
-                *self._means(found, visits, x[visits], colour, self._plot_tip, design.photo_visit),
+                self._marks.replicates(members, replicate_x[members], colour),
+                *self._marks.means(
+                    found, visits, x[visits], colour, self._marks.plot_tip, design.photo_visit
+                ),
             ]
         shown = self._levels.replicates[~np.isnan(replicate_x)]
         caption = translate(
@@ -104,8 +97,8 @@ class CountCharts:
         for place, colour in enumerate(self._colours().values()):
             visits = np.flatnonzero(design.visit_treatment == first + place)
             marks += [
-                self._plot_points(visits, place + _beside(len(visits)) / 2, colour),
-                *self._treatment_means(np.array([first + place]), np.array([place]), colour),
+                self._marks.plot_points(visits, place + _beside(len(visits)) / 2, colour),
+                *self._marks.treatment_means(np.array([first + place]), np.array([place]), colour),
             ]
         test = self._counts.comparison(self._label, self._date)
         letters = dict(zip(test.treatments, test.letters, strict=True)) if test else {}
@@ -146,9 +139,9 @@ class CountCharts:
                 groups = np.arange(place, len(design.treatment_dates), len(legend))
                 visits = np.flatnonzero(np.isin(design.visit_treatment, groups))
                 marks += [
-                    self._plot_points(visits, days[design.visit_date[visits]] + shifts[place], colour),
+                    self._marks.plot_points(visits, days[design.visit_date[visits]] + shifts[place], colour),
                     Line(days + shifts[place], levels.treatments.value[groups], colour),
-                    *self._treatment_means(groups, days + shifts[place], colour),
+                    *self._marks.treatment_means(groups, days + shifts[place], colour),
                 ]
             highs = levels.treatments.high
         elif len(plots) <= _MOST_LINES:
@@ -158,7 +151,9 @@ class CountCharts:
                 x = days[design.visit_date[visits]] + shift
                 marks += [
                     Line(x, levels.plots.value[visits], colour),
-                    *self._means(levels.plots, visits, x, colour, self._plot_tip, design.photo_visit),
+                    *self._marks.means(
+                        levels.plots, visits, x, colour, self._marks.plot_tip, design.photo_visit
+                    ),
                 ]
             highs = levels.plots.high
         else:
@@ -171,9 +166,9 @@ class CountCharts:
                 return f"{design.dates[date]}\n{interval_wording(levels.dates, date)}"
 
             marks += [
-                self._plot_points(np.arange(len(design.visits)), days[design.visit_date], colour),
+                self._marks.plot_points(np.arange(len(design.visits)), days[design.visit_date], colour),
                 Line(days, levels.dates.value, colour),
-                *self._means(levels.dates, np.arange(len(days)), days, colour, tip, design.photo_date),
+                *self._marks.means(levels.dates, np.arange(len(days)), days, colour, tip, design.photo_date),
             ]
         margin, names = np.ptp(days) * 0.08, list(zip(days.tolist(), design.dates, strict=True))
         return Chart(
@@ -203,8 +198,8 @@ class CountCharts:
             np.full(len(visits), 0.94),
             ["#c8c8c8" if np.isnan(value) else shade((value - low) / (high - low or 1)) for value in values],
             [f"{design.visits[n].plot}\n{as_text(v, style)}" for n, v in zip(visits, values, strict=True)],
-            lambda index: self._plot_tip(visits[index]),
-            lambda index: self._photo(design.photo_visit, visits[index]),
+            lambda index: self._marks.plot_tip(visits[index]),
+            lambda index: self._marks.photo(design.photo_visit, visits[index]),
         )
         caption = translate("Results", "Each plot in its place, from pale ({low}) to dark ({high} {unit}).")
         return Chart(
@@ -222,7 +217,7 @@ class CountCharts:
         legend = {label: series_colour(n) for n, label in enumerate(labels)}
         below, marks = np.zeros(len(visits)), []
         for label, colour in legend.items():
-            marks.append(self._share_bars(label, colour, below))
+            marks.append(self._marks.share_bars(visits, label, colour, below))
             below = below + marks[-1].height
         caption = translate(
             "Results", "Each class's share of the boxes in a plot. The table gives the intervals."
@@ -279,95 +274,6 @@ class CountCharts:
         photos = np.isin(self._design.photo_visit, self._visits) if photos is None else photos
         coverage = self._counts.coverage(self._label, photos.astype(int) - 1, 1)
         return f"{caption} {coverage.wording()}.".strip()
-
-    def _photo(self, photo_group: np.ndarray, group: int) -> str | None:
-        return photo_in(self._counts, self._label, photo_group, group)
-
-    def _plot_tip(self, number: int) -> str:
-        visit, found = self._design.visits[number], self._levels.plots
-        coverage = self._counts.coverage(self._label, self._design.photo_visit, len(self._design.visits))
-        lines = [
-            " · ".join(filter(None, (visit.plot, visit.treatment, visit.date))),
-            f"{interval_wording(found, number)} {self._counts.unit}",
-            f"n = {found.n[number]} ({replicate_word(self._counts).lower()})",
-            coverage.wording(number),
-        ]
-        return "\n".join(lines)
-
-    def _replicates(self, numbers: np.ndarray, x: np.ndarray, colour: str) -> Points:
-        design, values = self._design, self._levels.replicates
-
-        def tip(number: int) -> str:
-            value = as_text(values[number], style_for(values))
-            return f"{design.replicate_names[number]}\n{value} {self._counts.unit}"
-
-        return self._points(numbers, x, values, colour, tip, design.photo_replicate, small=True)
-
-    def _plot_points(self, visits: np.ndarray, x: np.ndarray, colour: str) -> Points:
-        values = self._levels.plots.value
-        return self._points(visits, x, values, colour, self._plot_tip, self._design.photo_visit, small=True)
-
-    def _treatment_means(self, groups: np.ndarray, x: np.ndarray, colour: str) -> Sequence[Mark]:
-        design, found = self._design, self._levels.treatments
-
-        def tip(group: int) -> str:
-            name = " · ".join(filter(None, design.treatment_dates[group][::-1]))
-            plots = translate("Results", "Plots").lower()
-            replicates = f"n = {found.n[group]} ({plots})"
-            return f"{name}\n{interval_wording(found, group)} {self._counts.unit}\n{replicates}"
-
-        return self._means(found, groups, x, colour, tip, design.photo_treatment)
-
-    def _means(
-        self,
-        found: Estimates,
-        groups: np.ndarray,
-        x: np.ndarray,
-        colour: str,
-        tip: Callable[[int], str],
-        photo_group: np.ndarray,
-    ) -> Sequence[Mark]:
-        return [
-            Whiskers(x, found.low[groups], found.high[groups], colour),
-            self._points(groups, x, found.value, colour, tip, photo_group),
-        ]
-
-    def _points(
-        self,
-        groups: np.ndarray,
-        x: np.ndarray,
-        values: np.ndarray,
-        colour: str,
-        tip: Callable[[int], str],
-        photo_group: np.ndarray,
-        small: bool = False,
-    ) -> Points:
-        return Points(
-            x,
-            values[groups],
-            colour,
-            6 if small else 10,
-            0.5 if small else 1,
-            lambda index: tip(groups[index]),
-            lambda index: self._photo(photo_group, groups[index]),
-        )
-
-    def _share_bars(self, label: str, colour: str, below: np.ndarray) -> Blocks:
-        visits, found = self._visits, self._counts.share(label).plots
-        percent = Estimates(found.n, found.value * 100, found.half_width * 100, ceiling=100)
-        height = np.nan_to_num(percent.value[visits])
-        return Blocks(
-            np.arange(len(visits), dtype=float),
-            below + height / 2,
-            0.75,
-            height,
-            [colour] * len(visits),
-            [f"{value:.0f}%" for value in height],
-            lambda n: (
-                f"{self._design.visits[visits[n]].plot} · {label}, %\n{interval_wording(percent, visits[n])}"
-            ),
-            lambda n: self._photo(self._design.photo_visit, visits[n]),
-        )
 
 
 def _beside(points: int) -> np.ndarray:
