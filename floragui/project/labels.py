@@ -17,6 +17,7 @@ from floragui.formats.limited import read_limited
 from floragui.formats.photos import photo_size
 from floragui.formats.voc import VocFile
 from floragui.formats.yolo import YoloFile
+from floragui.project.class_lists import BadClassList
 from floragui.project.folder import Project
 
 _ROUNDING_PIXELS = 0.5
@@ -79,7 +80,10 @@ def parse(project: Project, key: str, path: Path, data: bytes, size: Size) -> La
     try:
         match path.suffix.lower():
             case ".txt":
-                return YoloFile(data, project.class_lists.names_for(path.parent), size)
+                file = YoloFile(data, project.class_lists.names_for(path.parent), size)
+                if file.names == [] and file.content.faults:  # or the photo would count as zero
+                    raise BadClassList("Its class list is empty, probably from an interrupted save or copy.")
+                return file
             case ".json":
                 return CreateMlFile(data, photo_name)
             case _:

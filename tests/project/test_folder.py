@@ -241,3 +241,12 @@ def test_damage_that_any_job_met_keeps_a_photo_out_until_a_check_finds_it_whole(
 
     assert check(Project.open(root)).problems == []
     assert list(all_labels(Project.open(root))[0]) == ["a.jpg"]
+
+
+def test_an_emptied_class_list_leaves_photos_without_a_count_and_not_at_zero(tmp_path):
+    files = {"a.jpg": ..., "a.txt": YOLO_BUD, "none.jpg": ..., "none.txt": "", "classes.txt": ""}
+    project = Project.open(write_files(tmp_path, files))
+    labels, problems = all_labels(project)
+
+    assert (list(labels), [problem.file for problem in problems]) == (["none.jpg"], ["a.txt"])
+    assert [finding.fixes for finding in check(project).findings] == [()]
