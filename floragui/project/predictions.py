@@ -141,18 +141,18 @@ class Run:
 
     def _fresh(self, rows: Iterable[Any]) -> dict[str, Any]:
         """By key, the rows whose photo is still the one in their `Stamp`."""
-        fresh = {row[0]: row for row in rows if self._fits(*row[:4])}
-        self._fingerprints.flush()
-        return fresh
-
-    def _fits(self, key: str, size: int, mtime_ns: int, fingerprint: str) -> bool:
-        try:
-            status = os.stat(self._project.photo_file(key))  # noqa: PTH116
-            return status.st_size == size and (
-                status.st_mtime_ns == mtime_ns or self._fingerprints.of(key) == fingerprint
-            )
-        except OSError:
-            return False
+        fresh: dict[str, Any] = {}
+        copied: dict[str, Any] = {}
+        for row in rows:
+            key, size, mtime_ns = row[:3]
+            try:
+                status = os.stat(self._project.photo_file(key))  # noqa: PTH116
+            except OSError:
+                continue
+            if status.st_size == size:
+                (fresh if status.st_mtime_ns == mtime_ns else copied)[key] = row
+        fingerprints = self._fingerprints.of(copied)
+        return fresh | {key: row for key, row in copied.items() if fingerprints.get(key) == row[3]}
 
     def _pack(self, boxes: Boxes) -> bytes:
         rows = np.empty(len(boxes), _ROW)

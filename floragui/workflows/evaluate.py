@@ -138,7 +138,8 @@ def _in_project_names(model: Predictions, thresholds: Mapping[str, float]) -> di
 
 
 def _among(study: Study, keys: Sequence[str], fingerprints: frozenset[str]) -> list[str]:
-    return [key for key in keys if study.fingerprint_of(key) in fingerprints] if fingerprints else []
+    own = study.fingerprints.of(keys if fingerprints else ())
+    return [key for key in own if own[key] in fingerprints]
 
 
 def _cautions(

@@ -1,9 +1,8 @@
 """Everything that results are made from, read once: people's boxes, a model's boxes, frames and layout."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -11,8 +10,8 @@ from floragui.analysis.design import Design
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
 from floragui.core.frame import OUTSIDE, Frame, quadrants
-from floragui.formats.fingerprint import photo_fingerprint
 from floragui.formats.photos import photo_size
+from floragui.project.fingerprints import Fingerprints
 from floragui.project.folder import Project
 from floragui.project.frames import all_frames
 from floragui.project.label_index import all_labels
@@ -42,6 +41,7 @@ class Study:
         self.numbers = {key: number for number, key in enumerate(self.photos)}
         self.rows = [self.layout.rows.get(key) or Row(source_photo=key) for key in self.photos]
         self.design = Design(self.photos, self.layout.rows)
+        self.fingerprints = Fingerprints(self.project)
 
     @property
     def problems(self) -> list[Problem]:
@@ -108,17 +108,6 @@ class Study:
             return row.area_m2 or settings.area_m2 or (settings.frame_m2 if whole_frame else None)
 
         return np.array(list(map(area, self.photos, self.rows, (files[source] > 1).tolist())), float)
-
-    @cached_property
-    def fingerprint_of(self) -> Callable[[str], str | None]:
-        """Tells which photos a model has seen. Each photo is read once, and only if asked about."""
-
-        def fingerprint(key: str) -> str | None:
-            with suppress(OSError):
-                return photo_fingerprint(self.project.photo_path(key))
-            return None
-
-        return cache(fingerprint)
 
     def in_frame(self, key: str, boxes: Boxes) -> Boxes:
         return boxes[np.flatnonzero(self.quadrants(key, boxes) != OUTSIDE)] if key in self.frames else boxes

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
-from floragui.formats.fingerprint import photo_fingerprint
+from floragui.project.fingerprints import Fingerprints
 from floragui.project.folder import Project
 from floragui.project.label_index import all_labels
 from floragui.project.layout import read_layout
@@ -35,8 +35,10 @@ def training_set(project: Project, seen: Collection[str] = (), progress: Progres
         first = layout.problems[0]
         raise FloraError(f"The layout may say which photos to hold out. {first.file}: {first.message}")
     # Labels drawn on a photo of another size are among the problems, and would teach the wrong places.
-    boxes = {key: found.boxes for key, found in labels.items() if found.labelled_size is None}
-    fingerprints = {key: photo_fingerprint(project.photo_path(key)) for key in boxes}
+    placed = [key for key, found in labels.items() if found.labelled_size is None]
+    fingerprints = Fingerprints(project).of(placed)
+    problems += [Problem(key, "The photo cannot be opened.") for key in placed if key not in fingerprints]
+    boxes = {key: labels[key].boxes for key in fingerprints}
     known = set(seen)
     rows = with_origins(boxes, layout)
     split = split_photos(boxes, rows, {key for key in boxes if fingerprints[key] in known})
