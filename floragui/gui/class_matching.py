@@ -35,9 +35,12 @@ class MatchDialog(FormDialog):
             picker.setCurrentIndex(-1 if choice is None else picker.findData(choice))
             picker.currentIndexChanged.connect(self._check)
             form.addRow(text_label(self.tr("The model's “{name}” is").format(name=name)), picker)
-        scroll = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFrameShape(QScrollArea.Shape.NoFrame)
         scroll.setWidget(rows)
-        question = self.tr("Does {model} find the same things that you label?").format(model=run.info.model)
+        question = self.tr("Does the model “{model}” find the same things that you label?").format(
+            model=run.info.model
+        )
         effect = self.tr(
             "Its suggestions and counts then take your names. You can change this in the list of models."
         )

@@ -64,10 +64,12 @@ class _PlanThenWrite(QDialog):
         self.go_button.setDefault(True)
         close = button(QCoreApplication.translate("Exchange", "Close"), self.reject)
         self.buttons = row(None, self.go_button, close)
-        self.setLayout(
-            column(self._choices, self.headline, self.details, self._strip, self.buttons, margin=16)
+        layout = column(
+            self._choices, self.headline, self.details, None, self._strip, self.buttons, margin=16
         )
-        self.resize(660, 460)
+        layout.setStretchFactor(self.details, 100)
+        self.setLayout(layout)
+        self.resize(660, 400)
 
     def reject(self) -> None:
         # What was written so far must still reach the window, so the dialog stays until the job stops.
@@ -109,6 +111,7 @@ class _PlanThenWrite(QDialog):
             ]
         self.headline.setText(headline)
         self.details.setPlainText("\n".join(lines).strip())
+        self.details.setVisible(bool(lines))
 
     def _write(self) -> None:
         raise NotImplementedError
@@ -206,7 +209,7 @@ class ExportDialog(_PlanThenWrite):
             self.carry_out(partial(export, self.workspace.project, self.plan, out), self._exported)
 
     def _exported(self, result: ExportResult) -> None:
-        text = self.tr("Done: {photos} pictures with {boxes} boxes were exported.")
+        text = self.tr("Done: the labels of {photos} pictures were exported, with {boxes} boxes.")
         self.tell(
             text.format(photos=f"{result.photos:,}", boxes=f"{result.boxes:,}"),
             self.plan.notes,

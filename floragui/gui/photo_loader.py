@@ -53,7 +53,7 @@ def _as_image(rgb: np.ndarray) -> QImage:
 
 class PhotoLoader(QObject):
     loaded = Signal(object)
-    failed = Signal(object, str)
+    failed = Signal(object, object)  # with its FloraError
     _decoded = Signal(object, object)
 
     def __init__(self, parent: QObject) -> None:
@@ -92,17 +92,17 @@ class PhotoLoader(QObject):
     def _decode(self, photo: Wanted) -> None:
         if self._gone.is_set():
             return
-        result: QImage | str
+        result: QImage | FloraError
         try:
             result = _as_image(read_photo(photo.path, photo.reduce))
         except FloraError as error:
-            result = str(error)
+            result = error
         if not self._gone.is_set():
             self._decoded.emit(photo, result)
 
-    def _store(self, photo: Wanted, result: QImage | str) -> None:
+    def _store(self, photo: Wanted, result: QImage | FloraError) -> None:
         self._pending.pop(photo, None)
-        if isinstance(result, str):
+        if isinstance(result, FloraError):
             self.failed.emit(photo, result)
             return
         self._cache[photo] = result

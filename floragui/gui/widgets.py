@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QMessageBox,
     QPushButton,
+    QTableView,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -112,6 +113,16 @@ def card(layout: QLayout) -> QFrame:
     layout.setContentsMargins(14, 12, 14, 12)
     frame.setLayout(layout)
     return frame
+
+
+def look_like_a_list(table: QTableView) -> None:
+    """Whole rows are selected, with no grid and no row numbers."""
+    table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    table.setShowGrid(False)
+    table.setWordWrap(False)
+    table.setTabKeyNavigation(False)
+    table.verticalHeader().hide()
+    table.horizontalHeader().setHighlightSections(False)
 
 
 def show_error(parent: QWidget | None, message: str) -> None:

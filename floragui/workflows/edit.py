@@ -284,7 +284,8 @@ class Editor:
         return keys
 
     def _read_predictions(self, key: str) -> Predicted | None:
-        if self._run is None or (boxes := self._run.read(key)) is None:
+        # A model whose classes are all left out has not found zero of anything.
+        if self._run is None or not any(self._model_names.values()) or (boxes := self._run.read(key)) is None:
             return None
         return Predicted.of(boxes, self._run, self._thresholds, self._model_names)
 

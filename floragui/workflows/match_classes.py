@@ -45,7 +45,7 @@ def survey_classes(
     if not taken:
         # Later, a class named beside the model's is one that the model lacks.
         own |= dict.fromkeys(name for name in named if name not in names.values())
-    by_hand = {}
+    by_hand: dict[str, Boxes] = {}
     for key, boxes in _sample(
         project, [key for key in project.photos if key in labelled and key not in taken]
     ):

@@ -1294,8 +1294,8 @@
         <translation>选择新文件夹的位置</translation>
     </message>
     <message>
-        <source>Done: {photos} pictures with {boxes} boxes were exported.</source>
-        <translation>完成：已导出 {photos} 张图片，共 {boxes} 个框。</translation>
+        <source>Done: the labels of {photos} pictures were exported, with {boxes} boxes.</source>
+        <translation>完成：已导出 {photos} 张图片的标注，共 {boxes} 个框。</translation>
     </message>
 </context>
 <context>
@@ -1806,8 +1806,8 @@
         <translation>模型的“{name}”是</translation>
     </message>
     <message>
-        <source>Does {model} find the same things that you label?</source>
-        <translation>{model} 找到的和您标注的是同一种东西吗？</translation>
+        <source>Does the model “{model}” find the same things that you label?</source>
+        <translation>模型“{model}”找到的和您标注的是同一种东西吗？</translation>
     </message>
     <message>
         <source>Its suggestions and counts then take your names. You can change this in the list of models.</source>
@@ -3432,6 +3432,14 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
         <translation>保存副本…</translation>
     </message>
     <message>
+        <source>Make a quicker copy</source>
+        <translation>生成更快的副本</translation>
+    </message>
+    <message>
+        <source>The copy uses 8-bit numbers. It is made only if it does as well on your labelled photos.</source>
+        <translation>副本使用 8 位数值。只有在您已标注的照片上表现同样好时才会生成。</translation>
+    </message>
+    <message>
         <source>Models</source>
         <translation>模型</translation>
     </message>
@@ -3460,8 +3468,20 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
         <translation>正在训练</translation>
     </message>
     <message>
+        <source>Trying a quicker copy</source>
+        <translation>正在尝试更快的副本</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
         <source>It learns from {train} photos that you have labelled or accepted ({classes}), and is judged on {val} others.</source>
         <translation>模型从您已标注或确认的 {train} 张照片（{classes}）中学习，并用另外 {val} 张来评估。</translation>
+    </message>
+    <message>
+        <source>{name} is ready: AP50 {ap50:.2f} on your photos, where the original has {before:.2f}.</source>
+        <translation>{name} 已就绪：在您的照片上 AP50 为 {ap50:.2f}，原模型为 {before:.2f}。</translation>
     </message>
     <message>
         <source>Some files had problems. The Check page lists them.</source>

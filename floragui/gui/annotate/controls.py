@@ -8,6 +8,8 @@ from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, Qt, Signa
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QTableView, QWidget
 
+from floragui.gui.widgets import look_like_a_list
+
 AnyIndex = QModelIndex | QPersistentModelIndex
 _Widget = TypeVar("_Widget", bound=QWidget)
 
@@ -59,12 +61,11 @@ def refill(box: QComboBox, values: Iterable[str]) -> None:
 
 def plain_list(row_height: int) -> QTableView:
     """A table without its headers: unlike QListView, it does no work for rows that are out of sight."""
-    view = unfocused(QTableView(showGrid=False, wordWrap=False))
-    view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    view = unfocused(QTableView())
+    look_like_a_list(view)
     view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     view.horizontalHeader().hide()
     view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-    view.verticalHeader().hide()
     view.verticalHeader().setMinimumSectionSize(row_height)
     view.verticalHeader().setDefaultSectionSize(row_height)
     return view

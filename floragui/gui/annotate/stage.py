@@ -6,11 +6,14 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer
 
 from floragui.core.boxes import Boxes
+from floragui.core.errors import FloraError
 from floragui.core.frame import Frame
+from floragui.formats.bad_file import BadFile
 from floragui.gui import theme
 from floragui.gui.annotate.desk import Desk
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.photo_loader import PhotoLoader, Wanted, reduction, wanted
+from floragui.project.photo_index import WholePhotos
 
 _QUADRANT_MARGIN = 0.07  # enough to see a bud on the dividing line whole
 _CLOSE_UP = 7  # how many of its own widths fit across the screen when a box is pointed out
@@ -110,11 +113,13 @@ class Stage(QObject):
         if photo == self._wanted:
             QTimer.singleShot(0, self, self._fetch)
 
-    def _on_failed(self, photo: Wanted, message: str) -> None:
+    def _on_failed(self, photo: Wanted, error: FloraError) -> None:
         if photo == self._wanted and not self._canvas.ready:
             self._slow.stop()
-            self._desk.photo_problem = message
-            self._canvas.set_picture(None, message)
+            self._desk.photo_problem = str(error)
+            if isinstance(error, BadFile):  # so that it is not counted from its labels either
+                WholePhotos(self._desk.workspace.project).note_failure(self._desk.key, error)
+            self._canvas.set_picture(None, str(error))
             self._desk.refresh()
 
     def _on_content(self) -> None:

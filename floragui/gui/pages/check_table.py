@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont, QKeyEvent
 from PySide6.QtWidgets import QTableView
 
 from floragui.gui import theme
-from floragui.gui.widgets import tooltip
+from floragui.gui.widgets import look_like_a_list, tooltip
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -68,15 +68,10 @@ class ItemTable(QTableView):
         self.is_link = is_link
         self._rows = _Rows(self, headings, cells)
         self.setModel(self._rows)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        look_like_a_list(self)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.verticalHeader().hide()
         header = self.horizontalHeader()
         header.setStretchLastSection(True)
-        header.setHighlightSections(False)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setResizeContentsPrecision(50)
         self.clicked.connect(self._on_click)

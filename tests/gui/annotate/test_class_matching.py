@@ -71,6 +71,7 @@ def test_a_model_that_finds_other_places_is_asked_about_once(hands_on, tmp_path,
     assert not dialog.save_button.isEnabled()
     answer(hands, reply)
     assert hands.workspace.editor.class_names == classes
+    assert (hands.desk.shown.predicted is None) == reply.startswith("not wanted")
     hands.window.close()
     assert question(hands_on(tmp_path)) is None
 

@@ -3,10 +3,13 @@ import os
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from floragui.core.boxes import Boxes
+from floragui.formats.photos import encode_jpeg
+from floragui.project.photo_index import WholePhotos
 from tests.gui.annotate.hands import BIG, FAR, SMALL, near
 from tests.trials import label
 
@@ -94,6 +97,12 @@ def test_an_unreadable_label_file_or_photo_is_named_and_left_alone(hands, folder
     assert (folder / "b.xml").read_bytes() == b"<annotation><object>"
     hands.press("D", "Return", "Return")
     assert "cut off" in hands.desk.photo_problem and hands.on_disk("c.jpg") is None
+
+
+def test_damage_that_only_decoding_finds_is_remembered_for_the_counts(hands_on, folder):
+    whole = encode_jpeg(np.random.default_rng(0).integers(256, size=(800, 1200, 3), dtype=np.uint8))
+    (folder / "a.jpg").write_bytes(whole[: len(whole) // 2] + whole[-2:])
+    assert "a.jpg" in WholePhotos(hands_on(folder).workspace.project).known_damaged
 
 
 def test_an_earlier_version_is_restored(hands):
