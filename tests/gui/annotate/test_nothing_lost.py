@@ -102,6 +102,7 @@ def test_an_unreadable_label_file_or_photo_is_named_and_left_alone(hands, folder
 def test_damage_that_only_decoding_finds_is_remembered_for_the_counts(hands_on, folder):
     whole = encode_jpeg(np.random.default_rng(0).integers(256, size=(800, 1200, 3), dtype=np.uint8))
     (folder / "a.jpg").write_bytes(whole[: len(whole) // 2] + whole[-2:])
+    os.utime(folder / "a.jpg", (1e9, 1e9))  # nothing is remembered of a file that may still be changing
     assert "a.jpg" in WholePhotos(hands_on(folder).workspace.project).known_damaged
 
 
