@@ -1,0 +1,141 @@
+"""Each job through the real window, offscreen, in the order of one sitting.
+
+Runs as a process of its own, which prints a JSON line for each job.
+"""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication, QTabBar, QWidget
+
+from floragui.gui.exchange import ExportDialog
+from floragui.gui.window import MainWindow
+from floragui.workflows.report import write_report
+
+_LONGEST_WAIT_SECONDS = 600
+
+
+def seconds(start: Callable[[], object], is_done: Callable[[], object] = lambda: True) -> float:
+    started, loop = time.perf_counter(), QEventLoop()
+    start()
+    QApplication.processEvents()
+    while not is_done():
+        if time.perf_counter() - started > _LONGEST_WAIT_SECONDS:
+            raise SystemExit("The window did not finish a job.")
+        QTimer.singleShot(10, loop.quit)
+        loop.exec()
+    return time.perf_counter() - started
+
+
+def report(name: str, value: float) -> None:
+    print(json.dumps([name, value]), flush=True)
+
+
+class Sitting:
+    def __init__(self, folder: Path, scratch: Path) -> None:
+        self._scratch = scratch
+        self.window = MainWindow()
+        self.window.resize(1366, 768)
+        self.window.show()
+        opening = partial(self.window.open_project, folder)
+        report(
+            "open, until the photo is shown", seconds(opening, lambda: self._page("annotate").canvas.ready)
+        )
+
+    def sort(self) -> None:
+        photos = self._page("annotate").photo_list
+        photos.filter.sort.setCurrentIndex(photos.filter.sort.findData("doubt"))
+        done = seconds(photos.filter.changed.emit, lambda: photos.job and not photos.job.running)
+        report("sort the photos by doubt", done)
+
+    def gallery(self) -> None:
+        page = self._visit("gallery", "Gallery, all boxes sorted", lambda page: len(page.rows))
+        grid = page.grid
+
+        def is_full() -> bool:
+            return all(grid.loader.thumbnail(grid.crops[index]) is not None for index in grid.visible)
+
+        report("Gallery, a screen of crops", seconds(grid.viewport().repaint, is_full))
+        grid.select(range(10))
+        report("Gallery, reject 10 boxes", seconds(page.reject.trigger))
+        self._visit("mistakes", "Mistakes", lambda page: page.job is None)
+
+    def counts(self) -> None:
+        page = self._visit("counts", "Counts", lambda page: page.up_to_date)
+        report("Counts, slowest step of the threshold", _slowest_step(page, page.chart_tabs, page.table_tabs))
+
+        def write(progress: object) -> str:
+            write_report(page.counts, self._scratch / "window.html", progress=progress)
+            return ""
+
+        job = page.save(write)
+        report("Counts, save the report", seconds(lambda: None, lambda: not job.running))
+
+    def evaluate(self) -> None:
+        page = self._visit("evaluate", "Evaluate, after Counts", lambda page: page.up_to_date)
+        report("Evaluate, slowest step of the threshold", _slowest_step(page, page.tabs))
+
+    def check(self) -> None:
+        page = self._visit("check", "Check, until its quick pass is shown", lambda page: page.result)
+        seconds(page.job.cancel, lambda: not page.job.running)
+
+    def export(self) -> None:
+        started, dialog = time.perf_counter(), ExportDialog(self.window.view.workspace, self.window)
+        dialog.folder.setText(str(self._scratch / "voc"))
+        seconds(dialog.open, dialog.go_button.isEnabled)
+        seconds(dialog.go_button.click, lambda: not dialog.job.running)
+        report("export to VOC", time.perf_counter() - started)
+        dialog.close()
+
+    def train(self) -> None:
+        page = self._visit("train", "Train, until the labels are summed up", lambda page: page.data.text())
+        events = []
+
+        def start() -> None:
+            page.train_button.click()
+            page.job.reported.connect(lambda event: events.append(event["event"]))
+
+        report("Train, until the photos are loaded", seconds(start, lambda: "device" in events))
+        page.job.cancel()
+        seconds(page.job.worker.process.kill, lambda: page.job is None)
+
+    def _page(self, name: str) -> QWidget:
+        return self.window.view.page(name)
+
+    def _visit(self, name: str, title: str, is_ready: Callable[[QWidget], object]) -> QWidget:
+        report(title, seconds(partial(self.window.view.show_page, name), lambda: is_ready(self._page(name))))
+        return self._page(name)
+
+
+def _slowest_step(page: QWidget, *bars: QTabBar) -> float:
+    """Until it is painted, on each of the page's views."""
+
+    def move(value: int) -> None:
+        page.threshold.slider.setValue(value)
+        page.repaint()
+
+    steps = []
+    for view in range(max(bar.count() for bar in bars)):
+        for bar in bars:
+            bar.setCurrentIndex(view % bar.count())
+        QApplication.processEvents()
+        steps += [seconds(partial(move, value)) for value in (15, 60, 30)]
+    return max(steps)
+
+
+def main(folder: str, scratch: str) -> None:
+    app = QApplication(["floragui", "-style", "fusion", "-platform", "offscreen"])
+    sitting = Sitting(Path(folder), Path(scratch))
+    for job in ("sort", "gallery", "counts", "evaluate", "check", "export", "train"):
+        getattr(sitting, job)()
+    sitting.window.close()
+    app.quit()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
