@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from benchmarks.scale import commands
@@ -29,16 +30,17 @@ def main() -> None:
     sizes = [int(argument) for argument in sys.argv[1:]] or [360, 5_400, 54_000]
     folders = {photos: trial(photos) for photos in sizes}
     rows: dict[str, dict[int, str]] = defaultdict(dict)
-    for photos, folder in folders.items():
-        print(f"Timing {photos:,} photos", file=sys.stderr)
-        with tempfile.TemporaryDirectory() as scratch:
-            os.environ["FLORAGUI_HOME"] = scratch
-            for timings in (
-                commands.measure(folder, photos, Path(scratch)),
-                through_the_window(folder, Path(scratch)),
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["FLORAGUI_HOME"] = home
+        commands.warm_up(folders[sizes[0]])
+        for photos, folder in folders.items():
+            print(f"Timing {photos:,} photos", file=sys.stderr)
+            scratch = Path(home, str(photos))
+            scratch.mkdir()
+            for name, value in chain(
+                commands.measure(folder, photos, scratch), through_the_window(folder, scratch)
             ):
-                for name, value in timings:
-                    rows[name][photos] = f"{value:,}" if isinstance(value, int) else f"{value:.2f}"
+                rows[name][photos] = f"{value:,}" if isinstance(value, int) else f"{value:.2f}"
 
     megabytes = (folder / "0.jpg").stat().st_size / 1e6
     print(

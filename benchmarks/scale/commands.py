@@ -15,6 +15,14 @@ DETECTED_PHOTOS = 8
 _MOST_PHOTOS_DECODED = 360
 
 
+def warm_up(folder: Path) -> None:
+    """A model is compiled on its first use, whose time and memory would hide those of detection."""
+    subprocess.run(
+        _floragui("detect", folder, "--model", "tea", "--photo", "0.jpg"), check=True, capture_output=True
+    )
+    forget_work(folder)
+
+
 def measure(folder: Path, photos: int, scratch: Path) -> Iterator[tuple[str, float]]:
     jobs = {
         "`check --quick`, first time": ("check", "--quick"),
