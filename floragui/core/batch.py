@@ -23,11 +23,12 @@ class Batch:
             return self
         rows = np.flatnonzero(chosen)
         boxes = self.boxes
-        # `take` is several times quicker than indexing, for rows of corners.
-        parts = (
-            part.take(rows, axis=0) for part in (boxes.xyxy, boxes.class_id, boxes.score, boxes.difficult)
+        # For rows of corners, `take` is quicker than indexing.
+        xyxy = boxes.xyxy.take(rows, axis=0)
+        chosen_boxes = Boxes(
+            xyxy, boxes.class_id[rows], boxes.score[rows], boxes.difficult[rows], boxes.names
         )
-        return replace(self, photo=self.photo[rows], boxes=Boxes(*parts, boxes.names))
+        return replace(self, photo=self.photo[rows], boxes=chosen_boxes)
 
     def totals(self, chosen: np.ndarray) -> np.ndarray:
         """For each photo, how many of its rows are chosen."""

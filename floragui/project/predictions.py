@@ -108,9 +108,6 @@ class Run:
     def read(self, key: str) -> Boxes | None:
         return next((boxes for _, boxes in self.each([key])), None)
 
-    def read_all(self) -> dict[str, Boxes]:
-        return dict(self.each())
-
     def each(self, keys: Sequence[str] | None = None) -> Iterator[tuple[str, Boxes]]:
         return ((key, self._unpack(blob)) for blobs in self._blobs(keys) for key, blob in blobs.items())
 
@@ -162,7 +159,7 @@ class Run:
 
     def _unpack(self, blob: bytes) -> Boxes:
         rows = np.frombuffer(blob, _ROW)
-        # As one 16-byte value, corners are copied several times quicker than number by number.
+        # As one 16-byte value, corners are copied in one step, and not number by number.
         xyxy = rows.view(_CORNERS_AS_ONE)["xyxy"].copy().view("<f4")
         return Boxes.from_ids(xyxy, rows["class_id"].copy(), self.info.labels, rows["score"].copy())
 

@@ -8,7 +8,7 @@ import pytest
 
 from floragui.core.boxes import Boxes
 from floragui.core.frame import Frame
-from floragui.project import fingerprints, predictions
+from floragui.project import fingerprints, photo_index, predictions
 from floragui.project.folder import Project
 from floragui.project.frames import set_frame
 from floragui.project.label_index import all_labels
@@ -17,8 +17,10 @@ from floragui.project.predictions import current_run
 from floragui.project.review import Review, store_review
 from floragui.project.study import store_class_map
 from floragui.workflows.count import CountOptions, count
+from floragui.workflows.detect import DetectOptions, detect
 from floragui.workflows.gallery import gather_boxes
 from floragui.workflows.job import SILENT
+from tests.detectors import buds_and_blooms, three_box_model
 from tests.label_files import age
 from tests.trials import grid_boxes, label, make_trial, predict
 
@@ -93,3 +95,16 @@ def test_photos_whose_times_changed_in_a_copy_are_opened_once_and_a_replaced_one
     os.utime(copy / "1.jpg", (0, 0))
     assert current_run(Project.open(copy)).done() == predicted - {"1.jpg"}
     assert opened == ["1.jpg"]
+
+
+def test_a_cut_photo_that_detection_met_is_not_counted_from_its_labels(tmp_path, monkeypatch):
+    monkeypatch.setattr(photo_index, "_MOST_SUSPECTS", 0)  # as among thousands of labelled photos
+    project = buds_and_blooms(tmp_path / "trial", photos=2, side=128)
+    cut = project.photo_path("p1.jpg")
+    cut.write_bytes(cut.read_bytes()[:1500] + b"\xff\xd9")
+    age(project.root)
+    detect(project, DetectOptions(model=str(three_box_model(tmp_path / "three.onnx"))))
+
+    counts = count(project, CountOptions())
+    assert counts.counted.tolist() == [True, False]
+    assert [problem.file for problem in counts.problems] == ["p1.jpg"]

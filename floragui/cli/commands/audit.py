@@ -64,7 +64,7 @@ def command(
             "next": queue,
             "notes": notes,
         }
-        return finish(result, counts.problems)
+        finish(result, counts.problems)
     parts = [draw_wording(audits[0])]
     for audit in audits:
         lines = [

@@ -26,7 +26,7 @@ FIXES = (
 
 @click.command("check")
 @project_argument
-@click.option("--quick", is_flag=True, help="Decode only photos that do not end as their format should.")
+@click.option("--quick", is_flag=True, help="Skip decoding most photos that end as their format should.")
 @click.option(
     "--fix",
     "fixes",
@@ -55,7 +55,7 @@ def command(folder: Path, quick: bool, fixes: tuple[str, ...], labels: Path | No
             result = check(project, not quick, progress)
     problems = result.problems + failed
     if as_json:
-        photos = ((key, labels and labels.boxes) for key, labels in result.photos.items())
+        photos = ((key, labels.boxes if labels else None) for key, labels in result.photos.items())
         finish_with_boxes(photos, _figures(result), problems)
     finish(_summary(result), problems)
 
