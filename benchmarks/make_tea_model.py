@@ -19,7 +19,6 @@ from floragui.formats.photos import encode_jpeg
 from floragui.project.folder import Project
 from floragui.project.saving import save_labels
 from floragui.workflows.demo.canopy import SHOOT, draw_canopy
-from floragui.workflows.train_options import resume_file
 
 LICENCE = (
     "Weights: MIT. Trained on the tea shoot data set of H.-C. Chen (2024), CC BY 4.0 and MIT, "
@@ -52,16 +51,14 @@ def add_drawn_tiles(folder: Path) -> None:
 
 
 def main(work: Path) -> None:
-    folder, first, final = work / "tea", work / "first-pass.safetensors", work / "tea.safetensors"
+    folder, model = work / "tea", work / "tea.safetensors"
     if not folder.exists():
         shutil.copytree(Path(os.environ["FLORAGUI_TEST_DATA"]) / "tea", folder, copy_function=shutil.copyfile)
         folder.chmod(0o755)
         add_drawn_tiles(folder)
     train = [sys.executable, "-m", "floragui", "train", folder, "--licence", LICENCE]
-    if not first.exists() or resume_file(first).exists():
-        subprocess.run([*train, "--out", first, "--epochs", "80", "--augment", "1.1"], check=True)
-    subprocess.run([*train, "--out", final, "--from", first, "--epochs", "5"], check=True)
-    shutil.copyfile(final, MODELS / final.name)
+    subprocess.run([*train, "--out", model, "--epochs", "100", "--augment", "0.9"], check=True)
+    shutil.copyfile(model, MODELS / model.name)
 
 
 if __name__ == "__main__":

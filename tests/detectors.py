@@ -21,7 +21,7 @@ def floragui(*arguments, status=0, **options):
     return json.loads(done.stdout) if "--json" in arguments else done
 
 
-def buds_and_blooms(folder, photos=10, side=192, seed=0):
+def buds_and_blooms(folder, photos=10, side=192, seed=0, names=("bloom", "bud")):
     """Green ovals and yellow discs on a mottled ground: a task that any working trainer learns."""
     random = np.random.default_rng(seed)
     folder.mkdir(parents=True, exist_ok=True)
@@ -30,12 +30,12 @@ def buds_and_blooms(folder, photos=10, side=192, seed=0):
         ground = Image.fromarray(random.integers(20, 80, (12, 12, 3), np.uint8)).resize((side, side))
         corners, labels = [], []
         for cell in random.permutation((side // 64) ** 2)[: max((side // 64) ** 2 * 2 // 3, 2)]:
-            label = ("bloom", "bud")[len(labels) % 2]
-            size = random.integers(34, 50) * np.array([0.7 if label == "bud" else 1, 1])
+            is_bud = len(labels) % 2
+            size = random.integers(34, 50) * np.array([0.7 if is_bud else 1, 1])
             start = 64 * np.array(divmod(cell, side // 64)) + random.uniform(1, 63 - size)
             corners.append(np.round([*start, *(start + size)]).tolist())
-            labels.append(label)
-            ImageDraw.Draw(ground).ellipse(corners[-1], (120, 220, 90) if label == "bud" else (250, 200, 40))
+            ImageDraw.Draw(ground).ellipse(corners[-1], (120, 220, 90) if is_bud else (250, 200, 40))
+            labels.append(names[is_bud])
         ground.save(folder / f"p{number}.jpg", quality=95)
         truth[f"p{number}.jpg"] = Boxes.of(corners, labels)
     project = Project.open(folder)

@@ -7,6 +7,9 @@ from floragui.core.boxes import Boxes, paired_iou
 # Boxes this alike are one object whatever their classes: a flower is not both bud and bloom.
 _SAME_OBJECT_IOU = 0.7
 _BOXES_A_ROUND = 384
+LEAST_VOTE = 0.01
+_VOTER_IOU, _SUPPORT_SHARE = 0.6, 0.6
+_FULL_SUPPORT = 7  # flora teaches this many cells to report each object
 
 
 def distinct(boxes: Boxes, iou_limit: float) -> np.ndarray:
@@ -26,6 +29,24 @@ def distinct(boxes: Boxes, iou_limit: float) -> np.ndarray:
     return np.concatenate(kept)
 
 
+def voted(boxes: Boxes, kept: np.ndarray) -> Boxes:
+    """The kept boxes, each moved to the mean of those like it and scored by their support too, best first.
+
+    A network that is unsure which of its cells should report an object spreads the score over many.
+    """
+    one, other = _rivals(boxes, kept, np.arange(len(boxes)), _VOTER_IOU)
+    counts = (boxes.class_id[kept[one]] == boxes.class_id[other]) & (
+        (boxes.score[other] >= LEAST_VOTE) | (kept[one] == other)
+    )
+    one, corners, scores = one[counts], boxes.xyxy[other[counts]], boxes.score[other[counts]]
+    weights = scores * paired_iou(boxes.xyxy[kept[one]], corners)
+    support = np.bincount(one, weights, len(kept))
+    sums = np.column_stack([np.bincount(one, weights * side, len(kept)) for side in corners.T])
+    score = boxes.score[kept] ** (1 - _SUPPORT_SHARE) * (support / _FULL_SUPPORT) ** _SUPPORT_SHARE
+    xyxy = sums / support.clip(min=1e-12)[:, None]
+    return Boxes.from_ids(xyxy, boxes.class_id[kept], boxes.names, score.clip(max=1))[np.argsort(-score)]
+
+
 def _rivals(
     boxes: Boxes, rows: np.ndarray, others: np.ndarray, limit: float
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -40,7 +61,7 @@ def _rivals(
     place = np.arange(counts.sum()) + np.repeat(first - (np.cumsum(counts) - counts), counts)
     near = np.flatnonzero(np.abs(other_y[by_x].take(place) - y.repeat(counts)) < reach_y.repeat(counts))
     one, other = np.arange(len(rows)).repeat(counts)[near], by_x[place[near]]
-    same_class = boxes.class_id[rows][one] == boxes.class_id[others][other]
+    same_class = boxes.class_id[rows][one] == boxes.class_id[others[other]]
     limits = np.where(same_class, limit, max(limit, _SAME_OBJECT_IOU))
     clash = paired_iou(a.take(one, 0), b.take(other, 0)) > limits
     return one[clash], other[clash]

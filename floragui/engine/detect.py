@@ -10,7 +10,7 @@ import numpy as np
 
 from floragui.core.boxes import Boxes, clip
 from floragui.core.limits import MAX_PHOTO_PIXELS
-from floragui.core.nms import distinct
+from floragui.core.nms import LEAST_VOTE, distinct, voted
 from floragui.core.seams import merge_tiles
 from floragui.core.tiles import TileGrid, plan_tiles
 from floragui.engine.outputs import Layout, read_boxes
@@ -52,10 +52,14 @@ class PhotoDetector:
         return merge_tiles(per_tile, grid, self.description.nms_iou)
 
     def _read(self, output: np.ndarray, floor: float) -> Boxes:
-        boxes = read_boxes(output, self.layout, self.description.labels, floor)
+        model = self.description
+        boxes = read_boxes(
+            output, self.layout, model.labels, min(floor, LEAST_VOTE) if model.voting else floor
+        )
         if self.layout is not Layout.END_TO_END:
-            return boxes[distinct(boxes, self.description.nms_iou)]
-        if len(boxes.above(self.description.thresholds)) == len(output):
+            kept = distinct(boxes, model.nms_iou)
+            return voted(boxes, kept).above(floor) if model.voting else boxes[kept]
+        if len(boxes.above(model.thresholds)) == len(output):
             raise BadFile(
                 f"This model gives at most {len(output)} boxes a tile and reached that here, "
                 "so its count would be too low. Use smaller tiles."

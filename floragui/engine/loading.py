@@ -30,11 +30,12 @@ def open_detector(path: Path, device: Device, exact: bool = False) -> PhotoDetec
         return PhotoDetector(description, TorchRuntime(network, device.name, exact), exact=exact)
 
     file = read_onnx(path) if is_onnx(path) else _converted(path)
-    runtime = OpenVinoRuntime(file, exact)
     if METADATA_KEY in file.metadata:
         description = Description.from_json(file.metadata[METADATA_KEY], path)
         description = replace(description, view=replace(description.view, fixed_shape=file.fixed_shape))
+        runtime = OpenVinoRuntime(file, exact, None if exact else description.int8)
         return PhotoDetector(description, runtime, exact=exact)
+    runtime = OpenVinoRuntime(file, exact)
     try:
         description, layout = _describe_foreign(file, runtime)
     except (ValueError, TypeError, KeyError) as error:

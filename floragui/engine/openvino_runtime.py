@@ -3,14 +3,15 @@
 import os
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from floragui.core.parallel import cpu_cores
-from floragui.formats.model_file import BadModel
+from floragui.engine.int8_graph import in_int8
+from floragui.formats.model_file import BadModel, Rounding
 from floragui.formats.onnx_file import OnnxFile
 
 # OpenVINO's bindings set themselves up on first use, and deadlock if two threads get there together.
@@ -30,25 +31,28 @@ def import_openvino() -> ModuleType:
 class OpenVinoRuntime:
     """Each tile goes to a stream of its own, which beats spreading one tile over all cores."""
 
-    def __init__(self, file: OnnxFile, exact: bool = False) -> None:
+    def __init__(
+        self, file: OnnxFile, exact: bool = False, int8: Mapping[str, Rounding] | None = None
+    ) -> None:
         self._openvino = openvino = import_openvino()
         self._path = file.path
         self._requests = threading.local()
         self.workers = streams = min(cpu_cores(), 4)
         # Threads that decode photos share these cores, so the streams must be free to move.
         settings = {"NUM_STREAMS": str(streams), "ENABLE_CPU_PINNING": False}
-        if exact:
+        # An int8 model was checked with its other layers in fp32.
+        if exact or int8:
             settings["INFERENCE_PRECISION_HINT"] = "f32"
         try:
             core = openvino.Core()
-            model = core.read_model(file.content)
+            model = core.read_model(in_int8(file.content, int8) if int8 else file.content)
             batch = model.input().get_partial_shape()[0]
             self._batch = batch.get_length() if batch.is_static else 1
             self._compiled = core.compile_model(self._taking_bytes(model), "CPU", settings)
-        except (RuntimeError, UnicodeError) as error:
+        except (RuntimeError, ValueError, LookupError) as error:
             raise BadModel(file.path, f"its graph cannot be run ({_last_line(error)}).") from error
         precision = self._compiled.get_property("INFERENCE_PRECISION_HINT").get_type_name()
-        self.title = f"OpenVINO, {precision.replace('f32', 'fp32')}"
+        self.title = f"OpenVINO, {'int8' if int8 else precision.replace('f32', 'fp32')}"
 
     def run(self, tiles: Sequence[np.ndarray]) -> list[np.ndarray]:
         return [next(output for output in outputs if output.ndim == 3)[0] for outputs in self.outputs(tiles)]

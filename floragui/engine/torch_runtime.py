@@ -12,7 +12,9 @@ from floragui.core.parallel import cpu_cores
 from floragui.nets.detector import Detector
 
 
-def as_input(images: np.ndarray, device: torch.device, dtype: torch.dtype = torch.float32) -> Tensor:
+def as_input(
+    images: np.ndarray, device: torch.device | str = "cpu", dtype: torch.dtype = torch.float32
+) -> Tensor:
     """From (batch, height, width, 3) bytes. Bytes cross to a GPU four times sooner than floats."""
     return torch.from_numpy(images).to(device).permute(0, 3, 1, 2).to(dtype).div_(255)
 

@@ -16,12 +16,35 @@ from floragui.core.tiles import View
 
 METADATA_KEY = "floragui"
 MODEL_SUFFIXES = (".safetensors", ".pt", ".onnx")
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
 
 
 class BadModel(FloraError):
     def __init__(self, path: Path, reason: str) -> None:
         super().__init__(f"{path.name} cannot be used: {reason}")
+
+
+@dataclass(frozen=True)
+class Rounding:
+    """How one layer runs in int8."""
+
+    low: float  # the range of its input
+    high: float
+    shifts: tuple[float, ...]  # added to its output channels
+
+    def __post_init__(self) -> None:
+        numbers = (self.low, self.high, *self.shifts)
+        if not (self.low <= 0 and self.high >= 1e-9 and all(abs(number) < 1e9 for number in numbers)):
+            raise ValueError("an int8 range is out of bounds")
+
+    @property
+    def step(self) -> float:
+        return (self.high - self.low) / 255
+
+    @property
+    def zero(self) -> int:
+        """The byte that stands for 0."""
+        return round(-self.low / self.step)
 
 
 @dataclass(frozen=True)
@@ -38,6 +61,8 @@ class Description:
     validated_on: tuple[str, ...] = ()
     scores: dict[str, float] = field(default_factory=dict)  # on `validated_on`
     training: dict[str, Any] = field(default_factory=dict)  # the data and settings, for people
+    voting: bool = False  # suppressed boxes add to the kept ones; the thresholds depend on it
+    int8: dict[str, Rounding] = field(default_factory=dict)  # by layer; empty unless AP50 and counts held
 
     def __post_init__(self) -> None:
         view = self.view
@@ -73,6 +98,10 @@ class Description:
                 fields[name] = tuple(map(str, fields[name]))
             fields["scores"] = {name: float(value) for name, value in fields["scores"].items()}
             fields["training"] = dict(fields["training"])
+            fields["int8"] = {
+                name: Rounding(layer["low"], layer["high"], tuple(layer["shifts"]))
+                for name, layer in fields.get("int8", {}).items()
+            }
             for name, kind in (("parameters", int), ("gflops", float)):
                 fields[name] = None if fields[name] is None else kind(fields[name])
             return cls(**fields)

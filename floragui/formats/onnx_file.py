@@ -29,7 +29,10 @@ class OnnxFile:
 
 
 def read_onnx(path: Path) -> OnnxFile:
-    content = path.read_bytes()
+    return parse_onnx(path.read_bytes(), path)
+
+
+def parse_onnx(content: bytes, path: Path) -> OnnxFile:
     try:
         model = onnx.load_model_from_string(content)
     except DecodeError as error:

@@ -25,7 +25,10 @@ class Detector(nn.Module):
         raise NotImplementedError
 
     def loss(self, maps: list[Tensor], targets: list[Tensor]) -> Tensor:
-        """`targets` holds, for each image, rows of xmin, ymin, xmax, ymax and class."""
+        """`targets` holds, for each image, rows of xmin, ymin, xmax, ymax, class and play.
+
+        Play is how far the width's share of the squared diagonal may be off, as it is after a free turn.
+        """
         raise NotImplementedError
 
     def freeze_stem(self) -> None:

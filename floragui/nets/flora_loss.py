@@ -20,10 +20,21 @@ def flora_loss(centres: Tensor, boxes: Tensor, logits: Tensor, targets: list[Ten
         truth = torch.nn.utils.rnn.pad_sequence(targets, batch_first=True, padding_value=-1)
         image, cell, box = _assign(centres, boxes.detach(), logits.detach(), truth)
         predicted, true = boxes[image, cell], truth[image, box]
-        fit = iou(predicted.detach(), true[:, :4])
+        nearest = _nearest_allowed(true, predicted.detach())
+        fit = iou(predicted.detach(), nearest)
         wanted[image, cell, true[:, 4].long()] = fit
-        box_loss = ((1 - generalised_iou(predicted, true[:, :4])) * fit).sum()
+        box_loss = ((1 - generalised_iou(predicted, nearest)) * fit).sum()
     return (cross_entropy(logits, wanted, reduction="sum") + _BOX_GAIN * box_loss) / wanted.sum().clamp(min=5)
+
+
+def _nearest_allowed(true: Tensor, predicted: Tensor) -> Tensor:
+    """Each true box, with its centre and diagonal, and proportions as near the predicted as play allows."""
+    squares, guessed = ((boxes[:, 2:4] - boxes[:, :2]).square() for boxes in (true, predicted))
+    diagonal, play = squares.sum(1, keepdim=True), true[:, 5:]
+    change = (guessed / (guessed.sum(1, keepdim=True) + 1e-7) - squares / diagonal).clamp(-play, play)
+    halves = (squares + change * diagonal).clamp(min=1).sqrt() / 2
+    centres = (true[:, :2] + true[:, 2:4]) / 2
+    return torch.cat([centres - halves, centres + halves], 1)
 
 
 def _assign(centres: Tensor, boxes: Tensor, logits: Tensor, truth: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -33,7 +44,7 @@ def _assign(centres: Tensor, boxes: Tensor, logits: Tensor, truth: Tensor) -> tu
     across, down = ((centres - (xyxy[..., :2] + xyxy[..., 2:]) / 2) / halves).square().unbind(3)
     image, box, cell = ((across < 1) & (down < 1) & (classes[..., None] >= 0)).nonzero(as_tuple=True)
 
-    fit = iou(truth[image, box, :4], boxes[image, cell])
+    fit = iou(_nearest_allowed(truth[image, box], boxes[image, cell]), boxes[image, cell])
     score = logits[image, cell, classes[image, box]].sigmoid()
     nearness = torch.exp(-2 * (across + down))[image, box, cell]
     merit, fits = torch.zeros_like(across), torch.zeros_like(across)

@@ -37,6 +37,10 @@ def load_model(path: Path) -> tuple[Description, Detector]:
     try:
         network = _filled(description, weights)
         fused = network.fused()
+        layers = dict(fused.named_modules())
+        for name, rounding in description.int8.items():
+            if len(rounding.shifts) != layers[name].out_channels:
+                raise ValueError("its int8 settings do not fit its layers")
         description = replace(
             description,
             view=replace(description.view, stride=network.stride),

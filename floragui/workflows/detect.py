@@ -17,6 +17,7 @@ from floragui.formats.bad_file import BadFile
 from floragui.formats.fingerprint import file_hash
 from floragui.formats.model_file import is_onnx
 from floragui.project.folder import Project
+from floragui.project.photo_index import WholePhotos
 from floragui.project.predictions import LOWEST_SCORE, Run, RunInfo, Stamp, open_run
 from floragui.workflows.job import SILENT, Progress
 from floragui.workflows.models import model_path, model_ref
@@ -94,6 +95,7 @@ def _detect_each(
             try:
                 unsaved.append(outcome.result())
             except BadFile as error:
+                WholePhotos(project).note_failure(key, error)
                 problems.append(Problem(key, error.reason))
             except OSError as error:
                 problems.append(Problem(key, BadFile.from_os(error, project.photo_path(key)).reason))

@@ -1,5 +1,6 @@
 """Finds models by name or file, without loading them."""
 
+import glob
 import itertools
 from contextlib import suppress
 from dataclasses import dataclass
@@ -35,11 +36,11 @@ def project_models_folder(project: Project) -> Path:
     return project.state_dir / "models"
 
 
-def new_model_path(project: Project) -> Path:
+def new_model_path(project: Project, stem: str = "model") -> Path:
     """The first of model-1, model-2 and so on that is neither finished nor under way."""
     folder = project_models_folder(project)
-    names = (f"model-{number}.safetensors" for number in itertools.count(1))
-    return next(folder / name for name in names if not any(folder.glob(f"{name}*")))
+    names = (f"{stem}-{number}.safetensors" for number in itertools.count(1))
+    return next(folder / name for name in names if not any(folder.glob(f"{glob.escape(name)}*")))
 
 
 def model_path(project: Project | None, model: str | None) -> Path:

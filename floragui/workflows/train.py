@@ -9,29 +9,25 @@ from pathlib import Path
 
 import numpy as np
 
-from floragui.core.boxes import Boxes
 from floragui.core.errors import Cancelled, FloraError, Problem
-from floragui.core.limits import MEGABYTE
 from floragui.engine.devices import choose_device
-from floragui.engine.training.examples import LabelledPhoto, Pool
+from floragui.engine.training.calibration import try_int8
+from floragui.engine.training.examples import Pool
 from floragui.engine.training.learner import Learner
 from floragui.engine.training.loop import Loop
 from floragui.engine.training.resume import Standing, load_standing
 from floragui.engine.training.sizing import choose_crop, choose_view
-from floragui.engine.training.start import Parent, Start, load_parent, make_start
-from floragui.formats.atomic import write_atomically
-from floragui.formats.model_file import Description, is_onnx
+from floragui.engine.training.start import Parent, Start, make_start
+from floragui.formats.model_file import Description
 from floragui.nets.registry import save_model
 from floragui.project.folder import Project
-from floragui.project.frames import all_frames
 from floragui.workflows.job import SILENT, Progress
-from floragui.workflows.models import model_path
 from floragui.workflows.train_options import DEFAULT_MINUTES, TrainOptions, resume_file
+from floragui.workflows.training_inputs import check_writable, load_pools, open_parent
 from floragui.workflows.training_set import TrainingSet, training_set
 
-_TRAINING_BYTES = 1_000 * MEGABYTE
-# Validation is repeated, so it takes a fixed sample of a large set: about 80 tiles of 640 pixels.
-_VALIDATION_BYTES = 100 * MEGABYTE
+# A shorter training is only a trial, and would spend too much of its time on the int8 check.
+_LEAST_SECONDS_FOR_INT8 = 90
 
 
 @dataclass(frozen=True)
@@ -47,14 +43,14 @@ def train(
     """`started` is when the user asked, by `time.monotonic`, so that start-up counts against the budget."""
     started = time.monotonic() if started is None else started
     device = choose_device(options.device)
-    parent = _parent(project, options)
+    parent = None if options.start_from is None else open_parent(project, options.start_from)
     data = training_set(project, parent.description.trained_on if parent else (), progress)
-    _check_writable(options.out)
+    check_writable(options.out)
     for name in data.unused_classes:
         progress.event("note", message=f'The class "{name}" has no boxes to learn from, so it is left out.')
 
     start, box_sizes = _start(data, parent, options)
-    training, validation = _pools(project, data, start.description, progress)
+    training, validation = load_pools(project, data, start.description, progress)
     # On the wide layers of the other networks, a step of Muon would cost more than the batch itself.
     optimiser = options.optimiser or ("muon" if start.description.architecture == "flora" else "adamw")
     options = replace(options, optimiser=optimiser)
@@ -69,6 +65,8 @@ def train(
     resumed = None if options.restart else load_standing(resume_file(options.out), settings)
     standing = resumed[0] if resumed else Standing(settings)
     _note_photos(standing, data, validation, parent)
+    if standing.best_voting != start.description.voting:
+        standing.best_voting, standing.best_fitness = start.description.voting, -1.0
     spent_before = standing.seconds
     loop = Loop(
         start.description,
@@ -84,7 +82,9 @@ def train(
         strength=options.augment,
         seed=options.seed,
         most_seconds=60 * minutes,
-        most_crops=(options.epochs or math.inf) * len(data.train) * float(crops_a_photo),
+        most_epochs=options.epochs or math.inf,
+        crops_an_epoch=len(data.train) * float(crops_a_photo),
+        closing_passes=3.2 if 60 * minutes >= _LEAST_SECONDS_FOR_INT8 else 1.2,
     )
     message = (
         f"{'Going on with' if resumed else 'Training'} {start.description.architecture} from {start.origin} "
@@ -105,29 +105,19 @@ def train(
     if not loop.best:
         raise Cancelled if not standing.step else FloraError("The training diverged. Try another seed.")
     description = _described(start, standing, data, project, options, loop.clock)
-    learner.average.load_state_dict(loop.best)
-    save_model(options.out, description, learner.average)
+    network = learner.average.cpu()
+    network.load_state_dict(loop.best)
+    save_model(options.out, description, network)
+    if finished and loop.clock() >= _LEAST_SECONDS_FOR_INT8:
+        progress.show(100, 100, "Checking int8")
+        trial = try_int8(description, network, training, validation, options.out)
+        progress.event("int8", message=trial.summary, holds=trial.holds)
+        if trial.holds:
+            description = replace(description, int8=trial.roundings)
+            save_model(options.out, description, network)
     if finished:
         resume_file(options.out).unlink(missing_ok=True)
     return TrainResult(description, finished, data.problems + training.problems + validation.problems)
-
-
-def _parent(project: Project, options: TrainOptions) -> Parent | None:
-    if options.start_from is None:
-        return None
-    path = model_path(project, options.start_from)
-    if is_onnx(path):
-        raise FloraError(f"{path.name} is ONNX, which cannot be trained further. Start from its .pt instead.")
-    return load_parent(path)
-
-
-def _check_writable(out: Path) -> None:
-    """Now, and not when the time has been spent."""
-    if out.suffix.lower() != ".safetensors":
-        raise FloraError(f"{out.name}: the name of a model file must end in .safetensors.")
-    probe = out.with_name(out.name + ".probe")
-    write_atomically(probe, b"")
-    probe.unlink()
 
 
 def _start(data: TrainingSet, parent: Parent | None, options: TrainOptions) -> tuple[Start, np.ndarray]:
@@ -144,20 +134,6 @@ def _start(data: TrainingSet, parent: Parent | None, options: TrainOptions) -> t
             f"{start.description.architecture}. Keep its architecture, or start from another model."
         )
     return start, sizes
-
-
-def _pools(project: Project, data: TrainingSet, model: Description, progress: Progress) -> tuple[Pool, Pool]:
-    frames = all_frames(project)
-
-    def pool(side: dict[str, Boxes], most_bytes: int) -> Pool:
-        photos = []
-        for key, boxes in side.items():
-            boxes = boxes.with_names(model.labels)
-            learnt = replace(boxes[boxes.class_id < len(model.labels)], names=model.labels)
-            photos.append(LabelledPhoto(key, project.photo_path(key), learnt, frames.get(key)))
-        return Pool(photos, model.view, most_bytes, lambda: progress.step(0, 0, "Reading photos"))
-
-    return pool(data.train, _TRAINING_BYTES), pool(data.val, _VALIDATION_BYTES)
 
 
 def _note_photos(standing: Standing, data: TrainingSet, validation: Pool, parent: Parent | None) -> None:

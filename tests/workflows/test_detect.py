@@ -61,7 +61,7 @@ def test_a_copied_project_keeps_its_predictions_but_a_replaced_photo_loses_them(
     copy = shutil.copytree(project.root, tmp_path / "copy", copy_function=shutil.copyfile)
     Image.new("RGB", (128, 128)).save(copy / "p3.jpg")
     moved = Project.open(copy)
-    assert current_run(moved).read("p3.jpg") is None and len(current_run(moved).read_all()) == 5
+    assert current_run(moved).read("p3.jpg") is None and len(list(current_run(moved).each())) == 5
     assert detect(moved, DetectOptions()).detected == 1
 
 

@@ -40,6 +40,7 @@ class Listener(Progress):
         self.percent = done if stage == "Training" else 0
 
     def event(self, name, **details):
+        self.details = details
         self.messages.append(details.get("message", ""))
 
     @property
@@ -47,14 +48,17 @@ class Listener(Progress):
         return self.percent >= self.stop_at
 
 
-def test_the_bundled_model_learns_two_other_classes_and_counts_them(project, options, tmp_path):
-    model = train(project, replace(options, epochs=60)).description
+def test_the_bundled_model_learns_two_other_classes_and_counts_them(project, options, tmp_path, monkeypatch):
+    monkeypatch.setattr("floragui.workflows.train._LEAST_SECONDS_FOR_INT8", 0)
+    listener = Listener()
+    model = train(project, replace(options, epochs=60), listener).description
+    assert listener.messages[-1].startswith("In int8") and bool(model.int8) == listener.details["holds"]
     assert model.labels == ("bloom", "bud") and model.scores["ap50"] > 0.9
     assert model.scores["count_bias"] == 0 and not set(model.trained_on) & set(model.validated_on)
     assert read_description(options.out) == model and not resume_file(options.out).exists()
 
     fresh = buds_and_blooms(tmp_path / "fresh", photos=8, side=192, seed=1)
-    found = detect(fresh, DetectOptions(str(options.out))).run.read_all()
+    found = dict(detect(fresh, DetectOptions(str(options.out))).run.each())
     counts = Boxes.concat(list(found.values())).above(model.thresholds).counts()
     assert counts == {"bloom": pytest.approx(24, abs=4), "bud": pytest.approx(24, abs=4)}
 

@@ -1,6 +1,7 @@
 """Cuts varied training crops: other places, sizes, turns, light and cameras."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -10,30 +11,42 @@ from floragui.core.tiles import PADDING_GREY
 from floragui.engine.training.examples import Example
 
 _MOSAIC_SHARE = 0.15
+# How closely an object is taken to follow one diagonal of its box, at most.
+_MOST_SLANT = 0.8
 _NEAR_A_BOX_SHARE = 0.7
 _LEAST_VISIBLE = 0.3
 _LUMA = np.array([[0.30, 0.59, 0.11]])
 
 
+@dataclass(frozen=True)
+class Variety:
+    strength: float  # of the changes in size, light and colour
+    turned_share: float = 0.0  # of the crops, turned by any angle
+
+
 def make_batch(
-    examples: Sequence[Example], count: int, side: int, strength: float, random: np.random.Generator
+    examples: Sequence[Example], count: int, side: int, variety: Variety, random: np.random.Generator
 ) -> tuple[np.ndarray, list[np.ndarray]]:
-    """Images, and for each the rows of xmin, ymin, xmax, ymax and class."""
+    """Images, and for each the rows that `Detector.loss` takes."""
     # Crowded photos hold more to learn, but empty ones must still be seen.
     weights = np.array([len(example.boxes) + 3 for example in examples]) ** 0.6
-    chosen = random.choice(len(examples), (count, 4), p=weights / weights.sum())
+    shares = weights / weights.sum()
+
+    def piece(width: int, height: int) -> tuple[np.ndarray, np.ndarray]:
+        crop, rows = _crop(examples[random.choice(len(examples), p=shares)], width, height, variety, random)
+        return _other_camera(crop, variety.strength, random), rows
+
     images, targets = np.empty((count, side, side, 3), np.uint8), []
-    for image, indices in zip(images, chosen, strict=True):
+    for image in images:
         cells = [(0, 0, side, side)]
         if random.random() < _MOSAIC_SHARE:
             x, y = random.integers(side // 4, 3 * side // 4, 2).tolist()
             cells = [(0, 0, x, y), (x, 0, side, y), (0, y, x, side), (x, y, side, side)]
-        rows = []
-        for (left, top, right, bottom), index in zip(cells, indices, strict=False):
-            crop, target = _crop(examples[index], right - left, bottom - top, strength, random)
-            image[top:bottom, left:right] = _other_camera(crop, strength, random)
-            rows.append(target + np.array([left, top, left, top, 0]))
-        targets.append(np.vstack(rows).astype(np.float32))
+        parts = []
+        for left, top, right, bottom in cells:
+            image[top:bottom, left:right], rows = piece(right - left, bottom - top)
+            parts.append(rows + np.array([left, top, left, top, 0, 0]))
+        targets.append(np.vstack(parts).astype(np.float32))
     return images, targets
 
 
@@ -42,13 +55,15 @@ def _octaves(random: np.random.Generator, most: float, count: int = 1) -> np.nda
 
 
 def _crop(
-    example: Example, width: int, height: int, strength: float, random: np.random.Generator
+    example: Example, width: int, height: int, variety: Variety, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    # Flips and quarter turns only: a box around a freely turned box is no longer tight.
-    turn = np.diag(_octaves(random, 0.6 * strength) * _octaves(random, 0.1, 2) * random.choice([-1, 1], 2))
+    zoom = _octaves(random, 0.6 * variety.strength) * _octaves(random, 0.1, 2)
+    turn = np.diag(zoom * random.choice([-1, 1], 2))
     turn = turn[::-1] if random.random() < 0.5 else turn
     size, middle = np.array(example.image.shape[1::-1]), np.array([width, height]) / 2
     reach = np.minimum(np.abs(np.linalg.solve(turn, middle)), size / 2)
+    angle = random.uniform(-45, 45) if random.random() < variety.turned_share else 0.0
+    turn = cv2.getRotationMatrix2D((0, 0), angle, 1)[:, :2] @ turn
     boxes = example.boxes
     if len(boxes) and random.random() < _NEAR_A_BOX_SHARE:
         centre = random.choice(boxes.centres) + random.uniform(-0.8, 0.8, 2) * reach
@@ -59,11 +74,15 @@ def _crop(
     matrix = np.column_stack([turn, shift + turn.sum(1) / 2 - 0.5])
     image = cv2.warpAffine(example.image, matrix, (width, height), borderValue=(PADDING_GREY,) * 3)
 
-    centres, halves = boxes.centres @ turn.T + shift, boxes.sizes @ np.abs(turn.T) / 2
+    # A box around a turned box would be loose, so the ellipse inside it is turned. The object may lie along
+    # either diagonal, which leaves the new box's proportions unknown by `play`.
+    centres, halves = boxes.centres @ turn.T + shift, np.sqrt(boxes.sizes**2 @ turn.T**2) / 2
+    squareness = boxes.sizes.prod(1) / np.square(boxes.sizes).sum(1).clip(min=1e-6)
+    play = _MOST_SLANT * abs(np.sin(np.radians(2 * angle))) * squareness
     whole = np.hstack([centres - halves, centres + halves])
     seen = clip(whole, width, height)
     kept = (areas(seen) > _LEAST_VISIBLE * areas(whole)) & (seen[:, 2:] - seen[:, :2] > 2).all(1)
-    return image, np.column_stack([seen, boxes.class_id])[kept]
+    return image, np.column_stack([seen, boxes.class_id, play])[kept]
 
 
 def _other_camera(image: np.ndarray, strength: float, random: np.random.Generator) -> np.ndarray:

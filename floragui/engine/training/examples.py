@@ -10,11 +10,15 @@ import numpy as np
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
 from floragui.core.frame import OUTSIDE, Frame, quadrants
+from floragui.core.limits import MEGABYTE
 from floragui.core.parallel import in_parallel
 from floragui.core.tiles import PADDING_GREY, View, plan_tiles
 from floragui.engine.detect import read_resized
 from floragui.formats.bad_file import BadFile
 from floragui.formats.photos import photo_size
+
+# Training begins once this much is read, and `rotate` brings in the rest.
+_BYTES_AT_THE_START = 200 * MEGABYTE
 
 
 @dataclass(frozen=True)
@@ -55,18 +59,18 @@ class Pool:
     def __init__(
         self, photos: Sequence[LabelledPhoto], view: View, most_bytes: int, on_photo: Callable[[], object]
     ) -> None:
-        self._view = view
+        self._view, self._most_bytes = view, most_bytes
         self.examples: list[Example] = []
         self.problems: list[Problem] = []
         self._waiting = [photos[index] for index in np.random.default_rng(0).permutation(len(photos))]
-        held = tried = 0
+        self._held = tried = 0
         for _, loading in in_parallel(self._load, self._waiting):
             tried += 1
             if example := loading.result():
                 self.examples.append(example)
-                held += example.image.nbytes
+                self._held += example.image.nbytes
             on_photo()
-            if held >= most_bytes:
+            if self._held >= min(most_bytes, _BYTES_AT_THE_START):
                 break
         del self._waiting[:tried]
         if not self.examples:
@@ -75,9 +79,11 @@ class Pool:
 
     def rotate(self) -> None:
         if self._waiting and (example := self._load(self._waiting.pop(0))):
-            self._waiting.append(self.examples[0].photo)
+            leaving = self.examples[:1] if self._held >= self._most_bytes else []
+            self._waiting += [one.photo for one in leaving]
+            self._held += example.image.nbytes - sum(one.image.nbytes for one in leaving)
             # A new list, since other threads may be drawing from the old one.
-            self.examples = [*self.examples[1:], example]
+            self.examples = [*self.examples[len(leaving) :], example]
 
     def _load(self, photo: LabelledPhoto) -> Example | None:
         try:

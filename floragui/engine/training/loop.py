@@ -11,14 +11,14 @@ from typing import Protocol
 import numpy as np
 from torch import Tensor
 
-from floragui.analysis.metrics import ClassResult, evaluate_boxes
+from floragui.analysis.metrics import ClassResult
 from floragui.core.errors import FloraError
 from floragui.core.parallel import in_parallel
-from floragui.core.tiles import plan_tiles
 from floragui.engine.detect import PhotoDetector
 from floragui.engine.torch_runtime import TorchRuntime, halved_batch
-from floragui.engine.training.augment import make_batch
+from floragui.engine.training.augment import Variety, make_batch
 from floragui.engine.training.examples import Pool
+from floragui.engine.training.judging import judge
 from floragui.engine.training.learner import Learner, prefixed, under
 from floragui.engine.training.resume import Standing, save_standing
 from floragui.formats.model_file import Description
@@ -26,6 +26,8 @@ from floragui.project.predictions import LOWEST_SCORE
 
 _CPU_BATCH, _GPU_BATCH = 6, 32
 _STEPS_A_NEW_PHOTO = 4
+# Free turns come in over these epochs. They pay only once the photos are well known.
+_TURNING_EPOCHS, _TURNED_SHARE = (10, 20), 0.55
 _MOST_BAD_STEPS = 10
 _LOSS_POINTS, _MOST_VALIDATIONS = 200, 25
 # Validating and saving each wait this many times as long as they take.
@@ -57,7 +59,9 @@ class Loop:
     strength: float
     seed: int
     most_seconds: float
-    most_crops: float
+    most_epochs: float
+    crops_an_epoch: float
+    closing_passes: float  # over the validation photos, after the last step
 
     def __post_init__(self) -> None:
         self.best: dict[str, Tensor] = {}
@@ -110,16 +114,10 @@ class Loop:
         return finished
 
     def validate(self) -> None:
-        """Scores the running average just as `detect` would run it, and keeps it if it is the best."""
-        started, standing, examples = time.monotonic(), self.standing, self.validation.examples
+        """Scores the running average, and keeps it if it is the best."""
+        started, standing = time.monotonic(), self.standing
         detector = PhotoDetector(self.description, TorchRuntime(self.learner.average, self.device))
-        found = [
-            detector.detect_resized(
-                example.image, plan_tiles(example.size, self.description.view), LOWEST_SCORE
-            )
-            for example in examples
-        ]
-        evaluation = evaluate_boxes([example.boxes for example in examples], found, self.description.labels)
+        evaluation = judge(detector, self.validation.examples)
         # A class with no validation boxes has no count to be unbiased against.
         thresholds = {
             label: _counting_threshold(result)
@@ -152,13 +150,18 @@ class Loop:
         self._record("validation", done=done, message=message, **scores)
 
     def _done(self) -> float:
-        # The last validation and the saving must fit in the budget too.
-        usable = max(self.most_seconds - 1.2 * self.standing.validation_seconds - 2, 1e-3)
-        return max(self.clock() / usable, self.standing.step * self._batch / self.most_crops)
+        # The closing work and the saving must fit in the budget too.
+        usable = max(self.most_seconds - self.closing_passes * (self.standing.validation_seconds + 1.5), 1e-3)
+        return max(self.clock() / usable, self._epochs(self.standing.step) / self.most_epochs)
+
+    def _epochs(self, step: int) -> float:
+        return step * self._batch / self.crops_an_epoch
 
     def _make_batch(self, step: int) -> tuple[np.ndarray, list[np.ndarray]]:
         random = np.random.default_rng([self.seed, step])
-        return make_batch(self.training.examples, self._batch, self.crop, self.strength, random)
+        turned = float(np.interp(self._epochs(step), _TURNING_EPOCHS, (0, _TURNED_SHARE)))
+        variety = Variety(self.strength, turned * min(self.strength, 1))
+        return make_batch(self.training.examples, self._batch, self.crop, variety, random)
 
     def _step(self, images: np.ndarray, targets: list[np.ndarray], done: float) -> float:
         while True:

@@ -21,6 +21,7 @@ class Standing:
     seconds: float = 0.0
     validation_seconds: float = 0.0
     best_fitness: float = -1.0
+    best_voting: bool = False  # whether the best scores and thresholds were found with it
     best_scores: dict[str, float] = field(default_factory=dict)
     best_thresholds: dict[str, float] = field(default_factory=dict)
     trained_on: list[str] = field(default_factory=list)

@@ -80,6 +80,7 @@ def make_start(
         replace(view, stride=network.stride),
         _OWN_NMS_IOU,
         plan=plan,
+        voting=isinstance(network, Flora),
         parameters=fused.parameter_count(),
         gflops=fused.gflops(view.input_size),
     )

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from floragui.core.errors import FloraError
 from floragui.formats.atomic import write_atomically
+from floragui.formats.model_file import is_onnx
 from floragui.gui.jobs import ProcessJob, ThreadJob
 from floragui.gui.pages.train.choices import Choices
 from floragui.gui.pages.train.curves import Curves
@@ -34,14 +35,21 @@ class TrainPage(QWidget):
         self.train_button = button(self.tr("Train"), self._train_anew, "graduation-cap", primary=True)
         self.go_on_button = button(self.tr("Go on with the stopped training"), self._go_on, "play")
         self.strip = ProgressStrip()
-        self.strip.cancel_button.setText(self.tr("Stop and keep the best"))
         self.curves = Curves()
         self.models = ModelTable(workspace)
         self.use_button = button(self.tr("Pre-annotate with this model"), self._pre_annotate, "sparkles")
         self.share_button = button(self.tr("Save a copy…"), self._save_copy)
+        self.quicken_button = button(self.tr("Make a quicker copy"), self._calibrate)
+        self.quicken_button.setToolTip(
+            self.tr(
+                "The copy uses 8-bit numbers. It is made only if it does as well on your labelled photos."
+            )
+        )
+        self.models.itemSelectionChanged.connect(self._show_buttons)
 
         controls = row(self.choices, self.train_button, self.go_on_button, None, spacing=12)
-        models_row = row(text_label(self.tr("Models"), "heading"), None, self.share_button, self.use_button)
+        actions = self.quicken_button, self.share_button, self.use_button
+        models_row = row(text_label(self.tr("Models"), "heading"), None, *actions)
         layout = column(
             card(
                 column(
@@ -86,14 +94,28 @@ class TrainPage(QWidget):
         self.curves.clear()
         self._notes = []
         self._say(self.tr("Getting ready. You can go on labelling meanwhile."))
-        self.job = ProcessJob(["train", *self._workspace.cli_arguments, f"--out={out}", *arguments], self)
-        self.job.reported.connect(self._on_event)
-        self.job.finished.connect(self._on_finished)
-        self.job.failed.connect(self._on_failed)
-        self.job.cancelled.connect(lambda: self._say(self.tr("Stopped before anything was learnt.")))
-        self.job.ended.connect(self._on_ended)
-        self.strip.follow(self.job, self.tr("Training"))
-        self.job.start()
+        job = ProcessJob(["train", *self._workspace.cli_arguments, f"--out={out}", *arguments], self)
+        job.reported.connect(self._on_event)
+        job.finished.connect(self._on_trained)
+        job.cancelled.connect(lambda: self._say(self.tr("Stopped before anything was learnt.")))
+        self._run(job, self.tr("Training"), self.tr("Stop and keep the best"))
+
+    def _calibrate(self) -> None:
+        if entry := self.models.chosen:
+            self._workspace.flush_requested.emit()
+            self._notes = []
+            self._say("")
+            job = ProcessJob(["calibrate", *self._workspace.cli_arguments, f"--model={entry.ref}"], self)
+            job.finished.connect(self._on_calibrated)
+            self._run(job, self.tr("Trying a quicker copy"), self.tr("Cancel"))
+
+    def _run(self, job: ProcessJob, title: str, stop_text: str) -> None:
+        self.job = job
+        job.failed.connect(self._on_failed)
+        job.ended.connect(self._on_ended)
+        self.strip.cancel_button.setText(stop_text)
+        self.strip.follow(job, title)
+        job.start()
         self._show_buttons()
 
     def _train_anew(self) -> None:
@@ -111,6 +133,9 @@ class TrainPage(QWidget):
     def _show_buttons(self) -> None:
         self.choices.setEnabled(self.job is None)
         self.train_button.setEnabled(self.job is None)
+        entry = self.models.chosen
+        in_floats = entry is not None and not entry.description.int8 and not is_onnx(entry.path)
+        self.quicken_button.setVisible(self.job is None and in_floats)
         self.go_on_button.setVisible(self.job is None and self._stopped_training() is not None)
 
     def _show_data(self, data: TrainingSet) -> None:
@@ -133,14 +158,23 @@ class TrainPage(QWidget):
         elif "done" in event:
             self.curves.add(event)
 
-    def _on_finished(self, result: dict) -> None:
+    def _on_trained(self, result: dict) -> None:
+        text = self.tr("{name} is ready: AP50 {ap50:.2f}, and its counts are off by {error:.1f} a photo.")
+        self._show_new_model(result, text, ap50=result["ap50"], error=result["count_mae"])
+
+    def _on_calibrated(self, result: dict) -> None:
+        text = self.tr(
+            "{name} is ready: AP50 {ap50:.2f} on your photos, where the original has {before:.2f}."
+        )
+        self._show_new_model(result, text, ap50=result["int8"]["ap50"], before=result["fp32"]["ap50"])
+
+    def _show_new_model(self, result: dict, text: str, **figures: float) -> None:
         name = Path(result["model"]).stem
         self._workspace.models_changed.emit()
         self.models.choose(name)
         if result["problems"]:
             self._notes.append(self.tr("Some files had problems. The Check page lists them."))
-        text = self.tr("{name} is ready: AP50 {ap50:.2f}, and its counts are off by {error:.1f} a photo.")
-        self._say(text := text.format(name=name, ap50=result["ap50"], error=result["count_mae"]))
+        self._say(text := text.format(name=name, **figures))
         self._workspace.say(text)
 
     def _on_failed(self, message: str) -> None:

@@ -1,0 +1,68 @@
+"""Tries a trained network in int8, which is quicker on a CPU, and says whether its results hold."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from floragui.engine.detect import PhotoDetector, Runtime
+from floragui.engine.openvino_runtime import OpenVinoRuntime
+from floragui.engine.torch_runtime import TorchRuntime, as_input
+from floragui.engine.training.augment import Variety, make_batch
+from floragui.engine.training.examples import Pool
+from floragui.engine.training.judging import judge
+from floragui.engine.training.rounding import measure_rounding
+from floragui.formats.model_file import Description, Rounding
+from floragui.formats.onnx_file import parse_onnx
+from floragui.nets.detector import Detector
+from floragui.nets.onnx_export import to_onnx
+
+_MOST_AP50_LOST, _MOST_COUNT_CHANGE = 0.01, 0.02
+# Rounding is fitted to crops in varied light, so that it also suits photos unlike these.
+_BATCHES, _CROPS, _SIDE, _VARIETY = 6, 4, 256, Variety(0.8)
+
+
+@dataclass(frozen=True)
+class Result:
+    ap50: float
+    counts: dict[str, int]  # at the model's thresholds
+
+
+@dataclass(frozen=True)
+class Int8Trial:
+    roundings: dict[str, Rounding]
+    floats: Result
+    int8: Result
+
+    @property
+    def holds(self) -> bool:
+        return self.int8.ap50 >= self.floats.ap50 - _MOST_AP50_LOST and all(
+            abs(self.int8.counts[label] - count) <= _MOST_COUNT_CHANGE * count
+            for label, count in self.floats.counts.items()
+        )
+
+    @property
+    def summary(self) -> str:
+        counts = ", ".join(
+            f"{self.int8.counts[label]:,} {label} against {count:,}"
+            for label, count in self.floats.counts.items()
+        )
+        ap50 = f"{self.int8.ap50:.3f} against {self.floats.ap50:.3f}"
+        return f"In int8 it scores AP50 {ap50}, and counts {counts}."
+
+
+def try_int8(
+    model: Description, network: Detector, training: Pool, validation: Pool, path: Path
+) -> Int8Trial:
+    """`network` is on the CPU. `path` names it in errors."""
+    random = np.random.default_rng(0)
+    crops = (make_batch(training.examples, _CROPS, _SIDE, _VARIETY, random)[0] for _ in range(_BATCHES))
+    roundings = measure_rounding(network, [as_input(images) for images in crops])
+    rounded = OpenVinoRuntime(parse_onnx(to_onnx(model, network), path), int8=roundings)
+
+    def result(runtime: Runtime) -> Result:
+        evaluation = judge(PhotoDetector(model, runtime), validation.examples)
+        counts = evaluation.at(model.thresholds).found_counts.sum(0).tolist()
+        return Result(evaluation.ap50, dict(zip(evaluation.classes, counts, strict=True)))
+
+    return Int8Trial(roundings, result(TorchRuntime(network, "cpu")), result(rounded))
