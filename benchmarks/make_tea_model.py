@@ -4,7 +4,6 @@ It learns from the `train` split of the tea photos, and from a few drawn tiles s
 Run it again to go on after a stop.
 """
 
-import os
 import shutil
 import subprocess
 import sys
@@ -12,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.pasted_photos import copy_of_tea
 from floragui.assets import MODELS
 from floragui.core.boxes import Boxes, areas, clip
 from floragui.core.frame import Frame
@@ -53,9 +53,7 @@ def add_drawn_tiles(folder: Path) -> None:
 def main(work: Path) -> None:
     folder, model = work / "tea", work / "tea.safetensors"
     if not folder.exists():
-        shutil.copytree(Path(os.environ["FLORAGUI_TEST_DATA"]) / "tea", folder, copy_function=shutil.copyfile)
-        folder.chmod(0o755)
-        add_drawn_tiles(folder)
+        add_drawn_tiles(copy_of_tea(work))
     train = [sys.executable, "-m", "floragui", "train", folder, "--licence", LICENCE]
     subprocess.run([*train, "--out", model, "--epochs", "100", "--augment", "0.9"], check=True)
     shutil.copyfile(model, MODELS / model.name)

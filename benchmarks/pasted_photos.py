@@ -1,6 +1,8 @@
 """Full-size photos made of the real tea tiles that no model here was trained on."""
 
 import csv
+import os
+import shutil
 from pathlib import Path
 
 import cv2
@@ -12,6 +14,13 @@ from floragui.project.folder import Project
 from floragui.project.labels import read_labels
 
 WIDTH, HEIGHT, SIDE = 3648, 2736, 1280
+
+
+def copy_of_tea(work: Path) -> Path:
+    source = Path(os.environ["FLORAGUI_TEST_DATA"]) / "tea"
+    folder = shutil.copytree(source, work / "tea", copy_function=shutil.copyfile)
+    folder.chmod(0o755)
+    return folder
 
 
 def paste_photos(data: Path, folder: Path, count: int, seed: int = 0) -> dict[str, Boxes]:

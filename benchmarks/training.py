@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.detection import peers
-from benchmarks.pasted_photos import paste_photos
+from benchmarks.pasted_photos import copy_of_tea, paste_photos
 from floragui.formats.model_file import read_description
 from floragui.project.folder import Project
 from floragui.project.labels import read_labels
@@ -25,13 +25,6 @@ from floragui.workflows.train_options import ARCHITECTURES
 from tests.detectors import buds_and_blooms, floragui
 
 COMPARED = ("flora", "yolov5n", "yolov5s", "cr-yolov5s", "improved-yolov5")
-
-
-def copy_of_tea(work: Path) -> Path:
-    source = Path(os.environ["FLORAGUI_TEST_DATA"]) / "tea"
-    folder = shutil.copytree(source, work / "tea", copy_function=shutil.copyfile)
-    folder.chmod(0o755)
-    return folder
 
 
 def compare(work: Path, minutes: str = "5", *names: str) -> None:

@@ -17,7 +17,7 @@ from statistics import median
 import numpy as np
 
 from benchmarks.detection import peers
-from benchmarks.pasted_photos import HEIGHT, WIDTH, paste_photos
+from benchmarks.pasted_photos import HEIGHT, WIDTH, copy_of_tea, paste_photos
 from floragui.analysis.metrics import evaluate_boxes
 from floragui.assets import MODELS
 from floragui.core.boxes import Boxes
@@ -28,6 +28,7 @@ from floragui.engine.devices import choose_device
 from floragui.engine.loading import open_detector
 from floragui.project.folder import Project
 from floragui.project.predictions import LOWEST_SCORE, current_run
+from floragui.workflows.calibrate import calibrate
 
 
 @dataclass
@@ -47,9 +48,10 @@ class Contender:
         self.ask([photo])
         self.start_seconds = time.perf_counter() - started
 
-    def ask(self, photos: list[str], **more: object) -> float:
+    def ask(self, photos: list[str], afresh: bool = True, **more: object) -> float:
         """Milliseconds a photo."""
-        shutil.rmtree(self.folder / ".floragui", ignore_errors=True)
+        if afresh:
+            shutil.rmtree(self.folder / ".floragui", ignore_errors=True)
         started = time.perf_counter()
         print(json.dumps({"photos": photos, **self.request, **more}), file=self.process.stdin, flush=True)
         events = (json.loads(line)["event"] for line in self.process.stdout)
@@ -86,7 +88,8 @@ def limits(model: Path, photos: list[Path]) -> str:
 
     tiles = plan.cut(decode(photos[0]))
     decoding, network = (
-        min(milliseconds(work) for _ in range(2)) for work in (decode, lambda _: detector.runtime.run(tiles))
+        min(milliseconds(work) for _ in range(2))
+        for work in (decode, lambda _: list(detector.runtime.run(tiles)))
     )
     runtime = detector.runtime.title
     return f"{model.stem}: decoding alone {decoding:.0f} ms, the network alone {network:.0f} ms ({runtime})"
@@ -101,7 +104,9 @@ def main(count: int = 12, rounds: int = 3) -> None:
         truth = paste_photos(data, folder, count, seed=7)
         names = list(truth)
         subprocess.run(peers.command("export", weights, graph), env=peers.environment(), check=True)
-        for model in (weights, tea):
+        int8 = Path(temporary) / "tea-yolov5n-int8.safetensors"
+        calibrate(Project.open(copy_of_tea(Path(temporary))), str(weights), int8)
+        for model in (weights, int8, tea):
             open_detector(model, choose_device("cpu"))  # Converted once, as the peer's graph was.
         plan = plan_tiles((WIDTH, HEIGHT), View())
         windows = json.dumps(
@@ -122,6 +127,7 @@ def main(count: int = 12, rounds: int = 3) -> None:
                 peer="openvino",
             ),
             Contender("floragui, same weights", worker, folder, {"model": str(weights), "device": "cpu"}),
+            Contender("floragui, their int8 copy", worker, folder, {"model": str(int8), "device": "cpu"}),
             Contender("floragui, tea", worker, folder, {"model": "tea", "device": "cpu"}),
         ]
         for contender in contenders:
@@ -129,7 +135,8 @@ def main(count: int = 12, rounds: int = 3) -> None:
         for _ in range(rounds):
             for contender in contenders:
                 contender.batch_ms.append(contender.ask(names))
-                contender.single_ms += [contender.ask([name]) for name in names[:3]]
+                contender.ask(names[:1])  # A project's first photo also makes the file that stores boxes.
+                contender.single_ms += [contender.ask([name], afresh=False) for name in names[1:5]]
 
         print("| Set-up | ms a photo | × SAHI | × loop | One photo, ms | Start-up, s | Peak MB | AP50 |")
         print("|---" * 8 + "|")
@@ -142,7 +149,7 @@ def main(count: int = 12, rounds: int = 3) -> None:
                 f"| {one.peak_megabytes()} | {one.ap50(truth):.3f} |"
             )
             one.process.communicate()
-        for model in (weights, tea):
+        for model in (weights, int8, tea):
             print(limits(model, [folder / name for name in names]))
 
 

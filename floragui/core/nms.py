@@ -6,7 +6,7 @@ from floragui.core.boxes import Boxes, paired_iou
 
 # Boxes this alike are one object whatever their classes: a flower is not both bud and bloom.
 _SAME_OBJECT_IOU = 0.7
-_BOXES_A_ROUND = 384
+_BOXES_A_ROUND = 256
 LEAST_VOTE = 0.01
 _VOTER_IOU, _SUPPORT_SHARE = 0.6, 0.6
 _FULL_SUPPORT = 7  # flora teaches this many cells to report each object

@@ -1,6 +1,7 @@
 """From a photo on disk to its boxes: decode, cut, run the network, merge."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
@@ -25,7 +26,7 @@ class Runtime(Protocol):
     title: str
     workers: int  # how many photos to have in hand at once
 
-    def run(self, tiles: Sequence[np.ndarray]) -> list[np.ndarray]:
+    def run(self, tiles: Sequence[np.ndarray]) -> Generator[np.ndarray, None, None]:
         """One output for each tile of RGB bytes. Any thread may call."""
 
 
@@ -47,8 +48,8 @@ class PhotoDetector:
     def detect_resized(self, image: np.ndarray, grid: TileGrid, floor: float) -> Boxes:
         tiles, per_tile = grid.cut(image), []
         for start in range(0, len(tiles), _TILES_AT_ONCE):
-            outputs = self.runtime.run(tiles[start : start + _TILES_AT_ONCE])
-            per_tile += [self._read(output, floor) for output in outputs]
+            with closing(self.runtime.run(tiles[start : start + _TILES_AT_ONCE])) as outputs:
+                per_tile += [self._read(output, floor) for output in outputs]
         return merge_tiles(per_tile, grid, self.description.nms_iou)
 
     def _read(self, output: np.ndarray, floor: float) -> Boxes:

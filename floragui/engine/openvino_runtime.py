@@ -3,7 +3,8 @@
 import os
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import closing, suppress
 from types import ModuleType
 from typing import Any
 
@@ -16,6 +17,10 @@ from floragui.formats.onnx_file import OnnxFile
 
 # OpenVINO's bindings set themselves up on first use, and deadlock if two threads get there together.
 _BINDINGS = threading.Lock()
+_PRECISION = "INFERENCE_PRECISION_HINT"
+_OWN_SHAPES = 2  # a camera held either way
+
+Shape = tuple[int, ...]
 
 
 def import_openvino() -> ModuleType:
@@ -34,45 +39,65 @@ class OpenVinoRuntime:
     def __init__(
         self, file: OnnxFile, exact: bool = False, int8: Mapping[str, Rounding] | None = None
     ) -> None:
-        self._openvino = openvino = import_openvino()
-        self._path = file.path
+        self._openvino = import_openvino()
+        self._core, self._path = self._openvino.Core(), file.path
         self._requests = threading.local()
-        self.workers = streams = min(cpu_cores(), 4)
-        # Threads that decode photos share these cores, so the streams must be free to move.
-        settings = {"NUM_STREAMS": str(streams), "ENABLE_CPU_PINNING": False}
+        self._compiled: dict[Shape | None, Any] = {}
+        self.workers = min(cpu_cores(), 4)
         # An int8 model was checked with its other layers in fp32.
-        if exact or int8:
-            settings["INFERENCE_PRECISION_HINT"] = "f32"
+        precision = "f32" if exact or int8 else self._core.get_property("CPU", _PRECISION).get_type_name()
+        # Threads that decode photos share these cores, so the streams must be free to move.
+        self._settings = {
+            "NUM_STREAMS": str(self.workers),
+            "ENABLE_CPU_PINNING": False,
+            _PRECISION: precision,
+        }
+        self.title = f"OpenVINO, {'int8' if int8 else precision.replace('f32', 'fp32')}"
         try:
-            core = openvino.Core()
-            model = core.read_model(in_int8(file.content, int8) if int8 else file.content)
-            batch = model.input().get_partial_shape()[0]
-            self._batch = batch.get_length() if batch.is_static else 1
-            self._compiled = core.compile_model(self._taking_bytes(model), "CPU", settings)
+            self._model = self._core.read_model(in_int8(file.content, int8) if int8 else file.content)
         except (RuntimeError, ValueError, LookupError) as error:
             raise BadModel(file.path, f"its graph cannot be run ({_last_line(error)}).") from error
-        precision = self._compiled.get_property("INFERENCE_PRECISION_HINT").get_type_name()
-        self.title = f"OpenVINO, {'int8' if int8 else precision.replace('f32', 'fp32')}"
+        batch = self._model.input().get_partial_shape()[0]
+        self._batch = batch.get_length() if batch.is_static else 1
 
-    def run(self, tiles: Sequence[np.ndarray]) -> list[np.ndarray]:
-        return [next(output for output in outputs if output.ndim == 3)[0] for outputs in self.outputs(tiles)]
+    def run(self, tiles: Sequence[np.ndarray]) -> Generator[np.ndarray, None, None]:
+        with closing(self.outputs(tiles)) as results:
+            yield from (next(output for output in outputs if output.ndim == 3)[0] for outputs in results)
 
-    def outputs(self, tiles: Sequence[np.ndarray]) -> list[list[np.ndarray]]:
-        """All of the graph's outputs for each tile. They are valid until this thread's next call."""
-        made = vars(self._requests).setdefault("made", [])
+    def outputs(self, tiles: Sequence[np.ndarray]) -> Generator[list[np.ndarray], None, None]:
+        """All of the graph's outputs for each of some equal tiles, valid until this thread's next call."""
+        requests = []
         try:
             with _BINDINGS:
-                made += [self._compiled.create_infer_request() for _ in tiles[len(made) :]]
+                shape = self._compile_for(tiles[0].shape[:2])
+                made = vars(self._requests).setdefault("made", {}).setdefault(shape, [])
+                made += [self._compiled[shape].create_infer_request() for _ in tiles[len(made) :]]
                 requests = made[: len(tiles)]
                 for request, tile in zip(requests, tiles, strict=True):
                     batch = tile[None] if self._batch == 1 else np.stack([tile] * self._batch)
                     request.start_async([batch], share_inputs=True)
+            # Each as soon as it is ready, so that reading one overlaps computing the next.
             for request in requests:
                 request.wait()
+                with _BINDINGS:
+                    outputs = [tensor.data for tensor in request.output_tensors]
+                yield outputs
         except (RuntimeError, UnicodeError) as error:
             raise BadModel(self._path, f"it failed on a tile ({_last_line(error)}).") from error
-        with _BINDINGS:
-            return [[tensor.data for tensor in request.output_tensors] for request in requests]
+        finally:
+            for request in requests:
+                with suppress(RuntimeError):
+                    request.wait()
+
+    def _compile_for(self, wanted: Shape) -> Shape | None:
+        """The first few shapes each get a graph of their own, which is quicker. The rest share one."""
+        shape = wanted if wanted in self._compiled or len(self._compiled) < _OWN_SHAPES else None
+        if shape not in self._compiled:
+            model = self._model.clone()
+            if shape:
+                model.reshape([self._batch, 3, *shape])
+            self._compiled[shape] = self._core.compile_model(self._taking_bytes(model), "CPU", self._settings)
+        return shape
 
     def _taking_bytes(self, model: Any) -> Any:
         """Moves the conversion of the photo's bytes into the graph."""

@@ -1,7 +1,7 @@
 """Runs a network in torch: on GPUs, and for validation while training."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 
 import numpy as np
 import torch
@@ -30,7 +30,7 @@ class TorchRuntime:
         self.workers = min(cpu_cores(), 12)
         self.title = "torch, fp16" if self._dtype == torch.float16 else "torch, fp32"
 
-    def run(self, tiles: Sequence[np.ndarray]) -> list[np.ndarray]:
+    def run(self, tiles: Sequence[np.ndarray]) -> Generator[np.ndarray, None, None]:
         rows: list[np.ndarray] = []
         while len(rows) < len(tiles):
             images = np.stack(tiles[len(rows) : len(rows) + self.batch])
@@ -39,7 +39,7 @@ class TorchRuntime:
                     rows.extend(self._network(as_input(images, self._device, self._dtype)).cpu().numpy())
                 except RuntimeError as error:
                     self.batch = halved_batch(error, len(images))
-        return rows
+        yield from rows
 
 
 def halved_batch(error: RuntimeError, tried: int) -> int:

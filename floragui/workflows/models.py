@@ -92,13 +92,18 @@ def stored_run(project: Project, model: str | None) -> Run | None:
     if model is None:
         return current_run(project)
     try:
-        wanted = file_hash(model_path(project, model))
+        path = model_path(project, model)
     except FloraError:
         by_name = [run for run in runs(project) if Path(model).stem == run.info.model]
         if not by_name:
             raise
         return by_name[0]
-    return next((run for run in runs(project) if run.info.model_hash == wanted), None)
+    wanted, stored = file_hash(path), runs(project)
+    found = [run for run in stored if run.info.model_hash == wanted]
+    if path.parent == MODELS.resolve():
+        # An update may bring new weights, and the counts of the earlier ones stand until these are run.
+        found += [run for run in stored if run.info.model_ref == path.stem]
+    return next(iter(found), None)
 
 
 def _folders(project: Project | None) -> list[Path]:

@@ -36,12 +36,12 @@ def test_running_out_of_memory_halves_the_batch_and_loses_no_tile():
     tiles = list(np.random.default_rng(0).integers(0, 255, (9, 32, 32, 3), np.uint8))
     network = Cramped(1)
     runtime = TorchRuntime(network, "cpu")
-    rows = runtime.run(tiles)
+    rows = list(runtime.run(tiles))
     assert runtime.batch == 2
-    np.testing.assert_allclose(rows, [runtime.run([tile])[0] for tile in tiles], atol=1e-4)
+    np.testing.assert_allclose(rows, [next(runtime.run([tile])) for tile in tiles], atol=1e-4)
     network.room = 0
     with pytest.raises(FloraError, match="too little memory"):
-        TorchRuntime(network, "cpu").run(tiles)
+        list(TorchRuntime(network, "cpu").run(tiles))
 
 
 def test_a_card_that_torch_cannot_use_is_pointed_out(monkeypatch):
@@ -64,7 +64,9 @@ def test_a_gpu_finds_the_cpus_boxes(tmp_path, gpu):
     photo = tmp_path / "a.jpg"
     photo.write_bytes(encode_jpeg(draw_canopy(3648, 2736, 150, seed=1)[0]))
     on_cpu, on_gpu = (
-        open_detector(MODELS / "tea.safetensors", choose_device(name)).detect(photo, "auto", 0.2)
+        open_detector(MODELS / "tea.safetensors", choose_device(name), name == "cpu").detect(
+            photo, "auto", 0.2
+        )
         for name in ("cpu", gpu)
     )
     assert (iou(on_cpu.above(0.3).xyxy, on_gpu.xyxy).max(1) > 0.9).mean() > 0.95

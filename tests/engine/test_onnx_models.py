@@ -109,4 +109,15 @@ def test_our_exports_take_any_size_and_agree_with_torch(tmp_path, name):
     tile = np.random.default_rng(0).integers(0, 255, (160, 128, 3), np.uint8)
     with torch.no_grad():
         expected = network(torch.from_numpy(tile).permute(2, 0, 1)[None] / 255)[0].numpy()
-    np.testing.assert_allclose(detector.runtime.run([tile])[0], expected, atol=2e-3, rtol=2e-3)
+    np.testing.assert_allclose(next(detector.runtime.run([tile])), expected, atol=2e-3, rtol=2e-3)
+
+
+def test_tiles_of_many_shapes_each_get_their_own_answer(tmp_path):
+    network = unsettled(build("flora", 1))
+    save_model(tmp_path / "m.safetensors", Description("flora", ("bud",)), network)
+    runtime = open_detector(tmp_path / "m.safetensors", CPU, exact=True).runtime
+    for shape in [(64, 96), (96, 64), (32, 32), (128, 32), (64, 96)]:
+        tiles = np.random.default_rng(0).integers(0, 255, (3, *shape, 3), np.uint8)
+        with torch.no_grad():
+            expected = network(torch.from_numpy(tiles).permute(0, 3, 1, 2) / 255).numpy()
+        np.testing.assert_allclose(list(runtime.run(list(tiles))), expected, atol=2e-3, rtol=2e-3)

@@ -47,10 +47,10 @@ def test_after_a_free_turn_a_slanting_objects_true_box_is_within_the_play(tmp_pa
     example = load_example(photo, View(scale=1))
     images, targets = make_batch([example], 100, 224, Variety(0, turned_share=0.7), np.random.default_rng(0))
     pairs = [(bright_box(image), rows[0]) for image, rows in zip(images, targets, strict=True) if len(rows)]
-    whole = [pair for pair in pairs if min(pair[0]) > 0 and max(pair[0]) < 224]
+    whole = [(box, row) for box, row in pairs if min(*box, *row[:4]) > 0 and max(*box, *row[:4]) < 224]
     true, rows = (torch.tensor(np.array(column), dtype=torch.float32) for column in zip(*whole, strict=True))
     assert len(rows) > 40 and iou(rows[:, :4], true).quantile(0.2) < 0.65
-    assert iou(_nearest_allowed(rows, true), true).quantile(0.05) > 0.9
+    assert iou(_nearest_allowed(rows, true), true).min() > 0.9
     upright = rows[rows[:, 5] == 0]
     assert torch.allclose(_nearest_allowed(upright, true[: len(upright)]), upright[:, :4], atol=1e-3)
 

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import pathlib
@@ -230,3 +231,14 @@ def test_a_checkpoint_with_a_fourth_level_opens_and_wants_sides_of_64(write_pt):
     description, network = load_model(write_pt(plan={**SLIM, "layers": SLIM["layers"][:-1] + deeper}))
     assert description.view.stride == 64
     assert network(torch.zeros(1, 3, 64, 64)).shape == (1, 255, 7)
+
+
+def test_a_model_of_format_1_opens_and_runs_as_it_did(tmp_path):
+    described = (pathlib.Path(__file__).parents[1] / "project/released/0.1.0-model.json").read_text()
+    weights = build("flora", 1).state_dict()
+    layers = repr(sorted((name, tuple(tensor.shape)) for name, tensor in weights.items()))
+    assert hashlib.sha256(layers.encode()).hexdigest()[:16] == "77861517f48a1322"  # those of 0.1.0
+    safetensors.torch.save_file(weights, tmp_path / "old.safetensors", {"floragui": described})
+    model, _ = load_model(tmp_path / "old.safetensors")
+    assert not model.voting and not model.int8 and model.view.scale == 0.5
+    assert model.thresholds == {"shoot": pytest.approx(0.30378, abs=1e-5)}

@@ -10,7 +10,7 @@ from PIL import Image
 
 from floragui.core.errors import Cancelled, FloraError
 from floragui.project.folder import Project
-from floragui.project.predictions import current_run, runs
+from floragui.project.predictions import RunInfo, current_run, open_run, runs
 from floragui.workflows.detect import DetectOptions, detect
 from floragui.workflows.job import Progress
 from floragui.workflows.models import stored_run
@@ -138,3 +138,11 @@ def test_a_model_that_has_run_before_starts_without_torch(project):
     ]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
     assert "openvino" in imported and not {"torch", "PySide6"} & set(imported)
+
+
+def test_an_earlier_teas_predictions_stand_until_the_present_one_is_run(project):
+    earlier = open_run(project, RunInfo("tea", "tea", "other weights", "flora", ("shoot",), {"shoot": 0.3}))
+    assert stored_run(project, "tea").id == earlier.id
+    present = detect(project, DetectOptions("tea", photos=["p0.jpg"])).run
+    earlier.make_current()
+    assert stored_run(project, "tea").id == present.id != earlier.id
