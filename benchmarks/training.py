@@ -3,6 +3,7 @@
 compare [MINUTES [NAME...]]  each network for the same time, scored on the `val` split
 stock [EPOCHS]               stock YOLOv5n's seconds an epoch, scaled to its default 100 epochs
 camera PLOT AUGMENT          flora trained without one camera, and scored on all of that camera's tiles
+conditions [MODEL]           a model on the `val` tiles at other magnifications and in other light
 drawn [NAME...]              whether each architecture learns drawn buds and blooms: mechanics only
 """
 
@@ -12,19 +13,39 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
+
+import cv2
+import numpy as np
 
 from benchmarks.detection import peers
 from benchmarks.pasted_photos import copy_of_tea, paste_photos
+from floragui.analysis.metrics import evaluate_boxes
+from floragui.core.boxes import Boxes
+from floragui.core.parallel import in_threads
+from floragui.engine.devices import choose_device
+from floragui.engine.loading import open_detector
 from floragui.formats.model_file import read_description
+from floragui.formats.photos import encode_jpeg, read_photo
 from floragui.project.folder import Project
 from floragui.project.labels import read_labels
 from floragui.project.layout import read_layout
-from floragui.project.predictions import current_run
+from floragui.project.predictions import LOWEST_SCORE, current_run
+from floragui.workflows.models import model_path
 from floragui.workflows.train_options import ARCHITECTURES
 from tests.detectors import buds_and_blooms, floragui
 
 COMPARED = ("flora", "yolov5n", "yolov5s", "cr-yolov5s", "improved-yolov5")
+# Magnification, and the gains of red, green and blue.
+CONDITIONS = {
+    "None": (1, (1, 1, 1)),
+    **{f"Magnified ×{zoom}": (zoom, (1, 1, 1)) for zoom in (0.5, 0.7, 1.4, 2)},
+    "Values ×0.6": (1, (0.6, 0.6, 0.6)),
+    "Values ×1.3": (1, (1.3, 1.3, 1.3)),
+    "Red +15%, blue −15%": (1, (1.15, 1, 0.85)),
+    "Red −15%, blue +15%": (1, (0.85, 1, 1.15)),
+}
 
 
 def compare(work: Path, minutes: str = "5", *names: str) -> None:
@@ -78,6 +99,26 @@ def camera(work: Path, plot: str, augment: str) -> None:
     )
 
 
+def conditions(work: Path, model: str = "tea") -> None:
+    project = Project.open(copy_of_tea(work))
+    keys = [key for key, row in read_layout(project).rows.items() if row.split == "val"]
+    detector = open_detector(model_path(None, model), choose_device("cpu"))
+    truth = [read_labels(project, key).boxes for key in keys]
+    print("| Change | AP50 | Count error | Count bias |\n|---|---|---|---|")
+    for name, (zoom, gains) in CONDITIONS.items():
+
+        def detect(key: str, zoom: float = zoom, gains: tuple = gains) -> Boxes:
+            photo = cv2.transform(read_photo(project.photo_path(key)), np.diag(gains))
+            smoothing = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
+            (work / key).write_bytes(encode_jpeg(cv2.resize(photo, None, None, zoom, zoom, smoothing)))
+            found = detector.detect(work / key, "auto", LOWEST_SCORE)
+            return replace(found, xyxy=found.xyxy / zoom)
+
+        evaluation = evaluate_boxes(truth, list(in_threads(detect, keys)))
+        counted = evaluation.at(detector.description.thresholds)
+        print(f"| {name} | {evaluation.ap50:.3f} | {counted.count_mae:.1f} | {counted.count_bias:+.1f} |")
+
+
 def drawn(work: Path, *names: str) -> None:
     project = buds_and_blooms(work / "drawn", photos=60, side=128)
     print("| Network | Steps | AP50 |\n|---|---|---|")
@@ -101,7 +142,6 @@ def drawn(work: Path, *names: str) -> None:
 
 
 if __name__ == "__main__":
+    job = {one.__name__: one for one in (compare, stock, camera, conditions, drawn)}[sys.argv[1]]
     with tempfile.TemporaryDirectory() as temporary:
-        {"compare": compare, "stock": stock, "camera": camera, "drawn": drawn}[sys.argv[1]](
-            Path(temporary), *sys.argv[2:]
-        )
+        job(Path(temporary), *sys.argv[2:])
