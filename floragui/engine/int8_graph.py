@@ -8,6 +8,9 @@ from onnx import helper, numpy_helper
 
 from floragui.formats.model_file import Rounding
 
+# Processors without VNNI add pairs of products in 16 bits. With 127 those saturate, and counts fall by 2%.
+_LARGEST_WEIGHT = 80
+
 
 def in_int8(content: bytes, roundings: Mapping[str, Rounding]) -> bytes:
     """`roundings` are by layer name. Layers that it does not name stay in floats."""
@@ -46,5 +49,5 @@ def in_int8(content: bytes, roundings: Mapping[str, Rounding]) -> bytes:
 
 def round_weight(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Whole numbers, and the size of one for each output channel."""
-    steps = np.abs(weight).max((1, 2, 3), keepdims=True).clip(min=1e-8) / np.float32(127)
+    steps = np.abs(weight).max((1, 2, 3), keepdims=True).clip(min=1e-8) / np.float32(_LARGEST_WEIGHT)
     return (weight / steps).round().astype(np.int8), steps

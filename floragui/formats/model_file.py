@@ -54,7 +54,7 @@ class Description:
     view: View = field(default_factory=View)
     nms_iou: float = 0.45
     thresholds: dict[str, float] = field(default_factory=dict)  # the score at which a box counts
-    plan: dict[str, Any] | None = None  # the layers of a YOLOv5-style network
+    plan: dict[str, Any] | None = None  # the layers of a YOLOv5-style network, or flora's settings
     parameters: int | None = None
     gflops: float | None = None  # for one square input of `view.input_size`
     trained_on: tuple[str, ...] = ()  # photo fingerprints

@@ -1,6 +1,7 @@
 """The blocks of EfficientNetV2 (Tan and Le 2021)."""
 
 from torch import Tensor, nn
+from torch.nn.functional import avg_pool2d, interpolate
 
 from floragui.nets.blocks import Conv
 
@@ -8,12 +9,20 @@ from floragui.nets.blocks import Conv
 class SqueezeExcite(nn.Module):
     def __init__(self, channels: int, squeezed: int) -> None:
         super().__init__()
+        self.reach: int | None = None  # in pairs of cells to each side; None is the whole map
         self.gate = nn.Sequential(
             nn.Conv2d(channels, squeezed, 1), nn.SiLU(), nn.Conv2d(squeezed, channels, 1), nn.Sigmoid()
         )
 
     def forward(self, x: Tensor) -> Tensor:
-        return x * self.gate(x.mean((2, 3), keepdim=True))
+        if self.reach is None or self.training:  # A training crop is within reach anyway.
+            return x * self.gate(x.mean((2, 3), keepdim=True))
+        # The first layer is linear, so it may come before the averaging, which then has few channels.
+        means = self.gate[0](avg_pool2d(x, 2))
+        for rows, columns in ((self.reach, 0), (0, self.reach)):
+            window = (2 * rows + 1, 2 * columns + 1)
+            means = avg_pool2d(means, window, 1, (rows, columns), count_include_pad=False)
+        return x * interpolate(self.gate[1:](means), scale_factor=2.0)
 
 
 class _Branch(nn.Module):

@@ -11,11 +11,13 @@ from torch.nn.functional import interpolate
 
 from floragui.nets.blocks import Conv
 from floragui.nets.detector import Detector, cell_corners
-from floragui.nets.efficient_blocks import FusedMBConv, MBConv
+from floragui.nets.efficient_blocks import FusedMBConv, MBConv, SqueezeExcite
 from floragui.nets.flora_loss import flora_loss
 
 _CELL = 8
 _NECK = 64
+# Gates that averaged over the whole tile would make a count depend on how the photo was cut.
+FLORA_PLAN = {"gate_reach": 10}
 
 
 def _neck(inputs: int, kernel: int) -> Conv:
@@ -28,7 +30,7 @@ class Flora(Detector):
     mean: Tensor
     deviation: Tensor
 
-    def __init__(self, classes: int) -> None:
+    def __init__(self, classes: int, gate_reach: int | None = None) -> None:
         super().__init__()
         self.register_buffer("mean", torch.tensor([0.485, 0.456, 0.406]).view(3, 1, 1))
         self.register_buffer("deviation", torch.tensor([0.229, 0.224, 0.225]).view(3, 1, 1))
@@ -47,6 +49,8 @@ class Flora(Detector):
         for module in self.modules():
             if isinstance(module, nn.BatchNorm2d):
                 module.momentum = 0.1  # A run may be only a few hundred steps long.
+            elif isinstance(module, SqueezeExcite):
+                module.reach = gate_reach
 
     def freeze_stem(self) -> None:
         self.backbone[0].eval().requires_grad_(False)

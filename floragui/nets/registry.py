@@ -19,7 +19,10 @@ from floragui.nets.yolov5_checkpoint import read_checkpoint
 
 def build(architecture: str, classes: int, plan: Plan | None = None) -> Detector:
     if architecture == "flora":
-        return Flora(classes)
+        reach = (plan or {}).get("gate_reach")
+        if reach is not None and not (type(reach) is int and 0 < reach < 100):
+            raise ValueError("the reach of its gates is out of range")
+        return Flora(classes, reach)
     return YoloV5(plan or PLANS[architecture], classes)
 
 

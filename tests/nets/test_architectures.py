@@ -2,6 +2,7 @@ import pytest
 import torch
 
 from floragui.nets.anchor_head import assign
+from floragui.nets.flora import FLORA_PLAN
 from floragui.nets.overlap import complete_iou, generalised_iou
 from floragui.nets.registry import build, copy_matching, fused_parameters
 from floragui.workflows.train_options import ARCHITECTURES
@@ -111,3 +112,16 @@ def test_overlap_measures():
     a, b = torch.tensor([0.0, 0, 2, 2]), torch.tensor([1.0, 1, 3, 3])
     assert generalised_iou(a, b).item() == pytest.approx(1 / 7 - 2 / 9)
     assert complete_iou(a, b).item() == pytest.approx(1 / 7 - 2 / 18, abs=1e-6)
+
+
+def test_what_lies_far_away_changes_no_score_of_floras():
+    torch.manual_seed(0)
+    images = torch.rand(1, 3, 32, 4096).repeat(2, 1, 1, 1)
+    images[1, ..., 3000:] = 20
+
+    def change(plan):
+        with torch.no_grad():
+            (near,) = unsettled(build("flora", 1, plan)).maps(images)
+        return (near[0] - near[1])[..., :8].abs().max()
+
+    assert change(FLORA_PLAN) < change(None) / 100

@@ -32,18 +32,17 @@ def measure_rounding(network: Detector, batches: Sequence[Tensor]) -> dict[str, 
 def _mean_by_layer(
     fused: Detector, batches: Sequence[Tensor], measure: Callable[[str, nn.Conv2d, Tensor, Tensor], Tensor]
 ) -> dict[str, list[float]]:
-    """The first layer, the head and gates on whole maps stay in floats: they cost little and matter much."""
+    """The first layer, the head and the gates stay in floats: they cost little and matter much."""
     seen: dict[str, list[Tensor]] = defaultdict(list)
 
     def note(name: str, conv: nn.Conv2d, inputs: tuple[Tensor], output: Tensor) -> None:
-        if min(inputs[0].shape[2:]) > 1:
-            seen[name].append(measure(name, conv, inputs[0], output))
+        seen[name].append(measure(name, conv, inputs[0], output))
 
     convs = [(name, module) for name, module in fused.named_modules() if isinstance(module, nn.Conv2d)]
     hooks = [
         conv.register_forward_hook(partial(note, name))
         for name, conv in convs[1:]
-        if not f"{name}.".startswith(f"{fused.head_name}.")
+        if not f"{name}.".startswith(f"{fused.head_name}.") and ".gate." not in name
     ]
     for images in batches:
         fused.maps(images)

@@ -11,7 +11,7 @@ from floragui.engine.training.anchors import fit_anchors
 from floragui.formats.model_file import Description
 from floragui.nets.backbone_weights import load_imagenet_backbone
 from floragui.nets.detector import Detector
-from floragui.nets.flora import Flora
+from floragui.nets.flora import FLORA_PLAN, Flora
 from floragui.nets.plans import PLANS
 from floragui.nets.registry import build, copy_matching, load_model
 from floragui.nets.yolov5 import YoloV5
@@ -57,6 +57,7 @@ def make_start(
     else:
         architecture = architecture or "flora"
         plan = PLANS.get(architecture)
+    plan = FLORA_PLAN if architecture == "flora" else plan
     network = build(architecture, len(labels), plan)
 
     pretrained: frozenset[str] = frozenset()
