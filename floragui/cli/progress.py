@@ -5,13 +5,14 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 import click
 
-from floragui.core.errors import Cancelled, FloraError
+from floragui.core.errors import Cancelled, FloraError, Problem
 from floragui.workflows.job import Progress
 
 if TYPE_CHECKING:
@@ -52,6 +53,11 @@ class _Bar(_Stoppable):
     def event(self, name: str, **details: object) -> None:
         if "message" in details:
             self._bar.console.print(details["message"], markup=False, highlight=False, soft_wrap=True)
+
+
+def report_result(progress: Progress, problems: Sequence[Problem], **facts: object) -> None:
+    """The event with which a worker ends a job."""
+    progress.event("result", **facts, problems=[asdict(problem) for problem in problems])
 
 
 class JsonLines(_Stoppable):

@@ -23,7 +23,7 @@ def command(
 ) -> None:
     """Make a quicker, int8 copy of a model, checked on the project's labels."""
     from floragui.cli.output import finish
-    from floragui.cli.progress import reporting
+    from floragui.cli.progress import report_result, reporting
     from floragui.project.folder import Project
     from floragui.workflows.calibrate import calibrate
 
@@ -32,6 +32,6 @@ def command(
     trial = result.trial
     summary = {"model": str(result.path), "fp32": asdict(trial.floats), "int8": asdict(trial.int8)}
     if progress_style == "json":
-        progress.event("result", **summary, problems=[asdict(problem) for problem in result.problems])
+        report_result(progress, result.problems, **summary)
     else:
         finish(summary if as_json else f"Wrote {result.path}. {trial.summary}", result.problems)

@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +46,7 @@ def command(
 ) -> None:
     """Pre-annotate photos. Stores predictions; never touches a label file."""
     from floragui.cli.output import finish, finish_with_boxes
-    from floragui.cli.progress import reporting
+    from floragui.cli.progress import report_result, reporting
     from floragui.project.folder import Project
     from floragui.workflows.detect import DetectOptions, detect
 
@@ -55,7 +54,7 @@ def command(
     with reporting(progress_style) as progress:
         result = detect(Project.open(folder, labels), options, progress)
     if progress_style == "json":
-        progress.event("result", problems=[asdict(problem) for problem in result.problems])
+        report_result(progress, result.problems)
         return
 
     run = result.run

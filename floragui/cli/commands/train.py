@@ -1,5 +1,4 @@
 import time
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +61,7 @@ def command(folder: Path, labels: Path | None, as_json: bool, progress_style: st
     """Train a detector on the photos that a person has labelled or reviewed."""
     started = time.monotonic()
     from floragui.cli.output import finish
-    from floragui.cli.progress import reporting
+    from floragui.cli.progress import report_result, reporting
     from floragui.project.folder import Project
     from floragui.workflows.train import train
 
@@ -77,7 +76,7 @@ def command(folder: Path, labels: Path | None, as_json: bool, progress_style: st
         **model.scores,
     }
     if progress_style == "json":
-        progress.event("result", **summary, problems=[asdict(problem) for problem in result.problems])
+        report_result(progress, result.problems, **summary)
         return
     text = (
         f"Wrote {options.out}: AP50 {model.scores['ap50']:.3f} and a count error of "

@@ -1,6 +1,5 @@
 import json
 import sys
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -14,7 +13,7 @@ from floragui.core.errors import FloraError
 @labels_option
 def command(folder: Path, labels: Path | None) -> None:
     """Keep a model loaded for the window: one JSON request a line in, events out."""
-    from floragui.cli.progress import JsonLines
+    from floragui.cli.progress import JsonLines, report_result
     from floragui.project.folder import Project
     from floragui.workflows.detect import DetectOptions, detect
 
@@ -25,6 +24,6 @@ def command(folder: Path, labels: Path | None) -> None:
             if not set(options.photos or ()) <= set(project.photos):
                 project = Project.open(folder, labels)
             result = detect(project, options, progress)
-            progress.event("result", problems=[asdict(problem) for problem in result.problems])
+            report_result(progress, result.problems)
         except (FloraError, OSError) as error:
             progress.event("error", message=str(error))
