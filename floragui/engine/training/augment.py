@@ -31,11 +31,6 @@ def make_batch(
     # Crowded photos hold more to learn, but empty ones must still be seen.
     weights = np.array([len(example.boxes) + 3 for example in examples]) ** 0.6
     shares = weights / weights.sum()
-
-    def piece(width: int, height: int) -> tuple[np.ndarray, np.ndarray]:
-        crop, rows = _crop(examples[random.choice(len(examples), p=shares)], width, height, variety, random)
-        return _other_camera(crop, variety.strength, random), rows
-
     images, targets = np.empty((count, side, side, 3), np.uint8), []
     for image in images:
         cells = [(0, 0, side, side)]
@@ -44,7 +39,9 @@ def make_batch(
             cells = [(0, 0, x, y), (x, 0, side, y), (0, y, x, side), (x, y, side, side)]
         parts = []
         for left, top, right, bottom in cells:
-            image[top:bottom, left:right], rows = piece(right - left, bottom - top)
+            example = examples[random.choice(len(examples), p=shares)]
+            crop, rows = _crop(example, right - left, bottom - top, variety, random)
+            image[top:bottom, left:right] = _other_camera(crop, variety.strength, random)
             parts.append(rows + np.array([left, top, left, top, 0, 0]))
         targets.append(np.vstack(parts).astype(np.float32))
     return images, targets

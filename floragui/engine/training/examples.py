@@ -63,14 +63,14 @@ class Pool:
         self.examples: list[Example] = []
         self.problems: list[Problem] = []
         self._waiting = [photos[index] for index in np.random.default_rng(0).permutation(len(photos))]
-        self._held = tried = 0
+        held = tried = 0
         for _, loading in in_parallel(self._load, self._waiting):
             tried += 1
             if example := loading.result():
                 self.examples.append(example)
-                self._held += example.image.nbytes
+                held += example.image.nbytes
             on_photo()
-            if self._held >= min(most_bytes, _BYTES_AT_THE_START):
+            if held >= min(most_bytes, _BYTES_AT_THE_START):
                 break
         del self._waiting[:tried]
         if not self.examples:
@@ -79,9 +79,9 @@ class Pool:
 
     def rotate(self) -> None:
         if self._waiting and (example := self._load(self._waiting.pop(0))):
-            leaving = self.examples[:1] if self._held >= self._most_bytes else []
+            is_full = sum(one.image.nbytes for one in self.examples) >= self._most_bytes
+            leaving = self.examples[:1] if is_full else []
             self._waiting += [one.photo for one in leaving]
-            self._held += example.image.nbytes - sum(one.image.nbytes for one in leaving)
             # A new list, since other threads may be drawing from the old one.
             self.examples = [*self.examples[len(leaving) :], example]
 
