@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication
 
 from floragui import assets
 from floragui.__main__ import main
-from floragui.formats.photos import encode_jpeg
-from floragui.gui.icons import icon
-from floragui.gui.window import MainWindow
+from floragui.formats.photos.decode import encode_jpeg
+from floragui.gui.app.window import MainWindow
+from floragui.gui.widgets.icons import icon
 from floragui.settings import store_setting
 from floragui.workflows.demo.canopy import draw_canopy
 from floragui.workflows.demo.trial import draw_trial

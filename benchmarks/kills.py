@@ -20,15 +20,15 @@ from pathlib import Path
 import numpy as np
 
 from floragui.core.boxes import Boxes
-from floragui.formats import createml, voc, yolo
-from floragui.formats.atomic import UNFINISHED_PREFIX
-from floragui.formats.photos import encode_jpeg
-from floragui.project import edits
-from floragui.project.folder import Project
-from floragui.project.history import earlier_versions
-from floragui.project.label_index import all_labels
-from floragui.project.snapshot import Snapshot
-from floragui.workflows.edit import Editor
+from floragui.formats.files import UNFINISHED_PREFIX
+from floragui.formats.labels import createml, voc, yolo
+from floragui.formats.photos.decode import encode_jpeg
+from floragui.project.editing import edits
+from floragui.project.editing.editor import Editor
+from floragui.project.editing.snapshot import Snapshot
+from floragui.project.labels.history import earlier_versions
+from floragui.project.labels.index import all_labels
+from floragui.project.project import Project
 
 SIZE = (640, 480)
 CLASSES = ["bud", "bloom"]

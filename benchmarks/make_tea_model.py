@@ -15,9 +15,9 @@ from benchmarks.pasted_photos import copy_of_tea
 from floragui.assets import MODELS
 from floragui.core.boxes import Boxes, areas, clip
 from floragui.core.frame import Frame
-from floragui.formats.photos import encode_jpeg
-from floragui.project.folder import Project
-from floragui.project.saving import save_labels
+from floragui.formats.photos.decode import encode_jpeg
+from floragui.project.labels.save import save_labels
+from floragui.project.project import Project
 from floragui.workflows.demo.canopy import SHOOT, draw_canopy
 
 LICENCE = (

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from floragui.core.boxes import Boxes, areas, clip
-from floragui.formats.photos import read_photo
-from floragui.project.folder import Project
-from floragui.project.labels import read_labels
+from floragui.formats.photos.decode import read_photo
+from floragui.project.labels.read import read_labels
+from floragui.project.project import Project
 
 WIDTH, HEIGHT, SIDE = 3648, 2736, 1280
 

@@ -26,14 +26,14 @@ from floragui.core.boxes import Boxes
 from floragui.core.parallel import in_threads
 from floragui.engine.devices import choose_device
 from floragui.engine.loading import open_detector
-from floragui.formats.model_file import read_description
-from floragui.formats.photos import encode_jpeg, read_photo
-from floragui.project.folder import Project
-from floragui.project.labels import read_labels
-from floragui.project.layout import read_layout
-from floragui.project.predictions import LOWEST_SCORE, current_run
+from floragui.formats.models.metadata import read_description
+from floragui.formats.photos.decode import encode_jpeg, read_photo
+from floragui.project.labels.read import read_labels
+from floragui.project.project import Project
+from floragui.project.runs.store import LOWEST_SCORE, current_run
+from floragui.project.trial.layout import read_layout
 from floragui.workflows.models import model_path
-from floragui.workflows.train_options import ARCHITECTURES
+from floragui.workflows.training.options import ARCHITECTURES
 from tests.detectors import buds_and_blooms, floragui
 
 COMPARED = ("flora", "yolov5n", "yolov5s", "cr-yolov5s", "improved-yolov5")

@@ -6,7 +6,7 @@ from floragui.cli.main import run
 
 
 def _open_window(photos: Path | None, class_file: Path | None, labels: Path | None) -> None:
-    from floragui.gui.launch import open_window
+    from floragui.gui.app.launch import open_window
 
     open_window(photos, class_file, labels)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from floragui.core.errors import FloraError
-from floragui.formats.atomic import write_atomically
+from floragui.formats.files import write_atomically
 from floragui.user_folders import data_folder
 
 _Value = TypeVar("_Value")

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 from floragui.core.errors import FloraError
-from floragui.gui.qt_libraries import require_qt_libraries
+from floragui.gui.app.qt_libraries import require_qt_libraries
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)

@@ -10,8 +10,8 @@ from onnx import TensorProto, helper, numpy_helper
 from PIL import Image, ImageDraw
 
 from floragui.core.boxes import Boxes
-from floragui.project.folder import Project
-from floragui.project.saving import save_labels
+from floragui.project.labels.save import save_labels
+from floragui.project.project import Project
 
 
 def floragui(*arguments, status=0, **options):

@@ -6,9 +6,9 @@ from html import escape
 import numpy as np
 
 from floragui.core.boxes import Boxes
-from floragui.formats.photos import encode_jpeg
-from floragui.project.folder import Project
-from floragui.project.predictions import RunInfo, Stamp, open_run
+from floragui.formats.photos.decode import encode_jpeg
+from floragui.project.project import Project
+from floragui.project.runs.store import RunInfo, Stamp, open_run
 
 SIZE = (1200, 800)
 

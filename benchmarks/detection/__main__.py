@@ -26,9 +26,9 @@ from floragui.core.tiles import View, plan_tiles
 from floragui.engine.detect import read_resized
 from floragui.engine.devices import choose_device
 from floragui.engine.loading import open_detector
-from floragui.project.folder import Project
-from floragui.project.predictions import LOWEST_SCORE, current_run
-from floragui.workflows.calibrate import calibrate
+from floragui.project.project import Project
+from floragui.project.runs.store import LOWEST_SCORE, current_run
+from floragui.workflows.training.calibrate import calibrate
 
 
 @dataclass

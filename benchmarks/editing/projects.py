@@ -8,8 +8,8 @@ import numpy as np
 from benchmarks.editing.script import EMPTY_SPOT, LONE_BOX
 from benchmarks.links import write_numbered
 from floragui.core.boxes import Boxes, iou
-from floragui.formats import voc
-from floragui.formats.photos import encode_jpeg
+from floragui.formats.labels import voc
+from floragui.formats.photos.decode import encode_jpeg
 from floragui.workflows.demo.canopy import draw_canopy
 
 HOME = Path(tempfile.gettempdir()) / "floragui-benchmark-editing"

@@ -10,10 +10,10 @@ import numpy as np
 
 from benchmarks.links import write_numbered
 from floragui.core.boxes import Boxes
-from floragui.formats import voc
-from floragui.formats.photos import encode_jpeg
-from floragui.project.folder import Project
-from floragui.project.predictions import RunInfo, Stamp, open_run
+from floragui.formats.labels import voc
+from floragui.formats.photos.decode import encode_jpeg
+from floragui.project.project import Project
+from floragui.project.runs.store import RunInfo, Stamp, open_run
 from floragui.workflows.demo.canopy import draw_canopy
 
 HOME = Path(tempfile.gettempdir()) / "floragui-benchmark-scale"

@@ -13,9 +13,9 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QTabBar, QWidget
 
-from floragui.gui.exchange import ExportDialog
-from floragui.gui.window import MainWindow
-from floragui.workflows.report import write_report
+from floragui.gui.app.exchange import ExportDialog
+from floragui.gui.app.window import MainWindow
+from floragui.reports.html_report import write_report
 
 _LONGEST_WAIT_SECONDS = 600
 

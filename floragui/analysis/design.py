@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from floragui.project.layout import Row
-from floragui.project.listing import natural_order
+from floragui.project.discovery.listing import natural_order
+from floragui.project.trial.layout import Row
 
 
 class Visit(NamedTuple):

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import click
 
 from floragui.core.errors import Cancelled, FloraError, Problem
-from floragui.workflows.job import Progress
+from floragui.core.progress import Progress
 
 if TYPE_CHECKING:
     from rich.progress import Progress as RichProgress

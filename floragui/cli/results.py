@@ -10,9 +10,9 @@ import click
 from floragui.cli.options import labels_option, project_argument
 
 if TYPE_CHECKING:
-    from floragui.workflows.count import Counts
-    from floragui.workflows.job import Progress
-    from floragui.workflows.table import Table
+    from floragui.core.progress import Progress
+    from floragui.reports.table import Table
+    from floragui.workflows.results.count import Counts
 
 
 def _pairs(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -52,8 +52,8 @@ def counting(command: Callable[..., None]) -> Callable[..., None]:
     @labels_option
     @wraps(command)
     def with_counts(folder: Path, labels: Path | None, **given: Any) -> None:
-        from floragui.project.folder import Project
-        from floragui.workflows.count import CountOptions, count
+        from floragui.project.project import Project
+        from floragui.workflows.results.count import CountOptions, count
 
         options = CountOptions(*map(given.pop, ("model", "area_m2", "dates", "class_map")))
         command(lambda progress: count(Project.open(folder, labels), options, progress), **given)

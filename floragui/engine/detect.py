@@ -15,9 +15,9 @@ from floragui.core.nms import LEAST_VOTE, distinct, voted
 from floragui.core.seams import merge_tiles
 from floragui.core.tiles import TileGrid, plan_tiles
 from floragui.engine.outputs import Layout, read_boxes
-from floragui.formats.bad_file import BadFile
-from floragui.formats.model_file import Description
-from floragui.formats.photos import photo_size, read_photo
+from floragui.formats.files import BadFile
+from floragui.formats.models.metadata import Description
+from floragui.formats.photos.decode import photo_size, read_photo
 
 _TILES_AT_ONCE = 16
 

@@ -6,7 +6,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from floragui.formats.model_file import Rounding
+from floragui.formats.models.metadata import Rounding
 
 # Processors without VNNI add pairs of products in 16 bits. With 127 those saturate, and counts fall by 2%.
 _LARGEST_WEIGHT = 80

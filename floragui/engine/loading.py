@@ -12,10 +12,10 @@ from floragui.engine.detect import PhotoDetector
 from floragui.engine.devices import Device
 from floragui.engine.openvino_runtime import OpenVinoRuntime
 from floragui.engine.outputs import Layout, recognise
-from floragui.formats.atomic import write_atomically
-from floragui.formats.fingerprint import file_hash
-from floragui.formats.model_file import METADATA_KEY, BadModel, Description, class_names, is_onnx
-from floragui.formats.onnx_file import OnnxFile, read_onnx
+from floragui.formats.files import write_atomically
+from floragui.formats.models.metadata import METADATA_KEY, BadModel, Description, class_names, is_onnx
+from floragui.formats.models.onnx_file import OnnxFile, read_onnx
+from floragui.formats.photos.fingerprint import file_hash
 from floragui.user_folders import cache_folder
 
 

@@ -12,8 +12,8 @@ import numpy as np
 
 from floragui.core.parallel import cpu_cores
 from floragui.engine.int8_graph import in_int8
-from floragui.formats.model_file import BadModel, Rounding
-from floragui.formats.onnx_file import OnnxFile
+from floragui.formats.models.metadata import BadModel, Rounding
+from floragui.formats.models.onnx_file import OnnxFile
 
 # OpenVINO's bindings set themselves up on first use, and deadlock if two threads get there together.
 _BINDINGS = threading.Lock()

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from floragui.gui import theme
-from floragui.project.folder import Project
-from floragui.project.predictions import Run, current_run
-from floragui.workflows.edit import Editor
+from floragui.gui.widgets import theme
+from floragui.project.editing.editor import Editor
+from floragui.project.project import Project
+from floragui.project.runs.store import Run, current_run
 
 
 class Workspace(QObject):

@@ -6,7 +6,7 @@ import warnings
 import onnx
 import torch
 
-from floragui.formats.model_file import METADATA_KEY, Description
+from floragui.formats.models.metadata import METADATA_KEY, Description
 from floragui.nets.detector import Detector
 
 

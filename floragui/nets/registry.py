@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 
 from floragui.core.limits import MAX_MODEL_BYTES
-from floragui.formats.atomic import write_atomically
-from floragui.formats.model_file import METADATA_KEY, BadModel, Description, read_description
+from floragui.formats.files import write_atomically
+from floragui.formats.models.metadata import METADATA_KEY, BadModel, Description, read_description
 from floragui.nets.detector import Detector
 from floragui.nets.flora import Flora
 from floragui.nets.plans import PLANS

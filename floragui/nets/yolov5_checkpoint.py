@@ -16,7 +16,7 @@ from torch import Tensor
 
 from floragui.core.limits import MAX_MODEL_BYTES
 from floragui.core.tiles import View
-from floragui.formats.model_file import BadModel, Description, class_names
+from floragui.formats.models.metadata import BadModel, Description, class_names
 from floragui.nets.plans import PLANS
 
 _ALLOWED = {

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
-from floragui.formats.fingerprint import photo_fingerprint
-from floragui.project.cache import Cache, Entry, stamp_of
-from floragui.project.folder import Project
+from floragui.formats.photos.fingerprint import photo_fingerprint
+from floragui.project.project import Project
+from floragui.project.storage.cache import Cache, Entry, stamp_of
 
 
 class Fingerprints:

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from functools import partial
 
 from floragui.core.errors import Problem
-from floragui.core.words import translate
-from floragui.formats.bad_file import BadFile
-from floragui.project.balance import ClassFigures, class_figures
-from floragui.project.class_lists import BadClassList
-from floragui.project.fixes import Fix, repeated_rows, size_fixes
-from floragui.project.folder import Project
-from floragui.project.label_index import each_labelled, problem_of
-from floragui.project.labels import Flaw, Labels
-from floragui.project.layout import Row, read_layout
-from floragui.project.origins import with_origins
-from floragui.project.photo_index import WholePhotos
-from floragui.project.spellings import misspelt, usual_spellings
-from floragui.workflows.job import SILENT, Progress
+from floragui.core.progress import SILENT, Progress
+from floragui.core.translation import translate
+from floragui.formats.files import BadFile
+from floragui.project.discovery.class_lists import BadClassList
+from floragui.project.labels.balance import ClassFigures, class_figures
+from floragui.project.labels.fixes import Fix, repeated_rows, size_fixes
+from floragui.project.labels.index import each_labelled, problem_of
+from floragui.project.labels.read import Flaw, Labels
+from floragui.project.labels.spellings import misspelt, usual_spellings
+from floragui.project.photos import WholePhotos
+from floragui.project.project import Project
+from floragui.project.trial.layout import Row, read_layout
+from floragui.project.trial.origins import with_origins
 
 _FIXES: dict[Flaw, tuple[Fix, ...]] = {Flaw.CORNERS: (Fix.TIDY,), Flaw.ENTRIES: (Fix.DROP_ENTRIES,)}
 

@@ -9,17 +9,17 @@ from pathlib import Path
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
 from floragui.core.parallel import in_parallel
+from floragui.core.progress import SILENT, Progress
 from floragui.core.tiles import check_tiling
 from floragui.engine.detect import PhotoDetector
 from floragui.engine.devices import Device, choose_device
 from floragui.engine.loading import open_detector
-from floragui.formats.bad_file import BadFile
-from floragui.formats.fingerprint import file_hash
-from floragui.formats.model_file import is_onnx
-from floragui.project.folder import Project
-from floragui.project.photo_index import WholePhotos
-from floragui.project.predictions import LOWEST_SCORE, Run, RunInfo, Stamp, open_run
-from floragui.workflows.job import SILENT, Progress
+from floragui.formats.files import BadFile
+from floragui.formats.models.metadata import is_onnx
+from floragui.formats.photos.fingerprint import file_hash
+from floragui.project.photos import WholePhotos
+from floragui.project.project import Project
+from floragui.project.runs.store import LOWEST_SCORE, Run, RunInfo, Stamp, open_run
 from floragui.workflows.models import model_path, model_ref
 
 # Each save waits for the disk, so photos are saved in groups. A crash loses at most this much work.

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from floragui.assets import MODELS
 from floragui.core.errors import FloraError
-from floragui.formats.fingerprint import file_hash
-from floragui.formats.model_file import BadModel, Description, check_model_file, read_description
-from floragui.project.folder import Project
-from floragui.project.predictions import Run, current_run, runs
+from floragui.formats.models.metadata import BadModel, Description, check_model_file, read_description
+from floragui.formats.photos.fingerprint import file_hash
+from floragui.project.project import Project
+from floragui.project.runs.store import Run, current_run, runs
 
 DEFAULT_MODEL = "tea"
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from floragui.core.errors import FloraError, Problem
-from floragui.project.fixes import Applied, Fix, apply_fix
-from floragui.project.folder import Project
+from floragui.core.progress import SILENT, Progress
+from floragui.project.labels.fixes import Applied, Fix, apply_fix
+from floragui.project.project import Project
 from floragui.workflows.check import CheckResult, Finding
-from floragui.workflows.job import SILENT, Progress
 
 
 @dataclass

@@ -4,7 +4,7 @@ import pytest
 
 from floragui.analysis.frame_finder import find_frame
 from floragui.core.frame import Frame
-from floragui.formats.photos import read_photo
+from floragui.formats.photos.decode import read_photo
 from floragui.workflows.demo.canopy import draw_canopy
 
 UPRIGHT = [(160, 50), (750, 60), (775, 630), (140, 620)]

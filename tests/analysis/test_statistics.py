@@ -9,7 +9,7 @@ from floragui.analysis.density import densities, shares, yield_kg
 from floragui.analysis.design import Design
 from floragui.analysis.treatments import compare_treatments
 from floragui.analysis.tukey import critical_range
-from floragui.project.layout import Row
+from floragui.project.trial.layout import Row
 
 # Plant, source photo, area and count of each file.
 FILES = [

@@ -14,12 +14,12 @@ from floragui.cli.main import cli
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.core.frame import Frame
-from floragui.formats.fingerprint import photo_fingerprint
-from floragui.formats.photos import read_photo
-from floragui.project.folder import Project
-from floragui.project.frames import set_frame
-from floragui.project.review import Review, store_review
-from floragui.project.study import Settings, store_settings
+from floragui.formats.photos.decode import read_photo
+from floragui.formats.photos.fingerprint import photo_fingerprint
+from floragui.project.editing.review import Review, store_review
+from floragui.project.project import Project
+from floragui.project.trial.frames import set_frame
+from floragui.project.trial.settings import Settings, store_settings
 from tests.trials import block_trial, grid_boxes, label, make_trial, predict
 
 HOSTILE = "=1+1 <script>茶芽</script>"

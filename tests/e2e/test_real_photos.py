@@ -11,8 +11,8 @@ from floragui.core.parallel import in_parallel
 from floragui.core.tiles import plan_tiles
 from floragui.engine.devices import choose_device
 from floragui.engine.loading import open_detector
-from floragui.formats.fingerprint import photo_fingerprint
-from floragui.formats.model_file import read_description
+from floragui.formats.models.metadata import read_description
+from floragui.formats.photos.fingerprint import photo_fingerprint
 from tests.detectors import floragui
 
 

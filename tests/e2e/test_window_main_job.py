@@ -6,10 +6,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMessageBox
 
 from floragui.core.boxes import iou
-from floragui.formats.photos import encode_jpeg
-from floragui.project.folder import Project
-from floragui.project.labels import read_labels
-from floragui.project.predictions import current_run
+from floragui.formats.photos.decode import encode_jpeg
+from floragui.project.labels.read import read_labels
+from floragui.project.project import Project
+from floragui.project.runs.store import current_run
 from floragui.user_folders import data_folder
 from floragui.workflows.demo.canopy import draw_canopy
 from floragui.workflows.demo.trial import draw_trial

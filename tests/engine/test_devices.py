@@ -8,11 +8,11 @@ from floragui.core.errors import FloraError
 from floragui.engine.devices import choose_device
 from floragui.engine.loading import open_detector
 from floragui.engine.torch_runtime import TorchRuntime
-from floragui.formats.photos import encode_jpeg
+from floragui.formats.photos.decode import encode_jpeg
 from floragui.nets.flora import Flora
 from floragui.workflows.demo.canopy import draw_canopy
-from floragui.workflows.train import train
-from floragui.workflows.train_options import TrainOptions
+from floragui.workflows.training.options import TrainOptions
+from floragui.workflows.training.train import train
 from tests.detectors import buds_and_blooms
 
 GPUS = [

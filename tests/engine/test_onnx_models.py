@@ -6,7 +6,7 @@ from PIL import Image
 from floragui.core.errors import FloraError
 from floragui.engine.devices import choose_device
 from floragui.engine.loading import export_onnx, open_detector
-from floragui.formats.model_file import Description
+from floragui.formats.models.metadata import Description
 from floragui.nets.plans import PLANS
 from floragui.nets.registry import build, save_model
 from tests.detectors import constant_onnx, three_box_model, with_outside_weights

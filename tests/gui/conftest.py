@@ -1,9 +1,9 @@
 import pytest
 
-from floragui.gui.jobs import stop_all_jobs
-from floragui.gui.window import MainWindow
+from floragui.gui.app.window import MainWindow
+from floragui.gui.background.jobs import stop_all_jobs
 from floragui.gui.workspace import Workspace
-from floragui.project.folder import Project
+from floragui.project.project import Project
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from floragui.nets.anchor_head import assign
 from floragui.nets.flora import FLORA_PLAN
 from floragui.nets.overlap import complete_iou, generalised_iou
 from floragui.nets.registry import build, copy_matching, fused_parameters
-from floragui.workflows.train_options import ARCHITECTURES
+from floragui.workflows.training.options import ARCHITECTURES
 
 PARAMETERS = {
     "flora": 1_090_737,

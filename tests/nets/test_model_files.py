@@ -13,7 +13,7 @@ import torch
 
 from floragui.core.errors import FloraError
 from floragui.core.tiles import View
-from floragui.formats.model_file import Description, read_description
+from floragui.formats.models.metadata import Description, read_description
 from floragui.nets.plans import PLANS
 from floragui.nets.registry import build, load_model, save_model
 

@@ -9,19 +9,19 @@ from pathlib import Path
 
 import pytest
 
-from floragui.formats.fingerprint import photo_fingerprint
-from floragui.project.classes import ClassList
-from floragui.project.folder import Project
-from floragui.project.frames import frame_of
-from floragui.project.history import earlier_versions
-from floragui.project.overview import Status
-from floragui.project.predictions import current_run
-from floragui.project.review import review_of, suggested_by
-from floragui.project.saving import read_version
-from floragui.project.study import Settings, read_settings
-from floragui.workflows.audit import standing_audits
-from floragui.workflows.count import CountOptions, count
-from floragui.workflows.edit import Editor
+from floragui.formats.photos.fingerprint import photo_fingerprint
+from floragui.project.editing.editor import Editor
+from floragui.project.editing.overview import Status
+from floragui.project.editing.review import review_of, suggested_by
+from floragui.project.labels.classes import ClassList
+from floragui.project.labels.history import earlier_versions
+from floragui.project.labels.save import read_version
+from floragui.project.project import Project
+from floragui.project.runs.store import current_run
+from floragui.project.trial.frames import frame_of
+from floragui.project.trial.settings import Settings, read_settings
+from floragui.workflows.results.audit import standing_audits
+from floragui.workflows.results.count import CountOptions, count
 
 MODEL_HASH = "0123456789abcdef0123"
 

@@ -1,8 +1,8 @@
 import pytest
 
 from floragui.cli.commands.check import FIXES
-from floragui.project.fixes import Fix
-from floragui.project.folder import Project
+from floragui.project.labels.fixes import Fix
+from floragui.project.project import Project
 from floragui.workflows.check import check
 from floragui.workflows.repair import repair, undo_repair
 from tests.label_files import (

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from floragui.core.errors import Cancelled, FloraError
-from floragui.project.frames import all_frames
-from floragui.project.label_index import all_labels
-from floragui.project.layout import read_layout
-from floragui.project.study import read_settings
+from floragui.core.progress import Progress
+from floragui.project.labels.index import all_labels
+from floragui.project.trial.frames import all_frames
+from floragui.project.trial.layout import read_layout
+from floragui.project.trial.settings import read_settings
 from floragui.workflows.demo.canopy import draw_canopy
 from floragui.workflows.demo.trial import draw_trial
-from floragui.workflows.job import Progress
 
 SCALE = 0.125
 

@@ -9,10 +9,10 @@ import pytest
 from PIL import Image
 
 from floragui.core.errors import Cancelled, FloraError
-from floragui.project.folder import Project
-from floragui.project.predictions import RunInfo, current_run, open_run, runs
+from floragui.core.progress import Progress
+from floragui.project.project import Project
+from floragui.project.runs.store import RunInfo, current_run, open_run, runs
 from floragui.workflows.detect import DetectOptions, detect
-from floragui.workflows.job import Progress
 from floragui.workflows.models import stored_run
 from tests.detectors import buds_and_blooms, floragui, three_box_model
 

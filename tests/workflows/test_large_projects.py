@@ -8,18 +8,20 @@ import pytest
 
 from floragui.core.boxes import Boxes
 from floragui.core.frame import Frame
-from floragui.project import fingerprints, photo_index, predictions
-from floragui.project.folder import Project
-from floragui.project.frames import set_frame
-from floragui.project.label_index import all_labels
-from floragui.project.overview import Summary, all_summaries, standing_boxes
-from floragui.project.predictions import current_run
-from floragui.project.review import Review, store_review
-from floragui.project.study import store_class_map
-from floragui.workflows.count import CountOptions, count
+from floragui.core.progress import SILENT
+from floragui.project import fingerprints
+from floragui.project import photos as photo_index
+from floragui.project.editing.overview import Summary, all_summaries, standing_boxes
+from floragui.project.editing.review import Review, store_review
+from floragui.project.labels.index import all_labels
+from floragui.project.project import Project
+from floragui.project.runs import store as predictions
+from floragui.project.runs.store import current_run
+from floragui.project.trial.frames import set_frame
+from floragui.project.trial.settings import store_class_map
+from floragui.workflows.annotate.gallery import gather_boxes
 from floragui.workflows.detect import DetectOptions, detect
-from floragui.workflows.gallery import gather_boxes
-from floragui.workflows.job import SILENT
+from floragui.workflows.results.count import CountOptions, count
 from tests.detectors import buds_and_blooms, three_box_model
 from tests.label_files import age
 from tests.trials import grid_boxes, label, make_trial, predict

@@ -38,9 +38,9 @@ def command(
     from floragui.cli.output import finish
     from floragui.cli.progress import reporting
     from floragui.core.errors import FloraError
-    from floragui.workflows.audit import Audit, DrawOptions, current_draw, draw_sample
-    from floragui.workflows.audit_views import audit_table, draw_wording, forecast_wording, outcome_wording
-    from floragui.workflows.table import stacked
+    from floragui.reports.audit_views import audit_table, draw_wording, forecast_wording, outcome_wording
+    from floragui.reports.table import stacked
+    from floragui.workflows.results.audit import Audit, DrawOptions, current_draw, draw_sample
 
     if not draw_anew and (within != "study" or date or seed is not None):
         raise FloraError("--within, --date and --seed say how to draw a sample, so they need --draw.")

@@ -24,8 +24,8 @@ def command(
     """Make a quicker, int8 copy of a model, checked on the project's labels."""
     from floragui.cli.output import finish
     from floragui.cli.progress import report_result, reporting
-    from floragui.project.folder import Project
-    from floragui.workflows.calibrate import calibrate
+    from floragui.project.project import Project
+    from floragui.workflows.training.calibrate import calibrate
 
     with reporting(progress_style) as progress:
         result = calibrate(Project.open(folder, labels), model, out, progress)

@@ -40,8 +40,8 @@ def command(folder: Path, quick: bool, fixes: tuple[str, ...], labels: Path | No
     """Read every photo and label file, and list the problems."""
     from floragui.cli.output import finish, finish_with_boxes
     from floragui.cli.progress import reporting
-    from floragui.project.fixes import Fix
-    from floragui.project.folder import Project
+    from floragui.project.labels.fixes import Fix
+    from floragui.project.project import Project
     from floragui.workflows.check import check
     from floragui.workflows.repair import repair
 

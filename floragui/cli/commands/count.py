@@ -8,7 +8,7 @@ from floragui.cli.options import json_option
 from floragui.cli.results import LoadCounts, counting, table_as_text, table_option
 
 if TYPE_CHECKING:
-    from floragui.workflows.count import Counts
+    from floragui.workflows.results.count import Counts
 
 
 @click.command("count")
@@ -22,8 +22,8 @@ def command(load_counts: LoadCounts, out: Path | None, as_json: bool) -> None:
     """
     from floragui.cli.output import finish
     from floragui.cli.progress import reporting
-    from floragui.workflows.count_tables import untested_notes
-    from floragui.workflows.save_tables import save_counts
+    from floragui.reports.count_tables import untested_notes
+    from floragui.reports.save_tables import save_counts
 
     with reporting() as progress:
         counts = load_counts(progress)
@@ -35,7 +35,7 @@ def command(load_counts: LoadCounts, out: Path | None, as_json: bool) -> None:
 
 
 def _as_json(counts: "Counts") -> dict[str, object]:
-    from floragui.workflows.count_tables import for_each_class, table_makers
+    from floragui.reports.count_tables import for_each_class, table_makers
 
     per_label = {label: counts.per_photo(label).tolist() for label in counts.labels}
     sources = zip(
@@ -66,7 +66,7 @@ def _as_json(counts: "Counts") -> dict[str, object]:
 
 
 def _as_text(counts: "Counts") -> str:
-    from floragui.workflows.count_tables import QUADRANTS, class_name, table_makers
+    from floragui.reports.count_tables import QUADRANTS, class_name, table_makers
 
     makers, parts = table_makers(counts), []
     for label in counts.labels_or_all:

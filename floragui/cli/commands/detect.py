@@ -47,7 +47,7 @@ def command(
     """Pre-annotate photos. Stores predictions; never touches a label file."""
     from floragui.cli.output import finish, finish_with_boxes
     from floragui.cli.progress import report_result, reporting
-    from floragui.project.folder import Project
+    from floragui.project.project import Project
     from floragui.workflows.detect import DetectOptions, detect
 
     options = DetectOptions(photos=list(dict.fromkeys(photos)) or None, **chosen)

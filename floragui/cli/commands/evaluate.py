@@ -7,7 +7,7 @@ from floragui.cli.options import NumberRange, json_option, labels_option, projec
 from floragui.cli.results import class_map_option, table_as_text, table_option
 
 if TYPE_CHECKING:
-    from floragui.workflows.evaluate import Assessment
+    from floragui.workflows.results.evaluate import Assessment
 
 
 @click.command("evaluate")
@@ -34,11 +34,11 @@ def command(
     """Score models against people's labels. A model is first run where it has no predictions."""
     from floragui.cli.output import finish
     from floragui.cli.progress import reporting
-    from floragui.project.folder import Project
-    from floragui.workflows.evaluate import PhotoChoice
-    from floragui.workflows.evaluate_models import evaluate_models
-    from floragui.workflows.evaluate_tables import evaluation_tables
-    from floragui.workflows.save_tables import check_table_path, save_tables
+    from floragui.project.project import Project
+    from floragui.reports.evaluate_tables import evaluation_tables
+    from floragui.reports.save_tables import check_table_path, save_tables
+    from floragui.workflows.results.evaluate import PhotoChoice
+    from floragui.workflows.results.evaluate_models import evaluate_models
 
     project = Project.open(folder, labels)
     if out:
@@ -56,7 +56,7 @@ def command(
 
 
 def _as_json(assessment: "Assessment") -> dict[str, object]:
-    from floragui.workflows.evaluate_tables import classes_table, models_table
+    from floragui.reports.evaluate_tables import classes_table, models_table
 
     models, classes = [], classes_table(assessment).as_records()
     for model, figures in zip(assessment.models, models_table(assessment).as_records(), strict=True):
@@ -81,8 +81,8 @@ def _as_json(assessment: "Assessment") -> dict[str, object]:
 
 
 def _as_text(assessment: "Assessment") -> str:
-    from floragui.workflows.evaluate_tables import classes_table, models_table
-    from floragui.workflows.table import Column, Table
+    from floragui.reports.evaluate_tables import classes_table, models_table
+    from floragui.reports.table import Column, Table
 
     tables = [models_table(assessment), classes_table(assessment)]
     for model in assessment.models:

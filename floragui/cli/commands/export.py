@@ -41,9 +41,9 @@ def command(
     """Write the labels in another format."""
     from floragui.cli.output import finish
     from floragui.cli.progress import reporting
-    from floragui.project.folder import Project
-    from floragui.workflows.export import export
-    from floragui.workflows.export_plan import ExportOptions, plan_export
+    from floragui.project.project import Project
+    from floragui.workflows.exchange.export import export
+    from floragui.workflows.exchange.export_plan import ExportOptions, plan_export
 
     project = Project.open(folder, labels)
     options = ExportOptions(format_, with_photos, quadrants, quadrants if split is None else split)

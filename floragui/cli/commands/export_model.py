@@ -8,7 +8,7 @@ import click
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), metavar="FILE.onnx")
 def command(model: str, out: Path) -> None:
     """Write a model as ONNX, with free batch and image size."""
-    from floragui.workflows.architectures import export_model
+    from floragui.workflows.training.architectures import export_model
 
     export_model(model, out)
     click.echo(f"Wrote {out}")

@@ -22,8 +22,13 @@ def command(
     """Bring in labels from a COCO or CreateML file, or a folder of VOC, YOLO or LabelMe files."""
     from floragui.cli.output import finish
     from floragui.cli.progress import reporting
-    from floragui.project.folder import Project
-    from floragui.workflows.import_labels import ImportOptions, ImportResult, import_labels, plan_import
+    from floragui.project.project import Project
+    from floragui.workflows.exchange.import_labels import (
+        ImportOptions,
+        ImportResult,
+        import_labels,
+        plan_import,
+    )
 
     with closing(Project.open(folder, labels)) as project, reporting() as progress:
         plan = plan_import(project, ImportOptions(source, replace, scale), progress)

@@ -16,9 +16,9 @@ from floragui.cli.options import json_option
 def command(folder: Path | None, as_json: bool) -> None:
     """List the architectures and the models at hand."""
     from floragui.cli.output import finish
-    from floragui.project.folder import Project
-    from floragui.workflows.architectures import architecture_sizes
+    from floragui.project.project import Project
     from floragui.workflows.models import models_at_hand
+    from floragui.workflows.training.architectures import architecture_sizes
 
     entries = models_at_hand(Project.open(folder) if folder else None)
     sizes = architecture_sizes()

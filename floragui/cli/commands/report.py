@@ -22,8 +22,8 @@ def command(
     """One self-contained page of the study, with a methods paragraph."""
     from floragui.cli.output import finish
     from floragui.cli.progress import reporting
-    from floragui.workflows.draw_boxes import draw_boxes
-    from floragui.workflows.report import check_report_path, write_report
+    from floragui.reports.html_report import check_report_path, write_report
+    from floragui.reports.marked_photos import draw_boxes
 
     check_report_path(out)
     with reporting() as progress:

@@ -12,7 +12,7 @@ from floragui.cli.options import (
     progress_option,
     project_argument,
 )
-from floragui.workflows.train_options import ARCHITECTURES, DEFAULT_MINUTES, OPTIMISERS, TrainOptions
+from floragui.workflows.training.options import ARCHITECTURES, DEFAULT_MINUTES, OPTIMISERS, TrainOptions
 
 
 @click.command("train")
@@ -62,8 +62,8 @@ def command(folder: Path, labels: Path | None, as_json: bool, progress_style: st
     started = time.monotonic()
     from floragui.cli.output import finish
     from floragui.cli.progress import report_result, reporting
-    from floragui.project.folder import Project
-    from floragui.workflows.train import train
+    from floragui.project.project import Project
+    from floragui.workflows.training.train import train
 
     options = TrainOptions(**chosen)
     with reporting(progress_style) as progress:

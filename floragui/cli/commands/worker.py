@@ -14,7 +14,7 @@ from floragui.core.errors import FloraError
 def command(folder: Path, labels: Path | None) -> None:
     """Keep a model loaded for the window: one JSON request a line in, events out."""
     from floragui.cli.progress import JsonLines, report_result
-    from floragui.project.folder import Project
+    from floragui.project.project import Project
     from floragui.workflows.detect import DetectOptions, detect
 
     project, progress = Project.open(folder, labels), JsonLines()

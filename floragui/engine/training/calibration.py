@@ -10,10 +10,10 @@ from floragui.engine.openvino_runtime import OpenVinoRuntime
 from floragui.engine.torch_runtime import TorchRuntime, as_input
 from floragui.engine.training.augment import Variety, make_batch
 from floragui.engine.training.examples import Pool
-from floragui.engine.training.judging import judge
-from floragui.engine.training.rounding import measure_rounding
-from floragui.formats.model_file import Description, Rounding
-from floragui.formats.onnx_file import parse_onnx
+from floragui.engine.training.quantisation import measure_rounding
+from floragui.engine.training.validation import judge
+from floragui.formats.models.metadata import Description, Rounding
+from floragui.formats.models.onnx_file import parse_onnx
 from floragui.nets.detector import Detector
 from floragui.nets.onnx_export import to_onnx
 

@@ -14,8 +14,8 @@ from floragui.core.limits import MEGABYTE
 from floragui.core.parallel import in_parallel
 from floragui.core.tiles import PADDING_GREY, View, plan_tiles
 from floragui.engine.detect import read_resized
-from floragui.formats.bad_file import BadFile
-from floragui.formats.photos import photo_size
+from floragui.formats.files import BadFile
+from floragui.formats.photos.decode import photo_size
 
 # Training begins once this much is read, and `rotate` brings in the rest.
 _BYTES_AT_THE_START = 200 * MEGABYTE

@@ -17,12 +17,12 @@ from floragui.core.parallel import in_parallel
 from floragui.engine.detect import PhotoDetector
 from floragui.engine.torch_runtime import TorchRuntime, halved_batch
 from floragui.engine.training.augment import Variety, make_batch
+from floragui.engine.training.checkpoint import Standing, save_standing
 from floragui.engine.training.examples import Pool
-from floragui.engine.training.judging import judge
 from floragui.engine.training.learner import Learner, prefixed, under
-from floragui.engine.training.resume import Standing, save_standing
-from floragui.formats.model_file import Description
-from floragui.project.predictions import LOWEST_SCORE
+from floragui.engine.training.validation import judge
+from floragui.formats.models.metadata import Description
+from floragui.project.runs.store import LOWEST_SCORE
 
 _CPU_BATCH, _GPU_BATCH = 6, 32
 _STEPS_A_NEW_PHOTO = 4

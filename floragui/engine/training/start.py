@@ -8,7 +8,7 @@ import torch
 
 from floragui.core.tiles import View
 from floragui.engine.training.anchors import fit_anchors
-from floragui.formats.model_file import Description
+from floragui.formats.models.metadata import Description
 from floragui.nets.backbone_weights import load_imagenet_backbone
 from floragui.nets.detector import Detector
 from floragui.nets.flora import FLORA_PLAN, Flora

@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QImage, QPainter, QPen, QTransform
 
-from floragui.gui import theme
 from floragui.gui.canvas.content import Content, rects
 from floragui.gui.canvas.viewport import Viewport
+from floragui.gui.widgets import theme
 
 SHADOW = QColor("#101410")
 _UNCOUNTED = QColor("#a9b0ab")

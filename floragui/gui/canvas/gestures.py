@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
-from floragui.gui import theme
 from floragui.gui.canvas import marks
 from floragui.gui.canvas.box_layer import BoxLayer
 from floragui.gui.canvas.content import NO_ROWS, Handle
+from floragui.gui.widgets import theme
 
 if TYPE_CHECKING:
     from floragui.gui.canvas.view import Canvas

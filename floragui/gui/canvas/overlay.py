@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from floragui.gui import theme
 from floragui.gui.canvas import marks
 from floragui.gui.canvas.mouse import Mouse, Tool
 from floragui.gui.canvas.scene import Scene
+from floragui.gui.widgets import theme
 
 if TYPE_CHECKING:
     from floragui.gui.canvas.view import Canvas

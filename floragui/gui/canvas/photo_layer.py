@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from floragui.gui import theme
 from floragui.gui.canvas.viewport import Viewport
+from floragui.gui.widgets import theme
 
 
 @dataclass(frozen=True)

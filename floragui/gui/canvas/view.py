@@ -17,12 +17,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from floragui.gui import theme
 from floragui.gui.canvas.content import Content
 from floragui.gui.canvas.mouse import Mouse, Tool, position_of
 from floragui.gui.canvas.overlay import paint_overlay
 from floragui.gui.canvas.scene import Scene
 from floragui.gui.canvas.viewport import Viewport
+from floragui.gui.widgets import theme
 
 _Modifier = Qt.KeyboardModifier
 _ZOOM_PER_NOTCH = 1.25

@@ -22,7 +22,7 @@ class Page:
     purpose: str
 
     def make(self, workspace: Workspace) -> QWidget:
-        return pkgutil.resolve_name(f"floragui.gui.{self.widget_class}")(workspace)
+        return pkgutil.resolve_name(f"floragui.gui.pages.{self.widget_class}")(workspace)
 
 
 def pages() -> list[Page]:
@@ -37,49 +37,49 @@ def pages() -> list[Page]:
         Page(
             "gallery",
             "layout-grid",
-            "pages.gallery:GalleryPage",
+            "crops.gallery:GalleryPage",
             QCoreApplication.translate("Pages", "Gallery"),
             QCoreApplication.translate("Pages", "See all boxes side by side, and reject wrong ones in bulk"),
         ),
         Page(
             "mistakes",
             "search-alert",
-            "pages.mistakes:MistakesPage",
+            "crops.mistakes:MistakesPage",
             QCoreApplication.translate("Pages", "Mistakes"),
             QCoreApplication.translate("Pages", "Go through labels that are likely to be wrong"),
         ),
         Page(
             "train",
             "graduation-cap",
-            "pages.train.page:TrainPage",
+            "train.page:TrainPage",
             QCoreApplication.translate("Pages", "Train"),
             QCoreApplication.translate("Pages", "Teach a model with the photos you have corrected"),
         ),
         Page(
             "counts",
             "chart-column",
-            "pages.counts:CountsPage",
+            "results.counts:CountsPage",
             QCoreApplication.translate("Pages", "Counts"),
             QCoreApplication.translate("Pages", "Density by plot, date and treatment"),
         ),
         Page(
             "evaluate",
             "target",
-            "pages.evaluate:EvaluatePage",
+            "results.evaluate:EvaluatePage",
             QCoreApplication.translate("Pages", "Evaluate"),
             QCoreApplication.translate("Pages", "How well a model agrees with your labels"),
         ),
         Page(
             "audit",
             "clipboard-check",
-            "pages.audit:AuditPage",
+            "results.audit:AuditPage",
             QCoreApplication.translate("Pages", "Audit"),
             QCoreApplication.translate("Pages", "Correct the model's counts from a random sample"),
         ),
         Page(
             "check",
             "stethoscope",
-            "pages.check:CheckPage",
+            "check.page:CheckPage",
             QCoreApplication.translate("Pages", "Check"),
             QCoreApplication.translate("Pages", "Find damaged photos and label files"),
         ),

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from floragui.core.progress import SILENT, Progress
 from floragui.workflows.demo.trial import draw_trial
 from floragui.workflows.detect import DetectOptions, DetectResult, detect
-from floragui.workflows.job import SILENT, Progress
 from floragui.workflows.models import DEFAULT_MODEL
 
 

@@ -12,15 +12,15 @@ from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.core.frame import Frame
 from floragui.core.parallel import in_threads
-from floragui.formats.atomic import write_atomically
-from floragui.formats.layout import Sheet
-from floragui.formats.photos import encode_jpeg
-from floragui.project.folder import Project
-from floragui.project.frames import set_frame
-from floragui.project.saving import save_labels
-from floragui.project.study import Settings, store_settings
+from floragui.core.progress import SILENT, Progress
+from floragui.formats.files import write_atomically
+from floragui.formats.photos.decode import encode_jpeg
+from floragui.formats.tables.layout_sheet import Sheet
+from floragui.project.labels.save import save_labels
+from floragui.project.project import Project
+from floragui.project.trial.frames import set_frame
+from floragui.project.trial.settings import Settings, store_settings
 from floragui.workflows.demo.canopy import draw_canopy
-from floragui.workflows.job import SILENT, Progress
 
 _WIDTH, _HEIGHT = 3648, 2736
 _FRAME_CM = 33.3

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
-from floragui.formats.model_file import is_onnx
-from floragui.gui.widgets import row, text_label
+from floragui.formats.models.metadata import is_onnx
+from floragui.gui.widgets.basics import row, text_label
 from floragui.gui.workspace import Workspace
 from floragui.workflows.models import DEFAULT_MODEL, models_at_hand
-from floragui.workflows.train_options import ARCHITECTURES, DEFAULT_MINUTES
+from floragui.workflows.training.options import ARCHITECTURES, DEFAULT_MINUTES
 
 
 class Choices(QWidget):

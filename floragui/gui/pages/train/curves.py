@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor
 from PySide6.QtWidgets import QWidget
 
-from floragui.core.chart import series_colour
-from floragui.gui import theme
-from floragui.gui.charts import ThemedPlot
-from floragui.gui.widgets import card, column, row, text_label
+from floragui.gui.widgets import theme
+from floragui.gui.widgets.basics import card, column, row, text_label
+from floragui.gui.widgets.plot import ThemedPlot
+from floragui.reports.chart import series_colour
 
 
 class Curves(QWidget):

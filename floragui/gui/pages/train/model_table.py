@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from floragui.core.limits import MEGABYTE
-from floragui.gui.glossary import explanation
-from floragui.gui.widgets import tooltip
+from floragui.gui.widgets.basics import tooltip
+from floragui.gui.widgets.column_help import explanation
 from floragui.gui.workspace import Workspace
-from floragui.project.predictions import runs
+from floragui.project.runs.store import runs
 from floragui.workflows.models import ModelEntry, models_at_hand
 
 _UNKNOWN = "–"

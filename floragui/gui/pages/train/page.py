@@ -5,18 +5,18 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from floragui.core.errors import FloraError
-from floragui.formats.atomic import write_atomically
-from floragui.formats.model_file import is_onnx
-from floragui.gui.jobs import ProcessJob, ThreadJob
+from floragui.formats.files import write_atomically
+from floragui.formats.models.metadata import is_onnx
+from floragui.gui.background.jobs import ProcessJob, ThreadJob
 from floragui.gui.pages.train.choices import Choices
 from floragui.gui.pages.train.curves import Curves
 from floragui.gui.pages.train.model_table import ModelTable
-from floragui.gui.progress_strip import ProgressStrip
-from floragui.gui.widgets import button, card, column, confirm, row, show_error, text_label
+from floragui.gui.widgets.basics import button, card, column, confirm, row, show_error, text_label
+from floragui.gui.widgets.progress_strip import ProgressStrip
 from floragui.gui.workspace import Workspace
 from floragui.workflows.models import new_model_path
-from floragui.workflows.train_options import resume_file
-from floragui.workflows.training_set import TrainingSet, training_set
+from floragui.workflows.training.options import resume_file
+from floragui.workflows.training.training_set import TrainingSet, training_set
 
 # The last training started here: its model's file name and its options, to go on with after a stop.
 _LAST_TRAINING = ("training", "last")

@@ -1,0 +1,46 @@
+"""The file from which a stopped or killed training goes on."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+from safetensors import SafetensorError, safe_open
+from torch import Tensor
+
+from floragui.formats.files import write_atomically
+
+
+@dataclass
+class Standing:
+    """How far a training has come."""
+
+    settings: str  # only a training with the same settings may go on from here
+    step: int = 0
+    seconds: float = 0.0
+    validation_seconds: float = 0.0
+    best_fitness: float = -1.0
+    best_voting: bool = False  # whether the best scores and thresholds were found with it
+    best_scores: dict[str, float] = field(default_factory=dict)
+    best_thresholds: dict[str, float] = field(default_factory=dict)
+    trained_on: list[str] = field(default_factory=list)
+    validated_on: list[str] = field(default_factory=list)
+    history: list[dict[str, Any]] = field(default_factory=list)  # events, to draw the curves again
+
+
+def save_standing(path: Path, standing: Standing, tensors: dict[str, Tensor]) -> None:
+    plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+    write_atomically(path, safetensors.torch.save(plain, {"standing": json.dumps(asdict(standing))}))
+
+
+def load_standing(path: Path, settings: str) -> tuple[Standing, dict[str, Tensor]] | None:
+    try:
+        with safe_open(path, "pt") as file:
+            standing = Standing(**json.loads(file.metadata()["standing"]))
+        # Read whole, not mapped: Windows cannot replace a file that is mapped.
+        return (
+            (standing, safetensors.torch.load(path.read_bytes())) if standing.settings == settings else None
+        )
+    except (OSError, SafetensorError, ValueError, KeyError, TypeError):
+        return None

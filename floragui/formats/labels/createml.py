@@ -1,0 +1,126 @@
+"""CreateML JSON: a list with an entry for each photo, whose boxes are a centre and a size in pixels."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import PureWindowsPath
+from typing import Any
+
+from floragui.core.boxes import Boxes
+from floragui.formats.files import BadFile
+from floragui.formats.labels.label_file import (
+    OTHER_FIELDS,
+    Change,
+    Content,
+    LabelFile,
+    class_name,
+    number,
+    parsed_json,
+    refuse_too_many,
+    spliced,
+)
+
+Record = dict[str, Any]
+
+_GEOMETRY = ("x", "y", "width", "height")
+
+
+def write(boxes: Boxes, photo_name: str, verified: bool = False) -> bytes:
+    annotations = [
+        {"label": label, "coordinates": _coordinates(corners)}
+        for label, corners in zip(boxes.labels, boxes.xyxy.tolist(), strict=True)
+    ]
+    return _dumped(
+        [{"image": photo_name, **({"verified": True} if verified else {}), "annotations": annotations}]
+    )
+
+
+def read_all(document: Any) -> list[tuple[str, Content]]:
+    """Each photo's name and boxes."""
+    return [(_photo_name(entry), _read(entry)) for entry in _entries(document)]
+
+
+def photo_named_in(data: bytes) -> str:
+    return _photo_name(_entries(parsed_json(data))[0])
+
+
+class CreateMlFile(LabelFile):
+    def __init__(self, data: bytes, photo_name: str) -> None:
+        self._document = parsed_json(data)
+        entries = _entries(self._document)
+        if len(entries) > 1:
+            wanted = photo_name.casefold()
+            entries = [e for e in entries if PureWindowsPath(_photo_name(e)).name.casefold() == wanted]
+        if len(entries) != 1:
+            raise BadFile(f"The file lists several photos, and not {photo_name} exactly once.")
+        self._entry = entries[0]
+        self.content = _read(self._entry)
+
+    @property
+    def records(self) -> list[Record]:
+        return self._entry[_boxes_key(self._entry)]
+
+    def changed(self, record: Record | None, change: Change) -> Record:
+        record = dict(record or {})
+        if change.label is not None:
+            record["label"] = change.label
+        if change.corners is not None:
+            record["coordinates"] = {**record.get("coordinates", {}), **_coordinates(change.corners)}
+        return record
+
+    def rewritten(
+        self, replaced: Mapping[int, Record | None], added: Sequence[Record], verified: bool
+    ) -> bytes:
+        self._entry[_boxes_key(self._entry)] = spliced(self.records, replaced, added)
+        if verified != self.content.verified:
+            self._entry["verified"] = verified
+        return _dumped(self._document)
+
+
+def _entries(document: Any) -> list[Record]:
+    entries = document if isinstance(document, list) else [document]
+    if not entries or not all(
+        isinstance(e, dict) and isinstance(e.get(_boxes_key(e)), list) for e in entries
+    ):
+        raise BadFile("The JSON is not a CreateML list of photos with their annotations.")
+    return entries
+
+
+def _boxes_key(entry: Record) -> str:
+    return "annotation" if "annotation" in entry and "annotations" not in entry else "annotations"
+
+
+def _photo_name(entry: Record) -> str:
+    return str(entry.get("image") or entry.get("imagefilename") or entry.get("imageFilename") or "")
+
+
+def _read(entry: Record) -> Content:
+    records = entry[_boxes_key(entry)]
+    refuse_too_many(len(records))
+    content = Content(verified=entry.get("verified") is True)
+    for place, record in enumerate(records):
+        try:
+            x, y, width, height = (number(record["coordinates"][name]) for name in _GEOMETRY)
+            label = class_name(str(record["label"])) if isinstance(record["label"], str | int) else ""
+            if not label:
+                raise ValueError(record)
+            content.add(place, label, [x - width / 2, y - height / 2, x + width / 2, y + height / 2])
+            if record.keys() - {"label", "coordinates", "type"}:
+                content.extras.add(OTHER_FIELDS)
+        except (KeyError, TypeError, ValueError):
+            content.faults[place] = f"annotation {place + 1} is not a class name and a box"
+    return content
+
+
+def _coordinates(corners: Sequence[float]) -> dict[str, float]:
+    left, top, right, bottom = corners
+    return {
+        "x": round((left + right) / 2, 3),
+        "y": round((top + bottom) / 2, 3),
+        "width": round(right - left, 3),
+        "height": round(bottom - top, 3),
+    }
+
+
+def _dumped(document: Any) -> bytes:
+    # ASCII, because LabelImg opens these files in the computer's own code page.
+    return json.dumps(document).encode()

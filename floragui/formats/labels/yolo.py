@@ -1,0 +1,161 @@
+"""YOLO text files: a class number and then a box or a polygon, in fractions of the photo's size."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from floragui.core.boxes import Boxes
+from floragui.formats.files import BadFile
+from floragui.formats.labels.label_file import (
+    CONFIDENCES,
+    POLYGONS,
+    Change,
+    Content,
+    LabelFile,
+    Size,
+    decoded,
+    number,
+    refuse_too_many,
+    spliced,
+)
+
+_ROW = "%d %.6f %.6f %.6f %.6f\n"
+_PLAIN_FILE = re.compile(r"(?:\d{1,5}+(?: \d\.\d++){4}(?:\r?\n|\Z))++", re.ASCII)
+_ROW_START = re.compile(r"^\W*\d+(?:[.,]0*)?(?:[ \t,;]+[-+]?[\d.]+(?:[eE][-+]?\d+)?){4}", re.MULTILINE)
+_MAX_CLASS_NUMBER = 99_999
+
+
+def write(boxes: Boxes, names: Sequence[str], size: Size) -> bytes:
+    """A new file. `names` must hold every class that has a box."""
+    numbers = np.array([names.index(name) if name in names else -1 for name in boxes.names], int)
+    rows = np.column_stack([numbers[boxes.class_id], _as_fractions(boxes.xyxy, size)])
+    return (_ROW * len(boxes) % tuple(rows.ravel().tolist())).encode()
+
+
+def resembles(text: str) -> bool:
+    return bool(_ROW_START.search(text))
+
+
+def class_numbers(data: bytes) -> set[int]:
+    return {int(text) for text in re.findall(r"^\s*(\d{1,4})\b", decoded(data), re.MULTILINE)}
+
+
+class YoloFile(LabelFile):
+    """Without a list of `names`, each class is named by its number."""
+
+    def __init__(self, data: bytes, names: Sequence[str] | None, photo_size: Size) -> None:
+        self._text = decoded(data)
+        self._size = photo_size
+        self.names = names
+        refuse_too_many(max(self._text.count("\n"), self._text.count("\r")))
+        self.content = self._read_plain() or self._read()
+        # Six decimals cannot hold a whole pixel exactly, though that is what was drawn.
+        corners = self.content.xyxy
+        is_whole = np.abs(corners - corners.round()) <= min(max(photo_size) * 1e-6, 0.05)
+        self.content.corners = np.where(is_whole, corners.round(), corners)
+
+    @cached_property
+    def records(self) -> list[str]:
+        lines = re.split(r"\r\n|\r|\n", self._text)
+        return lines if lines[-1] else lines[:-1]
+
+    def changed(self, record: str | None, change: Change) -> str:
+        fields = ["0"] * 5 if record is None else _fields(record)
+        if change.label is not None:
+            assert self.names is not None
+            fields[0] = str(self.names.index(change.label))
+        if change.corners is not None:
+            values = _geometry(fields)
+            fields[1 : 1 + len(values)] = [f"{value:.6f}" for value in self._moved(values, change.corners)]
+        return " ".join(fields)
+
+    def rewritten(self, replaced: Mapping[int, str | None], added: Sequence[str], verified: bool) -> bytes:
+        line_end = "\r\n" if "\r\n" in self._text else "\n"
+        return "".join(line + line_end for line in spliced(self.records, replaced, added)).encode()
+
+    def _moved(self, values: list[float], corners: Sequence[float]) -> np.ndarray:
+        if len(values) == 4:
+            return _as_fractions(np.array([corners]), self._size)[0]
+        # A polygon keeps its shape, stretched to the new box.
+        points = np.reshape(values, (-1, 2))
+        low, high = np.reshape(corners, (2, 2)) / self._size
+        return (low + (points - points.min(axis=0)) / np.ptp(points, axis=0) * (high - low)).ravel()
+
+    def _name(self, class_number: int) -> str:
+        if self.names is None:
+            return str(class_number)
+        return self.names[class_number] if class_number < len(self.names) else ""
+
+    def _read_plain(self) -> Content | None:
+        """All rows at once, if each is a plain box of a known class."""
+        if not _PLAIN_FILE.fullmatch(self._text):
+            return None
+        rows = np.fromstring(self._text, sep=" ").reshape(-1, 5)
+        numbers = rows[:, 0].astype(int).tolist()
+        names = {class_number: self._name(class_number) for class_number in set(numbers)}
+        if not all(names.values()):
+            return None
+        half = rows[:, 3:] / 2
+        corners = np.hstack([rows[:, 1:3] - half, rows[:, 1:3] + half]) * (self._size * 2)
+        return Content(corners, [names[n] for n in numbers], [False] * len(rows), list(range(len(rows))))
+
+    def _read(self) -> Content:
+        content = Content()
+        for place, line in enumerate(self.records):
+            fields = _fields(line)
+            if not fields or fields[0].startswith("#"):
+                continue
+            try:
+                class_number, corners = _class_number(fields[0]), self._corners(_geometry(fields))
+                if name := self._name(class_number):
+                    content.add(place, name, corners)
+                    content.extras |= {POLYGONS} if len(fields) > 6 else set()
+                    content.extras |= set() if len(fields) % 2 else {CONFIDENCES}
+                else:
+                    content.faults[place] = (
+                        f"row {place + 1} has class {class_number}, which is not in the class list"
+                    )
+            except ValueError:
+                content.faults[place] = f"row {place + 1} is not a class number and a box"
+        if content.faults and not content.labels and not resembles(self._text):
+            raise BadFile("The text is not YOLO rows, or is damaged.")
+        return content
+
+    def _corners(self, values: list[float]) -> list[float]:
+        if len(values) == 4:
+            x, y, width, height = values
+            fractions = [x - width / 2, y - height / 2, x + width / 2, y + height / 2]
+        else:
+            fractions = [min(values[::2]), min(values[1::2]), max(values[::2]), max(values[1::2])]
+        return [fraction * side for fraction, side in zip(fractions, self._size * 2, strict=True)]
+
+
+def _fields(line: str) -> list[str]:
+    # Files joined end to end carry a byte order mark in the middle; old DOS tools end with Ctrl+Z.
+    line = line.strip("\ufeff\x1a")
+    separators = ";," if "." in line else ";"  # Beside decimal points, a comma is not a decimal comma.
+    for separator in separators:
+        line = line.replace(separator, " ")
+    return line.split()
+
+
+def _class_number(text: str) -> int:
+    value = number(text)
+    if not (0 <= value <= _MAX_CLASS_NUMBER and value.is_integer()):
+        raise ValueError(text)
+    return int(value)
+
+
+def _geometry(fields: Sequence[str]) -> list[float]:
+    """Four numbers of a box or the points of a polygon. An odd one at the end is a confidence."""
+    values = [number(field) for field in fields[1:]]
+    if len(values) < 4 or not np.isfinite(values).all():
+        raise ValueError(fields)
+    return values[: len(values) // 2 * 2]
+
+
+def _as_fractions(xyxy: np.ndarray, size: Size) -> np.ndarray:
+    low, high = xyxy[:, :2].astype(float), xyxy[:, 2:].astype(float)
+    return np.hstack([(low + high) / 2, high - low]) / (size * 2)

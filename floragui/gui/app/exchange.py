@@ -1,0 +1,276 @@
+"""The export and import dialogs. Each shows what would be left out before anything is written."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QCoreApplication, Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from floragui.core.errors import Problem
+from floragui.core.progress import Progress
+from floragui.gui.background.jobs import ThreadJob
+from floragui.gui.widgets.basics import button, column, row, text_label
+from floragui.gui.widgets.progress_strip import ProgressStrip
+from floragui.gui.workspace import Workspace
+from floragui.workflows.exchange import import_labels as importing
+from floragui.workflows.exchange.export import ExportResult, export
+from floragui.workflows.exchange.export_plan import ExportOptions, ExportPlan, plan_export
+from floragui.workflows.exchange.losses import FORMAT_NAMES
+
+_PROBLEMS_LISTED = 200
+
+
+def export_labels(workspace: Workspace, parent: QWidget) -> None:
+    ExportDialog(workspace, parent).open()
+
+
+def import_labels(workspace: Workspace, parent: QWidget) -> None:
+    ImportDialog(workspace, parent).open()
+
+
+class _PlanThenWrite(QDialog):
+    """A form, the plan that follows from it, and a button that carries the plan out."""
+
+    def __init__(self, workspace: Workspace, parent: QWidget | None, title: str, verb: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.workspace = workspace
+        self.plan: Any = None
+        self.job: ThreadJob | None = None
+        self._is_writing = False
+        self.form = QFormLayout()
+        self.form.setContentsMargins(0, 0, 0, 0)
+        self.form.setSpacing(8)
+        self._choices = QWidget()
+        self._choices.setLayout(self.form)
+        self.headline = text_label(role="heading", wrap=True)
+        self.details = QPlainTextEdit(readOnly=True)
+        self._strip = ProgressStrip()
+        self.go_button = button(verb, self._write, primary=True)
+        self.go_button.setEnabled(False)
+        self.go_button.setDefault(True)
+        close = button(QCoreApplication.translate("Exchange", "Close"), self.reject)
+        self.buttons = row(None, self.go_button, close)
+        layout = column(
+            self._choices, self.headline, self.details, None, self._strip, self.buttons, margin=16
+        )
+        layout.setStretchFactor(self.details, 100)
+        self.setLayout(layout)
+        self.resize(660, 400)
+
+    def reject(self) -> None:
+        # What was written so far must still reach the window, so the dialog stays until the job stops.
+        if self._is_writing and self.job is not None:
+            self.job.cancel()
+        else:
+            super().reject()
+
+    def make_plan(self, work: Callable[[Progress], object], headline: Callable[[Any], str]) -> None:
+        def show_plan(plan: Any) -> None:
+            self.plan = plan
+            self.tell(headline(plan), plan.notes, plan.problems)
+            self.go_button.setEnabled(bool(plan.photos))
+
+        self.tell("")
+        self._start(work, QCoreApplication.translate("Exchange", "Reading labels")).finished.connect(
+            show_plan
+        )
+
+    def carry_out(self, work: Callable[[Progress], object], on_result: Callable[[Any], None]) -> None:
+        self._set_writing(True)
+        job = self._start(work, QCoreApplication.translate("Exchange", "Writing"))
+        job.finished.connect(on_result)
+        job.failed.connect(lambda: self.go_button.setEnabled(True))
+        job.ended.connect(partial(self._set_writing, False))
+
+    def tell(
+        self, headline: str, notes: list[str] | None = None, problems: list[Problem] | None = None
+    ) -> None:
+        lines = [f"• {note}" for note in notes or ()]
+        if problems:
+            title = QCoreApplication.translate("Exchange", "Problems ({count}):").format(
+                count=f"{len(problems):,}"
+            )
+            lines += [
+                "",
+                title,
+                *(f"• {problem.file}: {problem.message}" for problem in problems[:_PROBLEMS_LISTED]),
+            ]
+        self.headline.setText(headline)
+        self.details.setPlainText("\n".join(lines).strip())
+        self.details.setVisible(bool(lines))
+
+    def _write(self) -> None:
+        raise NotImplementedError
+
+    def _start(self, work: Callable[[Progress], object], title: str) -> ThreadJob:
+        if self.job is not None and self.job.running:
+            self.job.abandon()
+        self.go_button.setEnabled(False)
+        self.job = ThreadJob(work, self)
+        self.job.failed.connect(self.tell)
+        self.job.cancelled.connect(self._stopped)
+        self._strip.follow(self.job, title)
+        self.job.start()
+        return self.job
+
+    def _stopped(self) -> None:
+        self.tell(QCoreApplication.translate("Exchange", "Stopped. Nothing was written."))
+        self.go_button.setEnabled(self._is_writing)
+
+    def _set_writing(self, is_writing: bool) -> None:
+        self._is_writing = is_writing
+        self._choices.setEnabled(not is_writing)
+
+
+class ExportDialog(_PlanThenWrite):
+    def __init__(self, workspace: Workspace, parent: QWidget | None = None) -> None:
+        title = QCoreApplication.translate("ExportDialog", "Export labels")
+        super().__init__(workspace, parent, title, QCoreApplication.translate("ExportDialog", "Export"))
+        self.format = QComboBox()
+        for name, shown in FORMAT_NAMES.items():
+            self.format.addItem(shown, name)
+        self.with_photos = QCheckBox(self.tr("Copy the photos too"))
+        self.quadrants = QCheckBox(self.tr("Cut each photo and its boxes into quadrants"))
+        self.split = QCheckBox(self.tr("Sort into training and validation, keeping a photo's tiles together"))
+        self.folder = QLineEdit()
+        self.form.addRow(self.tr("Format"), self.format)
+        for choice in (self.with_photos, self.quadrants, self.split):
+            self.form.addRow("", choice)
+        self.form.addRow(self.tr("New folder"), row(self.folder, button(self.tr("Choose…"), self._browse)))
+        self._show_button = button(self.tr("Open the folder"), self._show_folder, "folder-open")
+        self.buttons.insertWidget(0, self._show_button)
+        self._parent_folder = workspace.project.root.parent
+        self.quadrants.toggled.connect(self._follow_quadrants)
+        for changed in (self.format.currentIndexChanged, self.with_photos.toggled, self.split.toggled):
+            changed.connect(self._plan)
+        self.folder.textEdited.connect(lambda: self.go_button.setEnabled(self.plan is not None))
+        self._plan()
+
+    def _follow_quadrants(self, checked: bool) -> None:
+        if checked:
+            self.with_photos.setChecked(True)
+            self.split.setChecked(True)
+        self.with_photos.setEnabled(not checked)
+        self._plan()
+
+    def _plan(self) -> None:
+        self.plan = None
+        self._show_button.hide()
+        if not self.folder.isModified():
+            self._propose_folder()
+        choices = (box.isChecked() for box in (self.with_photos, self.quadrants, self.split))
+        options = ExportOptions(self.format.currentData(), *choices)
+        self.make_plan(partial(plan_export, self.workspace.project, options), self._headline)
+
+    def _headline(self, plan: ExportPlan) -> str:
+        boxes = sum(len(photo.labels.boxes) for photo in plan.photos)
+        text = self.tr("To export: {photos} photos with {boxes} boxes.")
+        if plan.options.split:
+            text += " " + self.tr("Of the photos, {count} are for validation.")
+        if not plan.notes:
+            text += " " + self.tr("Nothing is left out.")
+        held_out = sum(photo.split == "val" for photo in plan.photos)
+        return text.format(photos=f"{len(plan.photos):,}", boxes=f"{boxes:,}", count=f"{held_out:,}")
+
+    def _propose_folder(self) -> None:
+        name = f"{self.workspace.project.root.name}-{self.format.currentData()}"
+        folder, number = self._parent_folder / name, 1
+        while folder.exists():
+            number += 1
+            folder = self._parent_folder / f"{name}-{number}"
+        self.folder.setText(str(folder))
+
+    def _browse(self) -> None:
+        title = self.tr("Where to make the new folder")
+        if chosen := QFileDialog.getExistingDirectory(self, title, str(self._parent_folder)):
+            self._parent_folder = Path(chosen)
+            self.folder.setModified(False)
+            self._plan()
+
+    def _write(self) -> None:
+        out = self._parent_folder / Path(self.folder.text().strip()).expanduser()
+        if out == self._parent_folder:
+            self._propose_folder()
+        else:
+            self.carry_out(partial(export, self.workspace.project, self.plan, out), self._exported)
+
+    def _exported(self, result: ExportResult) -> None:
+        text = self.tr("Done: the labels of {photos} pictures were exported, with {boxes} boxes.")
+        self.tell(
+            text.format(photos=f"{result.photos:,}", boxes=f"{result.boxes:,}"),
+            self.plan.notes,
+            result.problems,
+        )
+        self._written_to = result.out
+        self._show_button.show()
+
+    def _show_folder(self) -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(self._written_to))
+
+
+class ImportDialog(_PlanThenWrite):
+    def __init__(self, workspace: Workspace, parent: QWidget | None = None) -> None:
+        title = QCoreApplication.translate("ImportDialog", "Import labels")
+        super().__init__(workspace, parent, title, QCoreApplication.translate("ImportDialog", "Import"))
+        self.source = QLineEdit(readOnly=True)
+        self.replace = QCheckBox(self.tr("Replace labels that photos already have"))
+        self.scale = QCheckBox(self.tr("Scale boxes that were drawn on a larger or smaller copy"))
+        choose_file = button(self.tr("File…"), self._browse_file)
+        self.form.addRow(
+            self.tr("From"), row(self.source, choose_file, button(self.tr("Folder…"), self._browse_folder))
+        )
+        for choice in (self.replace, self.scale):
+            self.form.addRow("", choice)
+            choice.toggled.connect(self._plan)
+        self.source.textChanged.connect(self._plan)
+        self._plan()
+
+    def _browse_file(self) -> None:
+        kinds = self.tr("COCO or CreateML (*.json)")
+        chosen, _ = QFileDialog.getOpenFileName(
+            self, self.windowTitle(), str(self.workspace.project.root), kinds
+        )
+        self.source.setText(chosen or self.source.text())
+
+    def _browse_folder(self) -> None:
+        chosen = QFileDialog.getExistingDirectory(self, self.windowTitle(), str(self.workspace.project.root))
+        self.source.setText(chosen or self.source.text())
+
+    def _plan(self) -> None:
+        if reason := self.workspace.project.read_only_reason:
+            self.tell(reason)
+        elif not self.source.text():
+            self.tell(self.tr("Choose a COCO or CreateML file, or a folder of VOC, YOLO or CreateML files."))
+        else:
+            options = importing.ImportOptions(
+                Path(self.source.text()), self.replace.isChecked(), self.scale.isChecked()
+            )
+            self.make_plan(partial(importing.plan_import, self.workspace.project, options), self._headline)
+
+    def _headline(self, plan: importing.ImportPlan) -> str:
+        boxes = sum(len(labels.boxes) for labels in plan.photos.values())
+        text = self.tr("To import: {photos} photos with {boxes} boxes.")
+        return text.format(photos=f"{len(plan.photos):,}", boxes=f"{boxes:,}")
+
+    def _write(self) -> None:
+        self.carry_out(partial(importing.import_labels, self.workspace.project, self.plan), self._imported)
+
+    def _imported(self, result: importing.ImportResult) -> None:
+        self.workspace.editor.refresh(result.photos, ours=True)
+        self.workspace.labels_changed.emit(result.photos)
+        text = self.tr("Done: the labels of {count} photos were imported.")
+        self.tell(text.format(count=f"{len(result.photos):,}"), problems=result.problems)

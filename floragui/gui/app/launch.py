@@ -1,0 +1,46 @@
+"""Starts the window."""
+
+import gc
+import signal
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from floragui.core.errors import FloraError
+from floragui.gui.app.qt_libraries import require_qt_libraries
+
+
+def open_window(photos: Path | None, class_file: Path | None, labels: Path | None) -> None:
+    require_qt_libraries()
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from floragui.gui.app.window import MainWindow
+
+    app = QApplication(["floragui", "-style", "fusion"])
+    app.setApplicationName("floragui")
+    sys.excepthook = _show_uncaught
+    window = MainWindow()
+    # Qt's wrappers would otherwise make each full collection longer than a frame of the canvas.
+    gc.freeze()
+    # Qt's loop would hide Ctrl+C from Python. Edits are saved as they are made, so the default is safe.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window.show()
+    if photos is not None:
+        QTimer.singleShot(0, lambda: window.open_project(photos, class_file, labels))
+    app.exec()
+
+
+def _show_uncaught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Started from an icon there is no terminal, and a command that failed would seem to have worked."""
+    from PySide6.QtWidgets import QApplication, QMessageBox
+
+    from floragui.gui.widgets.basics import show_error
+
+    expected = isinstance(error, FloraError | OSError)
+    if not expected:
+        traceback.print_exception(kind, error, trace)
+    window = QApplication.activeWindow()
+    if window is not None and not isinstance(window, QMessageBox) and not window.findChild(QMessageBox):
+        show_error(window, str(error) if expected else f"{kind.__name__}: {error}")

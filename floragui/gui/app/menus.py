@@ -1,0 +1,121 @@
+"""The menu bar: the window's own commands, joined by those of the page in front."""
+
+import pkgutil
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
+
+from floragui.gui.app.language import LANGUAGES
+from floragui.gui.app.recent import recent_projects
+from floragui.gui.app.shortcut_sheet import ShortcutSheet
+from floragui.gui.widgets.basics import action
+from floragui.settings import setting
+
+if TYPE_CHECKING:
+    from floragui.gui.app.window import MainWindow
+
+_RECENT_SHOWN = 10
+
+
+class Menus(QMenuBar):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self.menus = {
+            "file": self.addMenu(self.tr("&File")),
+            "edit": self.addMenu(self.tr("&Edit")),
+            "view": self.addMenu(self.tr("&View")),
+            "go": self.addMenu(self.tr("&Go")),
+            "help": self.addMenu(self.tr("&Help")),
+        }
+        self._recent = QMenu(self.tr("Open recent"), self)
+        self._recent.aboutToShow.connect(self._list_recent)
+        self._opening = [
+            action(self, self.tr("Open folder…"), window.browse_folder, "Ctrl+U", "folder-open"),
+            action(self, self.tr("Open photo…"), window.browse_photo, "Ctrl+O"),
+            self._recent.menuAction(),
+        ]
+        self._with_project = [
+            action(self, self.tr("Choose the label folder…"), window.browse_labels, "Ctrl+R"),
+            action(self, self.tr("Read the folder again"), window.reopen, "F5"),
+            action(self, self.tr("Pre-annotate all photos"), window.pre_annotate, "Ctrl+P", "sparkles"),
+            action(self, self.tr("Import labels…"), partial(self._exchange, "import_labels")),
+            action(self, self.tr("Export labels…"), partial(self._exchange, "export_labels")),
+            action(self, self.tr("Close project"), window.close_project, "Ctrl+W"),
+        ]
+        self._quit = action(self, self.tr("Quit"), window.close, "Ctrl+Q")
+        self._quit.setMenuRole(QAction.MenuRole.QuitRole)
+        themes = {"light": self.tr("Light"), "dark": self.tr("Dark")}
+        self._preferences = [
+            self._choice_menu(self.tr("Theme"), "theme", themes, window.set_theme),
+            self._choice_menu(self.tr("Language"), "language", LANGUAGES, window.set_language),
+        ]
+        self._help = [
+            action(self, self.tr("Keys and gestures"), self._show_shortcuts, "F1", "keyboard"),
+            action(self, self.tr("Try the demo"), window.open_demo, icon_name="sprout"),
+            action(self, self.tr("About floragui"), self._show_about),
+        ]
+        self.refresh()
+
+    def refresh(self) -> None:
+        view = self._window.view
+        for command in self._with_project:
+            command.setEnabled(view is not None)
+        *project_commands, close = self._with_project
+        before: dict[str, Sequence[QAction | None]] = {
+            "file": [*self._opening, None, *project_commands],
+            "go": list(view.page_actions.values()) if view else [],
+            "help": self._help,
+        }
+        after = {"file": [close, self._quit], "view": self._preferences}
+        for name, menu in self.menus.items():
+            # QMenu.clear would delete the actions that a page made as children of a menu.
+            for command in menu.actions():
+                menu.removeAction(command)
+                if command.isSeparator() and command.parent() is menu:
+                    command.deleteLater()
+            of_page = view.menu_actions(name) if view else []
+            for entry in [*before.get(name, []), None, *of_page, None, *after.get(name, [])]:
+                if entry is None:
+                    menu.addSeparator()
+                else:
+                    menu.addAction(entry)
+            menu.menuAction().setEnabled(any(not entry.isSeparator() for entry in menu.actions()))
+
+    def _choice_menu(
+        self, title: str, key: str, choices: dict[str, str], on_choice: Callable[[str], None]
+    ) -> QAction:
+        menu = QMenu(title, self)
+        group = QActionGroup(menu)
+        for value, text in {"": self.tr("Follow the system"), **choices}.items():
+            menu.addAction(action(group, text, partial(on_choice, value), checked=setting(key, "") == value))
+        return menu.menuAction()
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for project in recent_projects()[:_RECENT_SHOWN]:
+            open_it = partial(self._window.open_project, project.folder)
+            self._recent.addAction(action(self._recent, str(project.folder).replace("&", "&&"), open_it))
+
+    def _exchange(self, function: str) -> None:
+        if (view := self._window.view) is not None:
+            view.workspace.flush_requested.emit()
+            pkgutil.resolve_name(f"floragui.gui.app.exchange:{function}")(view.workspace, self._window)
+
+    def _show_shortcuts(self) -> None:
+        view = self._window.view
+        sheet = ShortcutSheet(self._window, list(self.menus.values()), view.gestures() if view else [])
+        sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sheet.show()
+
+    def _show_about(self) -> None:
+        text = self.tr(
+            "floragui {version} counts buds and flowers in field photos.\n\n"
+            "It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide's icons."
+        )
+        QMessageBox.about(self._window, self.tr("About floragui"), text.format(version=version("floragui")))

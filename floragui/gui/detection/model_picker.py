@@ -1,0 +1,90 @@
+"""The drop-down of models: the bundled ones, the project's own, and any file that the user points to."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QFileDialog
+
+from floragui.core.errors import FloraError
+from floragui.formats.models.metadata import MODEL_SUFFIXES
+from floragui.gui.detection.class_matching import ask_match
+from floragui.gui.widgets.basics import tooltip
+from floragui.gui.workspace import Workspace
+from floragui.project.runs.class_map import stored_names
+from floragui.project.runs.store import runs
+from floragui.workflows.models import model_ref, models_at_hand, stored_run
+
+
+class ModelPicker(QComboBox):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.chosen: str | None = workspace.run.info.model_ref if workspace.run else None
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(16)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAccessibleName(self.tr("Model"))
+        self.setPlaceholderText(self.tr("Choose a model"))
+        self.activated.connect(self._on_activated)
+        workspace.models_changed.connect(self._fill)
+        self._fill()
+
+    def choose(self, model: str) -> None:
+        """`model` is a name or a file."""
+        self.chosen = (
+            model_ref(self._workspace.project, Path(model).resolve()) if Path(model).is_absolute() else model
+        )
+        self._fill()
+
+    def browse(self) -> None:
+        kinds = self.tr("Models ({patterns})").format(patterns=" ".join(f"*{s}" for s in MODEL_SUFFIXES))
+        path, _ = QFileDialog.getOpenFileName(self, self.tr("Choose a model file"), "", kinds)
+        if path:
+            self.choose(path)
+        else:
+            self._fill()
+
+    def _fill(self) -> None:
+        project = self._workspace.project
+        known = {entry.ref: (entry.name, entry.labels) for entry in models_at_hand(project)}
+        if self.chosen is not None:
+            known.setdefault(self.chosen, (Path(self.chosen).name, ()))
+        matched = {run.info.model_ref: stored_names(project, run) for run in reversed(runs(project))}
+        self.clear()
+        for ref, (name, labels) in known.items():
+            if ref in matched:
+                labels = tuple(
+                    label if label == own else f"{label} → {own}"
+                    for label, own in matched[ref].items()
+                    if own
+                )
+            self.addItem(f"{name} ({', '.join(labels)})" if labels else name, ref)
+            self.setItemData(self.count() - 1, tooltip(ref), Qt.ItemDataRole.ToolTipRole)
+        self.insertSeparator(self.count())
+        self._browse_row = self.count()
+        self.addItem(self.tr("Other model file…"))
+        if matched:
+            self.addItem(self.tr("Match classes…"))
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
+        self.chosen = self.chosen or next(iter(known), None)
+        self.setCurrentIndex(self.findData(self.chosen) if self.chosen else -1)
+
+    def _on_activated(self, index: int) -> None:
+        if self.itemData(index) is not None:
+            self.chosen = self.itemData(index)
+            self._show_stored_predictions()
+        elif index == self._browse_row:
+            self.browse()
+        else:
+            self._fill()
+            if run := self._workspace.run:
+                ask_match(self.window(), self._workspace, run)
+
+    def _show_stored_predictions(self) -> None:
+        project = self._workspace.project
+        with suppress(FloraError):  # pre-annotating says what is wrong with a model
+            if run := stored_run(project, self.chosen):
+                if not project.read_only:
+                    run.make_current()
+                self._workspace.set_run(run)

@@ -1,0 +1,162 @@
+"""Where the person is: which photo, which boxes are selected, which class is in hand."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from floragui.core.errors import FloraError
+from floragui.core.frame import OUTSIDE, quadrants
+from floragui.gui.canvas.content import NO_ROWS, Content
+from floragui.gui.workspace import Workspace
+from floragui.project.editing.document import Document
+from floragui.project.editing.snapshot import Snapshot
+from floragui.project.editing.suggestions import Shown, show
+
+
+class Desk(QObject):
+    photo_changed = Signal()
+    changed = Signal()  # the photo's boxes, or which of them are hidden
+    selection_changed = Signal()
+    class_changed = Signal()
+    order_changed = Signal()
+    quadrant_changed = Signal()
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self.workspace = workspace
+        self.editor = workspace.editor
+        self.key = ""
+        self.size = (4, 3)
+        self.photo_problem: str | None = None
+        self.shown = self._nothing()
+        self.content = Content()
+        self.quadrant_of = NO_ROWS
+        self.selection = NO_ROWS
+        self.active_quadrant: int | None = None
+        self.edited_this_visit = False
+        self.hidden_ids: set[int] = set()
+        self.only_class: str | None = None
+        self.all_hidden = False
+        self._chosen_class: str | None = None
+        self.set_order(workspace.project.photos)
+        self.editor.on_change.append(self._on_change)
+
+    @property
+    def document(self) -> Document:
+        return self.editor.document(self.key)
+
+    @property
+    def editable(self) -> bool:
+        return bool(self.key) and not (
+            self.editor.locked_reason or self.photo_problem or self.document.problem
+        )
+
+    @property
+    def has_count(self) -> bool:
+        """An unlabelled photo has no count, which is not a count of zero."""
+        snapshot = self.shown.snapshot
+        return snapshot.labelled or snapshot.in_progress or self.shown.predicted is not None
+
+    @property
+    def pending(self) -> int:
+        return int(self.content.suggested.sum())
+
+    @property
+    def current_class(self) -> str | None:
+        names = self.editor.class_names
+        if self._chosen_class in names:
+            return self._chosen_class
+        on_photo = self.shown.boxes.counts()
+        return max(on_photo, key=on_photo.__getitem__) if on_photo else next(iter(names), None)
+
+    def choose_class(self, name: str) -> None:
+        self._chosen_class = name
+        self.class_changed.emit()
+
+    def set_order(self, keys: Sequence[str]) -> None:
+        """The photos as the list shows them, which is the order that next and previous follow."""
+        self.order = list(keys)
+        self.place_of = dict(zip(self.order, range(len(self.order)), strict=True))
+        self.order_changed.emit()
+
+    def neighbour(self, step: int) -> str | None:
+        place = self.place_of[self.key] + step if self.key in self.place_of else step - 1
+        return self.order[place] if 0 <= place < len(self.order) else None
+
+    def open(self, key: str) -> None:
+        if key == self.key:
+            return
+        self.editor.refresh([key])
+        self.key = self.workspace.current_photo = key
+        self.selection, self.hidden_ids, self.edited_this_visit = NO_ROWS, set(), False
+        try:
+            self.size, self.photo_problem = self.document.size, None
+        except FloraError as error:
+            self.photo_problem = str(error)
+        self.active_quadrant = None
+        self.photo_changed.emit()
+        self.refresh()
+
+    def refresh(self) -> None:
+        if not self.key:
+            return
+        before, self.shown = (
+            self.shown,
+            self._nothing() if self.photo_problem else self.editor.shown(self.key),
+        )
+        shown, snapshot = self.shown, self.shown.snapshot
+        self.quadrant_of = quadrants(shown.boxes.centres, self.size, snapshot.frame)
+        visible = ~np.isin(shown.ids, list(self.hidden_ids)) & (not self.all_hidden)
+        if self.only_class is not None:
+            visible &= shown.boxes.with_names([self.only_class]).class_id == 0
+        selected = np.isin(shown.ids, before.ids[self.selection])
+        if shown.predicted is not before.predicted or not np.isin(before.ids, shown.ids).any():
+            # Predictions or labels that were read anew have new ids.
+            found = shown.rows_at(before.boxes[self.selection])
+            selected[found[found >= 0]] = True
+        self.selection = np.flatnonzero(selected & visible)
+        counted = self.quadrant_of != OUTSIDE
+        self.content = Content(
+            shown.boxes,
+            shown.suggested,
+            visible,
+            counted,
+            snapshot.frame,
+            snapshot.done_quadrants,
+            snapshot.verified,
+        )
+        self.changed.emit()
+
+    def select(self, rows: np.ndarray) -> None:
+        self.selection = rows.astype(int)
+        self.selection_changed.emit()
+
+    def select_last(self, count: int) -> None:
+        """Select the boxes that were just added."""
+        own = len(self.shown.snapshot.boxes)
+        self.select(np.arange(own - count, own))
+
+    def enter_quadrant(self, quadrant: int | None) -> None:
+        self.active_quadrant = quadrant
+        self.quadrant_changed.emit()
+
+    def commit(self, snapshot: Snapshot, series: object = None) -> bool:
+        """Make one undo step on this photo, or say why not."""
+        try:
+            if self.photo_problem:
+                raise FloraError(self.photo_problem)
+            changes = snapshot is not self.shown.snapshot
+            self.editor.apply({self.key: snapshot}, series=series)
+        except FloraError as error:
+            self.workspace.say(str(error))
+            return False
+        self.edited_this_visit |= changes
+        return True
+
+    def _on_change(self, keys: list[str]) -> None:
+        if self.key in keys or not keys:
+            self.refresh()
+
+    def _nothing(self) -> Shown:
+        return show(Snapshot(), None, lambda: self.size)

@@ -1,0 +1,231 @@
+"""The Counts page: density by plot, treatment and date, as charts and tables."""
+
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog, QMenu, QSplitter
+
+from floragui.core.progress import Progress
+from floragui.gui.detection.class_matching import ask_match
+from floragui.gui.pages.results.chart_view import ChartView
+from floragui.gui.pages.results.dialogs import AreaDialog, ask_date_order
+from floragui.gui.pages.results.layout_dialog import LayoutDialog
+from floragui.gui.pages.results.notes import Notes
+from floragui.gui.pages.results.page import ResultsPage, ask_save_path, menu_button, offer, picker
+from floragui.gui.pages.results.store import Loaded
+from floragui.gui.widgets.basics import button, card, column, row, text_label
+from floragui.gui.widgets.table_view import TableView
+from floragui.gui.widgets.tabs import Tabs
+from floragui.gui.widgets.threshold import ThresholdSlider
+from floragui.gui.workspace import Workspace
+from floragui.project.trial.settings import read_settings, store_settings
+from floragui.reports.count_charts import CountCharts
+from floragui.reports.count_tables import table_makers
+from floragui.reports.html_report import write_report
+from floragui.reports.marked_photos import draw_boxes
+from floragui.reports.save_tables import save_counts
+from floragui.workflows.layout.draft import LayoutDraft
+from floragui.workflows.results.count import ALL_CLASSES, Counts
+
+
+class CountsPage(ResultsPage):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "chart-column")
+        self.counts: Counts | None = None
+        self.classes = picker(self.tr("Class"), self.outdate)
+        self.dates = picker(self.tr("Date"), self._draw)
+        self.threshold = ThresholdSlider(workspace)
+        self.threshold.moved.connect(self._recount)
+        workspace.threshold_changed.connect(self.outdate)
+        self.date_button = button(self.tr("Say which…"), self._settle_dates)
+        self._match_button = button(self.tr("Match classes…"), self._match_classes)
+        self.notes = Notes(self.date_button, self._match_button)
+        self.chart_tabs, self.table_tabs = Tabs(self._draw_chart), Tabs(self._fill_table)
+        self.chart = ChartView(workspace, self.chart_tabs)
+        self.chart.plot.clicked.connect(self.open_photo)
+        self.table = TableView()
+        self.table.photo_requested.connect(self.open_photo)
+        self._table_caption = text_label(role="muted", wrap=True)
+
+        exports = QMenu()
+        exports.addAction(self.tr("Report (HTML)…"), self._export_report)
+        exports.addAction(self.tr("Tables (Excel or CSV)…"), self._export_tables)
+        exports.addAction(self.tr("All photos with their boxes…"), self._export_photos)
+        exports.addAction(self.tr("The open photo with its boxes…"), self._export_open_photo)
+        self._export_button = menu_button(self.tr("Export"), exports, "download")
+        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
+        halves.addWidget(card(column(self.chart)))
+        halves.addWidget(card(column(row(self.table_tabs, None), self.table, self._table_caption, spacing=4)))
+        halves.setSizes([600, 400])
+        self.content.setLayout(column(halves))
+        controls = row(
+            self.classes,
+            self.dates,
+            self.threshold,
+            None,
+            button(self.tr("Layout…"), self.edit_layout, "table"),
+            button(self.tr("Area and yield…"), self.edit_area, "ruler"),
+            self._export_button,
+        )
+        self.lay_out(controls, self.notes)
+        for control in (self.classes, self.dates, self.threshold):
+            control.hide()
+        self._export_button.setEnabled(False)
+
+    def refresh(self) -> None:
+        if loaded := self.store.ready(self.workspace.run):
+            return self._show(loaded)
+        read = self.store.loader(self.workspace.run)
+
+        def read_and_warm_up(progress: Progress) -> Loaded:
+            # The first figures tally every label and load scipy, which belongs on this thread.
+            loaded = read(progress)
+            Counts(*loaded).density(ALL_CLASSES)
+            return loaded
+
+        self.load(read_and_warm_up, self._show)
+
+    def edit_layout(self) -> LayoutDialog:
+        dialog = LayoutDialog(self, self.workspace)
+        dialog.open()
+        return dialog
+
+    def edit_area(self) -> AreaDialog:
+        project = self.workspace.project
+        dialog = AreaDialog(self, self.counts.study.settings if self.counts else read_settings(project))
+
+        def take() -> None:
+            # A project that is only open for viewing still gets its densities, until it is closed.
+            if self.counts:
+                self.counts.study.use_settings(dialog.settings)
+            if not project.read_only:
+                store_settings(project, dialog.settings)
+            self.store.outdated.emit()
+
+        dialog.accepted.connect(take)
+        dialog.open()
+        return dialog
+
+    def _show(self, loaded: Loaded) -> None:
+        study, model = loaded
+        self.threshold.follow(model, self.classes.currentData())
+        counts = self.counts = Counts(study, model, self.threshold.thresholds)
+        everything = [(self.tr("All classes"), ALL_CLASSES)] if len(counts.labels) > 1 else []
+        totals = [np.nansum(counts.per_photo(label)) for label in counts.labels]
+        commonest = totals.index(max(totals)) if totals else 0
+        offer(self.classes, [*((label, label) for label in counts.labels), *everything], commonest)
+        counted = study.design.photo_date[counts.used(self.classes.currentData())]
+        offer(self.dates, [(date, date) for date in study.design.dates], int(counted.max(initial=0)))
+        self.threshold.follow(model if counts.by_model.any() else None, self.classes.currentData())
+        notes = counts.notes
+        if unclear := study.layout.unclear_dates:
+            notes = [
+                self.tr("The layout's date {date} could be more than one day.").format(date=unclear.example)
+            ]
+        elif not study.design.visits and not study.layout.problems:
+            notes.append(self.tr("Give the photos their plots under Layout to get means and intervals."))
+        self.notes.show_notes(notes, counts.problems)
+        self.date_button.setVisible(bool(unclear))
+        only_the_models = set(counts.labels) - study.person_counts[1].keys()
+        self._match_button.setVisible(bool(counts.unknown_to_model and only_the_models))
+        self._export_button.setEnabled(bool(counts.counted.any()))
+        if not counts.counted.any():
+            self.notes.hide()
+            return self.show_empty(
+                self.tr("No counts yet"), self.tr("Pre-annotate the photos, or label some.")
+            )
+        self.views.setCurrentWidget(self.content)
+        self._draw()
+
+    def _recount(self) -> None:
+        if self.counts:
+            self.counts = Counts(self.counts.study, self.counts.predictions, self.threshold.thresholds)
+            self._draw()
+
+    def _draw(self) -> None:
+        self._draw_chart()
+        self._fill_table()
+
+    def _draw_chart(self) -> None:
+        assert self.counts
+        charts = CountCharts(
+            self.counts, self.classes.currentData(), self.dates.currentData() or ""
+        ).available()
+        titles = {
+            "plots": self.tr("By plot"),
+            "treatments": self.tr("By treatment"),
+            "time": self.tr("Over time"),
+            "map": self.tr("Field map"),
+            "shares": self.tr("Class shares"),
+            "photos": self.tr("By photo"),
+        }
+        design = self.counts.design
+        # With one plot a date, as from a fixed camera, there is nothing to set side by side.
+        first = "time" if len(design.visits) == len(design.dates) else "treatments"
+        self.chart_tabs.offer({name: titles[name] for name in charts}, first)
+        self.chart.show_chart(charts[self.chart_tabs.name]())
+
+    def _fill_table(self) -> None:
+        assert self.counts
+        makers = table_makers(self.counts)
+        titles = {
+            "plots": self.tr("Plots"),
+            "treatments": self.tr("Treatments"),
+            "differences": self.tr("Differences"),
+            "dates": self.tr("Whole trial"),
+            "plants": self.tr("Plants"),
+            "photos": self.tr("Photos"),
+        }
+        self.table_tabs.offer({name: title for name, title in titles.items() if name in makers})
+        table = makers[self.table_tabs.name](self.counts, self.classes.currentData())
+        self.table.show_table(table, None if table.name in ("dates", "photos") else self.dates.currentData())
+        self._table_caption.setText(table.caption)
+        self._table_caption.setVisible(bool(table.caption))
+
+    def _settle_dates(self) -> None:
+        assert self.counts and self.counts.study.layout.unclear_dates
+        if order := ask_date_order(self, self.counts.study.layout.unclear_dates):
+            if self.workspace.project.read_only:
+                self.store.date_order = order
+            else:
+                draft = LayoutDraft(self.workspace.project)
+                draft.settle_dates(order)
+                draft.save()
+            self.workspace.layout_changed.emit()
+
+    def _match_classes(self) -> None:
+        assert self.counts and self.counts.predictions
+        ask_match(self, self.workspace, self.counts.predictions.run)
+
+    def _export_tables(self) -> None:
+        if (counts := self.counts) and (path := self.ask_table_path("counts")):
+            self.save(lambda progress: self.saved(save_counts(counts, path, progress)))
+
+    def _export_report(self) -> None:
+        counts, kinds = self.counts, {self.tr("Web page"): ".html"}
+        if counts and (path := ask_save_path(self, self.workspace.project.root / "report", kinds)):
+
+            def write(progress: Progress) -> str:
+                write_report(counts, path, progress=progress)
+                return self.saved([path])
+
+            url = QUrl.fromLocalFile(path)
+            self.save(write).finished.connect(lambda: QDesktopServices.openUrl(url))
+
+    def _export_open_photo(self) -> None:
+        self._export_photos([self.workspace.current_photo or self.workspace.project.photos[0]])
+
+    def _export_photos(self, photos: list[str] | None = None) -> None:
+        counts, beside = self.counts, str(self.workspace.project.root.parent)
+        if counts and (
+            folder := QFileDialog.getExistingDirectory(self, self.tr("Folder for the copies"), beside)
+        ):
+
+            def write(progress: Progress) -> str:
+                drawn, problems = draw_boxes(counts, Path(folder), photos, progress)
+                text = self.tr("Photos saved in {folder}: {drawn}. Unreadable: {unreadable}.")
+                return text.format(folder=folder, drawn=drawn, unreadable=len(problems))
+
+            self.save(write)

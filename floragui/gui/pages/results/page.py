@@ -1,0 +1,152 @@
+"""What the pages of results share: they work only while shown, and do slow work off the window's thread."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QFileDialog, QMenu, QPushButton, QStackedWidget, QWidget
+
+from floragui.core.progress import Progress
+from floragui.gui.background.jobs import ThreadJob
+from floragui.gui.pages.results.store import ResultsStore
+from floragui.gui.widgets.basics import EmptyState, column, show_error
+from floragui.gui.widgets.icons import icon
+from floragui.gui.widgets.progress_strip import ProgressStrip
+from floragui.gui.workspace import Workspace
+
+
+class ResultsPage(QWidget):
+    """A subclass fills `content`, and brings it up to date in `refresh`."""
+
+    def __init__(self, workspace: Workspace, icon_name: str, remedy: QPushButton | None = None) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.store = ResultsStore.of(workspace)
+        self.content = QWidget()
+        self.empty = EmptyState(icon_name, self.tr("Reading the project…"), "", remedy)
+        self.views = QStackedWidget()
+        self.views.addWidget(self.empty)
+        self.views.addWidget(self.content)
+        self.job: ThreadJob | None = None
+        self._loading_strip, self._saving_strip = ProgressStrip(), ProgressStrip()
+        self._stale = True
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._refresh_if_due)
+        self.store.outdated.connect(self.outdate)
+
+    def lay_out(self, *above: Any) -> None:
+        layout = column(*above, self.views, self._loading_strip, self._saving_strip, spacing=8, margin=12)
+        layout.setStretchFactor(self.views, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def outdate(self) -> None:
+        self._stale = True
+        self._timer.start()
+
+    @property
+    def up_to_date(self) -> bool:
+        return not self._stale and self.job is None
+
+    def show_empty(self, title: str, hint: str) -> None:
+        self.empty.set_text(title, hint)
+        self.views.setCurrentWidget(self.empty)
+
+    def load(self, work: Callable[[Progress], object], then: Callable[[Any], None]) -> None:
+        self.job = ThreadJob(work, self)
+        self.job.finished.connect(then)
+        self.job.failed.connect(self._on_failure)
+        self.job.cancelled.connect(self._on_cancel)
+        self.job.ended.connect(self._on_loaded)
+        self._loading_strip.follow(self.job, self.tr("Reading the project…"))
+        self.job.start()
+
+    def save(self, write: Callable[[Progress], str]) -> ThreadJob:
+        """`write` returns what to tell the user."""
+        job = ThreadJob(write, self)
+        job.finished.connect(self.workspace.say)
+        job.failed.connect(self._on_save_failure)
+        self._saving_strip.follow(job, self.tr("Saving…"))
+        job.start()
+        return job
+
+    def ask_table_path(self, name: str) -> Path | None:
+        kinds = {self.tr("Excel workbook"): ".xlsx", self.tr("CSV files"): ".csv"}
+        return ask_save_path(self, self.workspace.project.root / name, kinds)
+
+    def saved(self, paths: Sequence[Path]) -> str:
+        return self.tr("Saved {names} in {folder}").format(
+            names=", ".join(path.name for path in paths), folder=paths[0].parent
+        )
+
+    def open_photo(self, key: object) -> None:
+        self.workspace.show_photo(str(key))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.store.notice_outside_changes()
+        self._timer.start()
+
+    def _refresh_if_due(self) -> None:
+        if self._stale and self.isVisible() and self.job is None:
+            self._stale = False
+            self.refresh()
+
+    def _on_loaded(self) -> None:
+        self.job = None
+        self._timer.start()
+
+    def _on_failure(self, message: str) -> None:
+        self.show_empty(self.tr("Nothing to show yet"), message)
+
+    def _on_cancel(self) -> None:
+        self.show_empty(self.tr("Stopped"), self.tr("Press F5 to read the project again."))
+
+    def _on_save_failure(self, message: str) -> None:
+        show_error(self, message)
+
+
+def ask_save_path(parent: QWidget, suggestion: Path, kinds: dict[str, str]) -> Path | None:
+    """`kinds` maps each description to its extension, which is added if the user leaves it out."""
+    filters = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
+    dialog = QFileDialog(parent, directory=str(suggestion), filter=";;".join(filters))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(kinds.values())))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path
+
+
+def menu_button(text: str, menu: QMenu, icon_name: str = "") -> QPushButton:
+    made = QPushButton(icon(icon_name), text) if icon_name else QPushButton(text)
+    menu.setParent(made, menu.windowFlags())
+    made.setMenu(menu)
+    return made
+
+
+def picker(description: str, on_pick: Callable[[], object]) -> QComboBox:
+    made = QComboBox()
+    made.setAccessibleName(description)
+    made.setToolTip(description)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    made.setMaximumWidth(220)
+    made.currentIndexChanged.connect(lambda: on_pick())
+    return made
+
+
+def offer(box: QComboBox, choices: Sequence[tuple[str, object]], default: int = 0) -> None:
+    """Keeps what was picked, if it is still there. A box that leaves no choice is hidden."""
+    if list(choices) != [(box.itemText(n), box.itemData(n)) for n in range(box.count())]:
+        values = [value for _, value in choices]
+        index = values.index(box.currentData()) if box.count() and box.currentData() in values else default
+        box.blockSignals(True)
+        box.clear()
+        for text, value in choices:
+            box.addItem(text, value)
+        box.setCurrentIndex(index)
+        box.blockSignals(False)
+    box.setVisible(len(choices) > 1)

@@ -1,0 +1,200 @@
+"""Draws charts in the window's theme, with tips and clicks."""
+
+import html
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtWidgets import QToolTip, QWidget
+
+# isort: split
+# pyqtgraph takes whichever Qt binding has been imported before it.
+import pyqtgraph as pg
+
+from floragui.gui.widgets import theme
+from floragui.gui.widgets.basics import tooltip
+from floragui.reports.chart import Axis, Blocks, Chart, Line, Mark, Points, Whiskers, ink_on, ticks
+
+_REACH_PIXELS = 9
+
+
+class ThemedPlot(pg.PlotWidget):
+    """A plain pyqtgraph plot in the window's colours, without pyqtgraph's own menu."""
+
+    def __init__(self, **options: object) -> None:
+        super().__init__(enableMenu=False, **options)
+        self.getPlotItem().hideButtons()
+        self.getPlotItem().setMouseEnabled(x=False, y=False)
+        self.getPlotItem().layout.setContentsMargins(4, 8, 12, 4)
+        theme.notifier().changed.connect(self._follow_theme)
+        self._follow_theme()
+
+    def set_titles(self, x: str, y: str) -> None:
+        for side, title in (("bottom", x), ("left", y)):
+            self.getPlotItem().getAxis(side).setLabel(html.escape(title))
+
+    def _follow_theme(self) -> None:
+        self.setBackground(theme.colour("surface"))
+        for side in ("bottom", "left"):
+            axis = self.getPlotItem().getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setPen(theme.colour("disabled"))
+            axis.setTextPen(theme.colour("text"))
+
+
+class ChartPlot(ThemedPlot):
+    """The wheel zooms a chart of many plots or dates sideways, and a double click shows all of it again."""
+
+    clicked = Signal(object)
+
+    def __init__(self) -> None:
+        axes = {side: _LabelledAxis(side) for side in ("bottom", "left")}
+        super().__init__(axisItems=axes)
+        self._axes = axes
+        self._pressed_at = QPointF()
+        self.chart: Chart | None = None
+        self.getPlotItem().disableAutoRange()
+        self.setMouseTracking(True)
+
+    def show_chart(self, chart: Chart) -> None:
+        before, self.chart = self.chart, chart
+        view = self.getPlotItem().getViewBox()
+        view.clear()
+        for mark in chart.marks:
+            view.addItem(_item(mark), ignoreBounds=True)
+        self._axes["bottom"].follow(chart.x)
+        self._axes["left"].follow(chart.y)
+        if before is None or (before.x.title, before.y.title) != (chart.x.title, chart.y.title):
+            self.set_titles(chart.x.title, chart.y.title)
+            self._axes["left"].setGrid(45 if chart.y.names is None else False)
+        view.setYRange(chart.y.low, chart.y.high, padding=0)
+        if before is None or before.x != chart.x:
+            view.setLimits(xMin=chart.x.low, xMax=chart.x.high)
+            view.setXRange(chart.x.low, chart.x.high, padding=0)
+            view.setMouseEnabled(x=len(chart.x.names or ()) > 8, y=False)
+
+    def position_of(self, x: float, y: float) -> QPointF:
+        return QPointF(self.mapFromScene(self.getPlotItem().getViewBox().mapViewToScene(QPointF(x, y))))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at = event.position()
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        still = (event.position() - self._pressed_at).manhattanLength() < 5
+        if still and event.button() == Qt.MouseButton.LeftButton:
+            mark, index = self._under(event.position())
+            if mark and mark.target and (target := mark.target(index)) is not None:
+                self.clicked.emit(target)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.chart:
+            self.getPlotItem().getViewBox().setXRange(self.chart.x.low, self.chart.x.high, padding=0)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        mark, index = self._under(event.position())
+        shapes = Qt.CursorShape
+        self.viewport().setCursor(shapes.PointingHandCursor if mark and mark.target else shapes.ArrowCursor)
+        tip = tooltip(mark.tip(index)) if mark and mark.tip else ""
+        QToolTip.showText(event.globalPosition().toPoint(), tip, self)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        QToolTip.hideText()
+        super().leaveEvent(event)
+
+    def _under(self, position: QPointF) -> tuple[Points | Blocks | None, int]:
+        view = self.getPlotItem().getViewBox()
+        at = view.mapSceneToView(self.mapToScene(position.toPoint()))
+        pixel_width, pixel_height = view.viewPixelSize()
+        nearest: tuple[Points | Blocks | None, int] = (None, 0)
+        least = float(_REACH_PIXELS)
+        for mark in self.chart.marks if self.chart else ():
+            if not isinstance(mark, Points | Blocks) or not (mark.tip or mark.target) or not len(mark.x):
+                continue
+            dx, dy = np.abs(mark.x - at.x()), np.abs(mark.y - at.y())
+            if isinstance(mark, Points):
+                distance = np.nan_to_num(np.hypot(dx / pixel_width, dy / pixel_height), nan=np.inf)
+            else:
+                distance = np.where((dx <= mark.width / 2) & (dy <= mark.height / 2), _REACH_PIXELS, np.inf)
+            if distance.min() <= least:
+                nearest, least = (mark, int(distance.argmin())), distance.min()
+        return nearest
+
+
+class _LabelledAxis(pg.AxisItem):
+    def __init__(self, side: str) -> None:
+        super().__init__(side)
+        self._axis = Axis("", 0, 1)
+        self._labels: dict[float, str] = {}
+        self.setStyle(hideOverlappingLabels=False, maxTextLevel=0, tickLength=4)
+        self.setZValue(-1000)
+
+    def follow(self, axis: Axis) -> None:
+        self._axis = axis
+        self.picture = None
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        # pyqtgraph drops a label that reaches past this, as the one for zero does.
+        return super().boundingRect().adjusted(0, -8, 0, 8)
+
+    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[None, list[float]]]:
+        metrics = self.getViewWidget().fontMetrics()
+
+        def room(text: str) -> float:
+            across = metrics.horizontalAdvance(text) + 10
+            return (across if self.orientation == "bottom" else 1.4 * metrics.height()) / max(pixels, 1)
+
+        self._labels = dict(ticks(self._axis, low, high, room))
+        return [(None, list(self._labels))]
+
+    def tickStrings(self, values: list[float], *_: object) -> list[str]:
+        return [self._labels.get(value, "") for value in values]
+
+
+class _BlocksItem(pg.GraphicsObject):
+    def __init__(self, blocks: Blocks) -> None:
+        super().__init__()
+        self._blocks = blocks
+        corners = zip(blocks.x - blocks.width / 2, blocks.y - blocks.height / 2, blocks.height, strict=True)
+        self._rectangles = [QRectF(x, y, blocks.width, height) for x, y, height in corners]
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def paint(self, painter: QPainter, _option: object, _widget: QWidget | None = None) -> None:
+        # Drawn in pixels, so that the text is not stretched with the axes.
+        to_pixels = painter.transform()
+        painter.resetTransform()
+        measure: Callable = painter.fontMetrics().size
+        for index, rectangle in enumerate(self._rectangles):
+            box, colour = to_pixels.mapRect(rectangle), self._blocks.colours[index]
+            painter.fillRect(box, QColor(colour))
+            if self._blocks.texts and box.width() > 16:
+                needed = measure(0, self._blocks.texts[index])
+                if needed.width() <= box.width() and needed.height() <= box.height():
+                    painter.setPen(QColor(ink_on(colour)))
+                    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self._blocks.texts[index])
+
+
+def _item(mark: Mark) -> pg.GraphicsObject:
+    if isinstance(mark, Blocks):
+        return _BlocksItem(mark)
+    colour = QColor(mark.colour).lighter(125 if theme.is_dark() else 100)
+    if isinstance(mark, Whiskers):
+        known = np.isfinite(mark.low) & np.isfinite(mark.high)
+        ends = np.column_stack([mark.low[known], mark.high[known]]).ravel()
+        return pg.PlotCurveItem(
+            np.repeat(mark.x[known], 2), ends, connect="pairs", pen=pg.mkPen(colour, width=2)
+        )
+    known = np.isfinite(mark.x) & np.isfinite(mark.y)
+    x, y = mark.x[known], mark.y[known]
+    if isinstance(mark, Line):
+        style = Qt.PenStyle.DashLine if mark.dashed else Qt.PenStyle.SolidLine
+        pen = pg.mkPen(colour, width=1 if mark.dashed else 2, style=style)
+        return pg.PlotCurveItem(x, y, pen=pen, antialias=True)
+    colour.setAlphaF(mark.opacity)
+    return pg.ScatterPlotItem(x=x, y=y, size=mark.size, pen=None, brush=colour)

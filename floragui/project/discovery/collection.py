@@ -1,0 +1,59 @@
+"""Reads a COCO or CreateML file that labels many photos, and finds those photos in a project."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from floragui.core.limits import MAX_BOXES_PER_PHOTO, MAX_COLLECTION_BYTES, MAX_COLLECTION_VALUES
+from floragui.formats.files import BadFile, read_limited
+from floragui.formats.labels import coco, createml
+from floragui.formats.labels.label_file import Content, parsed_json
+from floragui.project.discovery.listing import as_key
+from floragui.project.discovery.photo_names import find_photos
+
+_LONGEST_NAME = 1000
+_FULL_PATH = re.compile(r"(\w+:)?/")
+
+
+@dataclass(frozen=True)
+class Collection:
+    path: Path
+    contents: dict[str, Content]  # by photo key
+    faults: list[str]
+
+
+def read_collection(path: Path, photos: Sequence[str], folder: str = "") -> Collection:
+    """`folder` is where the file lies in the project, which its photo names may be relative to."""
+    try:
+        document = parsed_json(read_limited(path, MAX_COLLECTION_BYTES), MAX_COLLECTION_VALUES)
+        is_coco = isinstance(document, dict) and "image" not in document
+        entries, faults = coco.read_all(document) if is_coco else (createml.read_all(document), [])
+    except BadFile as error:
+        raise BadFile(error.reason, path) from error
+    except MemoryError as error:
+        raise BadFile("There is not enough free memory to read the file. Split it.", path) from error
+    known = set(photos)
+    # Names in such files are often paths on someone else's computer. They are only ever compared.
+    names = [as_key(name).strip().replace("\\", "/")[-_LONGEST_NAME:] for name, _ in entries]
+    beside = [posixpath.normpath(posixpath.join(folder, name)) for name in names]
+    names = [near if near in known else name for name, near in zip(names, beside, strict=True)]
+    fits = find_photos(names, photos)
+    # The folders in a full path from another computer say nothing about ours.
+    foreign = {name: posixpath.basename(name) for name in names if not fits[name] and _FULL_PATH.match(name)}
+    if foreign:
+        by_name = find_photos(foreign.values(), sorted(known.difference(*fits.values())))
+        fits |= {name: by_name[last_part] for name, last_part in foreign.items()}
+    claims = defaultdict(list)
+    for name, (_, content) in zip(names, entries, strict=True):
+        keys = fits[name]
+        if len(keys) != 1:
+            faults.append(f"{name} {'fits several photos' if keys else 'is not among the photos'}")
+        elif len(content.labels) > MAX_BOXES_PER_PHOTO:
+            faults.append(f"{keys[0]} is over the limit of {MAX_BOXES_PER_PHOTO:,} boxes")
+        else:
+            claims[keys[0]].append(content)
+    faults += [f"{key} is listed {len(found)} times" for key, found in claims.items() if len(found) > 1]
+    return Collection(path, {key: found[0] for key, found in claims.items() if len(found) == 1}, faults)

@@ -1,0 +1,118 @@
+"""The edits, as pure functions from a photo as it is shown to its next snapshot.
+
+`rows` index `Shown.boxes`. Touching a suggestion makes it the person's own box.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from floragui.core.boxes import Boxes, paired_iou
+from floragui.project.editing.snapshot import Snapshot, missing_from, new_ids
+from floragui.project.editing.suggestions import SAME_OBJECT_IOU, Shown
+
+
+def add(shown: Shown, boxes: Boxes, from_model: bool = False) -> Snapshot:
+    snapshot = _append(shown.snapshot, boxes, new_ids(len(boxes)))
+    return _credit_model(snapshot, shown) if from_model else snapshot
+
+
+def keep(shown: Shown, rows: np.ndarray) -> Snapshot:
+    """Take the suggestions among `rows` as they are."""
+    rows = rows[shown.suggested[rows]]
+    if not len(rows):
+        return shown.snapshot
+    return _credit_model(_append(shown.snapshot, shown.boxes[rows], shown.ids[rows]), shown)
+
+
+def remove(shown: Shown, rows: np.ndarray) -> Snapshot:
+    snapshot = shown.snapshot
+    staying = ~np.isin(snapshot.ids, shown.ids[rows])
+    if not staying.all():
+        snapshot = replace(snapshot, boxes=snapshot.boxes[staying], ids=snapshot.ids[staying])
+    # A slip of the hand on a fresh photo is no verdict on a bud, and should leave the photo untouched.
+    is_verdict = snapshot.labelled or shown.predicted is not None
+    return dismiss(snapshot, shown.boxes[rows]) if is_verdict else snapshot
+
+
+def dismiss(snapshot: Snapshot, boxes: Boxes) -> Snapshot:
+    if not len(boxes):
+        return snapshot
+    return replace(snapshot, dismissed=Boxes.concat([snapshot.dismissed, boxes]))
+
+
+def reshape(shown: Shown, rows: np.ndarray, xyxy: np.ndarray) -> Snapshot:
+    snapshot, own_rows = _own(shown, rows)
+    corners = snapshot.boxes.xyxy.copy()
+    corners[own_rows] = np.where(shown.suggested[rows, None], np.rint(xyxy), xyxy)
+    snapshot = replace(snapshot, boxes=replace(snapshot.boxes, xyxy=corners))
+    if shown.predicted is None:
+        return snapshot
+    # Without this, the suggestion would come back in the place that the box has left.
+    left = shown.suggested[rows] | (paired_iou(shown.boxes.xyxy[rows], xyxy) < SAME_OBJECT_IOU)
+    return dismiss(snapshot, shown.boxes[rows[left]])
+
+
+def relabel(shown: Shown, rows: np.ndarray, name: str) -> Snapshot:
+    if all(label == name for label in shown.boxes[rows].labels):
+        return keep(shown, rows)
+    snapshot, own_rows = _own(shown, rows)
+    boxes = snapshot.boxes.with_names([name])
+    class_id = boxes.class_id.copy()
+    class_id[own_rows] = 0
+    return replace(snapshot, boxes=replace(boxes, class_id=class_id))
+
+
+def mark_difficult(shown: Shown, rows: np.ndarray, difficult: bool) -> Snapshot:
+    snapshot, own_rows = _own(shown, rows)
+    flags = snapshot.boxes.difficult.copy()
+    flags[own_rows] = difficult
+    return replace(snapshot, boxes=replace(snapshot.boxes, difficult=flags))
+
+
+def replace_boxes(snapshot: Snapshot, boxes: Boxes) -> Snapshot:
+    """Make `boxes` the photo's labels. Those that it already has stay the same objects in its file."""
+    staying = ~missing_from(snapshot.boxes, boxes)
+    added = boxes[missing_from(boxes, snapshot.boxes)]
+    return replace(
+        snapshot,
+        boxes=Boxes.concat([snapshot.boxes[staying], added]),
+        ids=np.concatenate([snapshot.ids[staying], new_ids(len(added))]),
+        labelled=True,
+    )
+
+
+def finish_quadrant(shown: Shown, quadrant: int, box_quadrants: np.ndarray) -> Snapshot:
+    snapshot = keep(shown, np.flatnonzero(box_quadrants == quadrant))
+    return replace(snapshot, done_quadrants=snapshot.done_quadrants | {quadrant})
+
+
+def accept(shown: Shown) -> Snapshot:
+    snapshot = keep(shown, np.arange(len(shown.boxes)))
+    if snapshot.accepted and not snapshot.done_quadrants:
+        return snapshot
+    return replace(snapshot, labelled=True, accepted=True, done_quadrants=frozenset())
+
+
+def _own(shown: Shown, rows: np.ndarray) -> tuple[Snapshot, np.ndarray]:
+    """The snapshot in which all of `rows` are the person's, and where they are in it."""
+    suggested = shown.suggested[rows]
+    appended_at = len(shown.snapshot.boxes) + np.cumsum(suggested) - 1
+    return keep(shown, rows), np.where(suggested, appended_at, rows)
+
+
+def _append(snapshot: Snapshot, boxes: Boxes, ids: np.ndarray) -> Snapshot:
+    # Whole pixels, as LabelImg writes them, and never so thin that the box would vanish.
+    xyxy = np.rint(boxes.xyxy)
+    xyxy[:, :2] = np.maximum(np.minimum(xyxy[:, :2], xyxy[:, 2:] - 1), 0)
+    xyxy[:, 2:] = np.maximum(xyxy[:, 2:], xyxy[:, :2] + 1)
+    own = Boxes.of(xyxy, boxes.labels, difficult=boxes.difficult)
+    return replace(
+        snapshot, boxes=Boxes.concat([snapshot.boxes, own]), ids=np.concatenate([snapshot.ids, ids])
+    )
+
+
+def _credit_model(snapshot: Snapshot, shown: Shown) -> Snapshot:
+    if shown.predicted is None:
+        return snapshot
+    return replace(snapshot, models=snapshot.models | {shown.predicted.model_hash})

@@ -1,0 +1,154 @@
+"""How every photo of a project stands, for lists and galleries. Reads only, so it may run on a thread."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import partial
+from typing import Self, TypeVar
+
+import numpy as np
+
+from floragui.core.batch import Batch
+from floragui.core.errors import FloraError
+from floragui.core.frame import OUTSIDE, quadrants
+from floragui.formats.files import BadFile
+from floragui.formats.photos.decode import photo_size
+from floragui.project.editing.document import stored_snapshot
+from floragui.project.editing.review import Review, all_reviews
+from floragui.project.editing.suggestions import Predicted, Shown, show
+from floragui.project.labels.index import each_labelled
+from floragui.project.photos import OnProgress, WholePhotos
+from floragui.project.project import Project
+from floragui.project.runs.class_map import stored_names
+from floragui.project.runs.store import Run
+from floragui.project.trial.frames import all_frames
+
+_Value = TypeVar("_Value")
+
+
+class Status(IntEnum):
+    """In the order of the work."""
+
+    PROBLEM = 0
+    UNLABELLED = 1
+    SUGGESTED = 2
+    IN_PROGRESS = 3
+    LABELLED = 4
+    REVIEWED = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    status: Status
+    counts: dict[str, int] | None = None  # inside the frame; None is unknown, which is not zero
+    doubt: int = 0
+
+    @classmethod
+    def of(cls, shown: Shown) -> Self:
+        snapshot, boxes = shown.snapshot, shown.boxes
+        if snapshot.frame:
+            boxes = boxes[quadrants(boxes.centres, (1, 1), snapshot.frame) != OUTSIDE]
+        if snapshot.labelled:
+            reviewed = snapshot.accepted or snapshot.verified
+            return cls(Status.REVIEWED if reviewed else Status.LABELLED, boxes.counts())
+        if not snapshot.in_progress and shown.predicted is None:
+            return cls(Status.UNLABELLED)
+        status = Status.IN_PROGRESS if snapshot.in_progress else Status.SUGGESTED
+        return cls(status, boxes.counts(), shown.predicted.doubt if shown.predicted else 0)
+
+
+def worked_on(project: Project) -> tuple[list[str], list[str]]:
+    """The photos that a person may have worked on, and the rest, which show a model's boxes unchanged."""
+    touched, photos = project.perhaps_labelled().union(all_reviews(project)), list(project.photos)
+    return [key for key in photos if key in touched], [key for key in photos if key not in touched]
+
+
+def all_summaries(
+    project: Project, run: Run | None, thresholds: Mapping[str, float], on_progress: OnProgress
+) -> dict[str, Summary]:
+    """Of every photo whose label file, if it has one, can be read."""
+    touched, untouched = worked_on(project)
+    found, frames = dict.fromkeys(untouched, Summary(Status.UNLABELLED)), all_frames(project)
+    for batch, predicted in suggested_batches(project, run, thresholds, untouched, on_progress):
+        counted = (predicted.margin >= 0) & batch.in_frames(frames)
+        names, class_id = predicted.boxes.names, predicted.boxes.class_id
+        by_class = [batch.totals(counted & (class_id == number)).tolist() for number in range(len(names))]
+        for key, doubt, *totals in zip(
+            batch.keys,
+            batch.totals(predicted.doubtful).tolist(),
+            *by_class,
+            strict=True,
+        ):
+            counts = {name: total for name, total in zip(names, totals, strict=True) if total}
+            found[key] = Summary(Status.SUGGESTED, counts, doubt)
+    standing = standing_boxes(project, run, thresholds, on_progress, touched)
+    return found | {key: Summary.of(shown) for key, shown in standing}
+
+
+def suggested_batches(
+    project: Project,
+    run: Run | None,
+    thresholds: Mapping[str, float],
+    photos: list[str],
+    on_progress: OnProgress,
+) -> Iterator[tuple[Batch, Predicted]]:
+    """A run's boxes at every score, row for row as a batch and as suggestions."""
+    if run is None:
+        return
+    names, done = stored_names(project, run), 0
+    is_wanted = np.array([bool(names[name]) for name in run.info.labels])
+    for batch in run.batches(photos):
+        on_progress(done, len(photos))
+        done += len(batch.keys)
+        batch = batch.where(is_wanted.take(batch.boxes.class_id))
+        predicted = Predicted.of(batch.boxes, run, thresholds, names)
+        yield replace(batch, boxes=predicted.boxes), predicted
+
+
+def standing_boxes(
+    project: Project,
+    run: Run | None,
+    thresholds: Mapping[str, float],
+    on_progress: OnProgress | None = None,
+    photos: list[str] | None = None,
+) -> Iterator[tuple[str, Shown]]:
+    """Each photo as the editor would show it, one at a time, since a season's predictions fill gigabytes.
+
+    Photos whose label file cannot be read are left out.
+    """
+    photos = list(project.photos) if photos is None else photos
+    reviews, frames = all_reviews(project), all_frames(project)
+    names = stored_names(project, run) if run else {}
+    no_review = Review()
+    labelled = each_labelled(project, photos, WholePhotos(project).size, on_progress)
+    streams = zip(
+        photos,
+        _aligned(photos, labelled),
+        _aligned(photos, run.each(photos) if run else iter(())),
+        strict=True,
+    )
+    for done, (key, labels, found) in enumerate(streams):
+        if on_progress and labels is None and done % 50 == 0:
+            on_progress(done, len(photos))
+        if isinstance(labels, BadFile):
+            continue
+        snapshot = stored_snapshot(labels, reviews.get(key, no_review), frames.get(key))
+        predicted = None
+        if run and found is not None and not snapshot.labelled:
+            predicted = Predicted.of(found, run, thresholds, names)
+        try:
+            shown = show(snapshot, predicted, partial(photo_size, project.photo_path(key)))
+        except FloraError:
+            continue
+        yield key, shown
+
+
+def _aligned(keys: list[str], some: Iterator[tuple[str, _Value]]) -> Iterator[_Value | None]:
+    """A value or None for every key, from a stream that has only some of them, in the same order."""
+    upcoming = next(some, None)
+    for key in keys:
+        if upcoming and upcoming[0] == key:
+            yield upcoming[1]
+            upcoming = next(some, None)
+        else:
+            yield None

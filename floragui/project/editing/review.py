@@ -1,0 +1,94 @@
+"""What a person has decided about each photo, beyond what its label file holds.
+
+Half-finished work on an unlabelled photo is a draft, kept here and not in a label file. No count, score,
+export or outside script can therefore mistake it for a finished photo.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from floragui.core.boxes import Boxes
+from floragui.project.project import Project
+
+_KIND = "review"
+_RENAMED = ("classes", "renamed")
+
+
+def _boxes_to_json(boxes: Boxes) -> list[list[Any]]:
+    rows = zip(boxes.labels, boxes.xyxy.tolist(), boxes.difficult.tolist(), strict=True)
+    return [[label, [round(value, 2) for value in xyxy], difficult] for label, xyxy, difficult in rows]
+
+
+def _boxes_from_json(rows: list[list[Any]]) -> Boxes:
+    return Boxes.of([row[1] for row in rows], [row[0] for row in rows], difficult=[row[2] for row in rows])
+
+
+@dataclass(frozen=True)
+class Review:
+    draft: Boxes = field(default_factory=Boxes.of)
+    dismissed: Boxes = field(default_factory=Boxes.of)  # where a person said no; never suggested again
+    done_quadrants: frozenset[int] = frozenset()
+    models: frozenset[str] = frozenset()  # hashes of the models whose suggestions were taken
+    accepted_version: str | None = None  # an outside edit changes the version, and so ends the review
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        return cls(
+            _boxes_from_json(stored.get("draft", [])),
+            _boxes_from_json(stored.get("dismissed", [])),
+            frozenset(stored.get("done", [])),
+            frozenset(stored.get("models", [])),
+            stored.get("accepted"),
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        stored = {
+            "draft": _boxes_to_json(self.draft),
+            "dismissed": _boxes_to_json(self.dismissed),
+            "done": sorted(self.done_quadrants),
+            "models": sorted(self.models),
+            "accepted": self.accepted_version,
+        }
+        return {name: value for name, value in stored.items() if value}
+
+
+def review_of(project: Project, key: str) -> Review:
+    return Review.from_json(project.state.get(_KIND, key) or {})
+
+
+def all_reviews(project: Project) -> dict[str, Review]:
+    return {key: Review.from_json(stored) for key, stored in project.state.all(_KIND).items()}
+
+
+def store_review(project: Project, key: str, review: Review) -> None:
+    stored = review.to_json()
+    if stored == (project.state.get(_KIND, key) or {}):
+        return
+    if stored:
+        project.state.put(_KIND, key, stored)
+    else:
+        project.state.delete(_KIND, key)
+
+
+def suggested_by(project: Project) -> dict[str, set[str]]:
+    """For each photo, the hashes of the models whose suggestions became its labels."""
+    return {
+        key: set(stored["models"])
+        for key, stored in project.state.all(_KIND).items()
+        if "models" in stored and "draft" not in stored
+    }
+
+
+def took_suggestions(project: Project, model_hash: str) -> set[str]:
+    """The photos, finished or not, that hold some of this model's suggestions."""
+    return {key for key, stored in project.state.all(_KIND).items() if model_hash in stored.get("models", ())}
+
+
+def renamed_classes(project: Project) -> dict[str, str]:
+    """Old name to new, for classes renamed across the project. Models still use the old names."""
+    return project.state.get(*_RENAMED) or {}
+
+
+def store_renamed_classes(project: Project, renamed: Mapping[str, str]) -> None:
+    project.state.put(*_RENAMED, dict(renamed))

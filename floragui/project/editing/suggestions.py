@@ -1,0 +1,107 @@
+"""Lays a model's predictions under a person's decisions, which always win."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from floragui.core.boxes import Boxes, iou
+from floragui.core.frame import quadrants
+from floragui.project.editing.snapshot import Snapshot, new_ids
+from floragui.project.runs.class_map import wanted
+from floragui.project.runs.store import Run
+
+SAME_OBJECT_IOU = 0.5
+_DOUBT_MARGIN = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    """One photo's predictions at every score, under the project's class names."""
+
+    boxes: Boxes
+    ids: np.ndarray
+    margin: np.ndarray  # score minus its class's threshold
+    model_hash: str
+
+    @classmethod
+    def of(cls, boxes: Boxes, run: Run, thresholds: Mapping[str, float], names: Mapping[str, str]) -> Self:
+        boxes = wanted(boxes, names)
+        limits = np.array([thresholds[name] for name in boxes.names], np.float32)
+        margin = boxes.score - limits[boxes.class_id]
+        return cls(boxes.renamed(names), new_ids(len(boxes)), margin, run.info.model_hash)
+
+    @property
+    def doubtful(self) -> np.ndarray:
+        """The boxes that a small move of the threshold would add or remove."""
+        return np.abs(self.margin) < _DOUBT_MARGIN
+
+    @property
+    def doubt(self) -> int:
+        return int(self.doubtful.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """A photo as it stands: the person's boxes, followed by the suggestions still open."""
+
+    snapshot: Snapshot
+    boxes: Boxes
+    ids: np.ndarray
+    predicted: Predicted | None
+
+    @property
+    def suggested(self) -> np.ndarray:
+        return np.arange(len(self.boxes)) >= len(self.snapshot.boxes)
+
+    def rows_at(self, boxes: Boxes) -> np.ndarray:
+        """For each of `boxes`, the row that lies in the same place, or -1."""
+        if not len(self.boxes):
+            return np.full(len(boxes), -1)
+        overlap = iou(boxes.xyxy, self.boxes.xyxy)
+        same_class = boxes.with_names(self.boxes.names).class_id[:, None] == self.boxes.class_id
+        best = (overlap + 0.01 * same_class).argmax(axis=1)
+        return np.where(overlap[np.arange(len(boxes)), best] >= 0.9, best, -1)
+
+
+def show(
+    snapshot: Snapshot,
+    predicted: Predicted | None,
+    photo_size: Callable[[], tuple[int, int]],
+    on_labelled: bool = False,
+) -> Shown:
+    """A labelled photo gets no suggestions, unless `on_labelled` asks for a second opinion."""
+    if predicted is None or (snapshot.labelled and not on_labelled):
+        return Shown(snapshot, snapshot.boxes, snapshot.ids, predicted)
+    rows = np.flatnonzero(predicted.margin >= 0)
+    decided = np.concatenate([snapshot.boxes.xyxy, snapshot.dismissed.xyxy])
+    if len(decided):
+        taken = _claimed(predicted.boxes.xyxy[rows], decided) | np.isin(predicted.ids[rows], snapshot.ids)
+        rows = rows[~taken]
+    if snapshot.done_quadrants:
+        where = quadrants(predicted.boxes.centres[rows], photo_size(), snapshot.frame)
+        rows = rows[~np.isin(where, list(snapshot.done_quadrants))]
+    boxes = Boxes.concat([snapshot.boxes, predicted.boxes[rows]])
+    return Shown(snapshot, boxes, np.concatenate([snapshot.ids, predicted.ids[rows]]), predicted)
+
+
+def best_hidden_at(shown: Shown, x: float, y: float) -> Boxes | None:
+    """The best-scoring prediction centred near a point, among those that are not on screen already."""
+    if shown.predicted is None:
+        return None
+    boxes = shown.predicted.boxes
+    near = boxes[(np.abs(boxes.centres - (x, y)) <= 0.35 * boxes.sizes).all(axis=1)]
+    near = near[iou(near.xyxy, shown.boxes.xyxy).max(axis=1, initial=0) < SAME_OBJECT_IOU]
+    # Of two with like scores, the one centred on the click is the bud, and the other a clump around it.
+    centredness = 1 - 2 * (np.abs(near.centres - (x, y)) / np.maximum(near.sizes, 1)).max(axis=1)
+    return near[[int((near.score * centredness**2).argmax())]] if len(near) else None
+
+
+def _claimed(predicted: np.ndarray, decided: np.ndarray) -> np.ndarray:
+    """Each decision speaks for only its closest prediction, so that a touching bud stays suggested."""
+    claimed = np.zeros(len(predicted), bool)
+    if len(predicted):
+        overlap = iou(decided, predicted)
+        claimed[overlap.argmax(axis=1)[overlap.max(axis=1) >= SAME_OBJECT_IOU]] = True
+    return claimed

@@ -1,0 +1,163 @@
+"""Reads a photo's labels from any format, and says what is wrong with them."""
+
+import hashlib
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+import numpy as np
+
+from floragui.core.boxes import Boxes
+from floragui.core.errors import Problem
+from floragui.core.limits import MAX_LABEL_FILE_BYTES
+from floragui.formats.files import BadFile, read_limited
+from floragui.formats.labels.createml import CreateMlFile
+from floragui.formats.labels.label_file import Content, LabelFile, Size, listed
+from floragui.formats.labels.voc import VocFile
+from floragui.formats.labels.yolo import YoloFile
+from floragui.formats.photos.decode import photo_size
+from floragui.project.discovery.class_lists import BadClassList
+from floragui.project.project import Project
+
+_ROUNDING_PIXELS = 0.5
+
+
+class Flaw(StrEnum):
+    """The kinds of problem that a readable label file can have."""
+
+    ENTRIES = "entries"
+    SIZE = "size"
+    CORNERS = "corners"
+    CLASS_LIST = "class list"
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """A photo's boxes as people see them: corners in order, and inside the photo."""
+
+    boxes: Boxes
+    verified: bool
+    problems: tuple[Problem, ...]
+    version: str  # A hash of the file's bytes.
+    photo_size: Size = (0, 0)
+    # The photo's size when it was labelled, if that was another: the boxes are then probably misplaced.
+    labelled_size: Size | None = None
+    flaws: tuple[Flaw, ...] = ()  # the kind of each problem
+    first_untidy: int | None = None  # a box that is written reversed, or reaching outside the photo
+    extras: frozenset[str] = frozenset()
+    # Boxes drawn at `labelled_size` fall off the photo, so `boxes` is too few and must not be counted.
+    incomplete: bool = False
+
+
+def read_labels(project: Project, key: str, size: Size | None = None) -> Labels | None:
+    """None if the photo is unlabelled. Raises `BadFile` if the label file or the photo is unreadable."""
+    if own := project.label_file(key):
+        return read_label_file(project, key, Path(own), size)
+    if collection := project.collection_of(key):
+        size = size or photo_size(project.photo_path(key))
+        return labels_from(project, collection.path, collection.contents[key], size, about=key)
+    return None
+
+
+def read_label_file(project: Project, key: str, path: Path, size: Size | None = None) -> Labels:
+    """Any VOC, YOLO or CreateML file, read as the labels of this photo."""
+    return labels_in(project, key, path, read_limited(path, MAX_LABEL_FILE_BYTES), size)
+
+
+def labels_in(project: Project, key: str, path: Path, data: bytes, size: Size | None = None) -> Labels:
+    """What `data` would mean if it were the file at `path`."""
+    size = size or photo_size(project.photo_path(key))
+    return labels_from(project, path, parse(project, key, path, data, size).content, size, version_of(data))
+
+
+def version_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:20]
+
+
+def parse(project: Project, key: str, path: Path, data: bytes, size: Size) -> LabelFile:
+    photo_name = key.rpartition("/")[2]
+    try:
+        match path.suffix.lower():
+            case ".txt":
+                file = YoloFile(data, project.class_lists.names_for(path.parent), size)
+                if file.names == [] and file.content.faults:  # or the photo would count as zero
+                    raise BadClassList("Its class list is empty, probably from an interrupted save or copy.")
+                return file
+            case ".json":
+                return CreateMlFile(data, photo_name)
+            case _:
+                return VocFile(data, photo_name, size)
+    except BadFile as error:
+        raise type(error)(error.reason, path) from error
+
+
+def as_shown(written: np.ndarray, size: Size) -> tuple[np.ndarray, np.ndarray]:
+    """Corners put in order and clipped to the photo, and which boxes have any area left."""
+    low, high = np.minimum(written[:, :2], written[:, 2:]), np.maximum(written[:, :2], written[:, 2:])
+    shown = np.minimum(np.maximum(np.concatenate([low, high], axis=1), 0), size * 2).astype(np.float32)
+    return shown, (shown[:, 2] > shown[:, 0]) & (shown[:, 3] > shown[:, 1])
+
+
+def is_untidy(written: np.ndarray, shown: np.ndarray) -> np.ndarray:
+    return (np.abs(written - shown) >= _ROUNDING_PIXELS).any(axis=1)
+
+
+def labels_from(
+    project: Project, path: Path, content: Content, size: Size, version: str | None = None, about: str = ""
+) -> Labels:
+    """`about` names the photo in messages, for a file that labels many."""
+    written = content.xyxy
+    shown, visible = as_shown(written, size)
+    boxes = Boxes.of(shown, content.labels, difficult=content.difficult)
+    faults = list(content.faults.values())
+    if not visible.all():
+        boxes = boxes[visible]
+        boxes = Boxes.of(boxes.xyxy, boxes.labels, difficult=boxes.difficult)
+        faults += [
+            f"entry {content.places[row] + 1} has no area or lies wholly outside the photo"
+            for row in np.flatnonzero(~visible)
+        ]
+    untidy = is_untidy(written, shown) & visible
+    labelled_size = _labelled_size(content, size)
+    messages = {}
+    if labelled_size:
+        change = "turned" if labelled_size == size[::-1] else "resized or cropped"
+        messages[Flaw.SIZE] = (
+            f"The boxes were drawn on a {labelled_size[0]} × {labelled_size[1]} picture, but the photo is "
+            f"{size[0]} × {size[1]}. If it was {change} since, they are in the wrong places."
+        ) + (f" Boxes wholly outside it: {(~visible).sum()}." if not visible.all() else "")
+        faults = list(content.faults.values())
+    elif untidy.any():
+        reversed_ = (written[:, :2] > written[:, 2:]).any(axis=1)
+        counts = {
+            "Boxes with reversed corners, which are read in order": (untidy & reversed_).sum(),
+            "Boxes reaching outside the photo, which are cut at its edge": (untidy & ~reversed_).sum(),
+        }
+        messages[Flaw.CORNERS] = " ".join(f"{kind}: {count}." for kind, count in counts.items() if count)
+    if faults:
+        messages[Flaw.ENTRIES] = f"Kept in the file, but not shown or counted: {listed(faults)}."
+    if content.labels and path.suffix.lower() == ".txt" and not project.class_lists.list_for(path.parent):
+        messages[Flaw.CLASS_LIST] = "There is no classes.txt or data.yaml, so classes are shown as numbers."
+    prefix = f"{about}: " if about else ""
+    return Labels(
+        boxes,
+        content.verified,
+        tuple(Problem(project.name_of(path), prefix + text) for text in messages.values()),
+        version or version_of(written.tobytes() + "\n".join(content.labels).encode()),
+        size,
+        labelled_size,
+        tuple(messages),
+        int(untidy[visible].argmax()) if untidy.any() else None,
+        frozenset(content.extras),
+        labelled_size is not None and not visible.all(),
+    )
+
+
+def _labelled_size(content: Content, size: Size) -> Size | None:
+    if content.size is None or content.size == size or not content.labels:
+        return None
+    # Some tools record a turned photo's stored size although they showed it upright.
+    reach = content.xyxy.reshape(-1, 2).max(axis=0) - _ROUNDING_PIXELS
+    if content.size == size[::-1] and (reach <= size).all() and (reach > content.size).any():
+        return None
+    return content.size

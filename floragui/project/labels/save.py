@@ -1,0 +1,165 @@
+"""Changes label files. Each change is atomic, checks that nobody else made one, and keeps the old file."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+
+from floragui.core.boxes import Boxes
+from floragui.core.errors import FloraError
+from floragui.core.limits import MAX_LABEL_FILE_BYTES
+from floragui.formats.files import BadFile, read_limited, write_atomically
+from floragui.formats.labels import createml, voc, yolo
+from floragui.formats.labels.label_file import Size, class_name, refuse_too_many
+from floragui.formats.photos.decode import photo_size
+from floragui.project.labels.history import EarlierVersion, keep_version
+from floragui.project.labels.patch import UNHELD, edited, memory_of
+from floragui.project.labels.read import Labels, as_shown, labels_in, parse, read_labels, version_of
+from floragui.project.project import Project
+
+
+class ChangedOutside(FloraError):
+    """Another program or person changed the label file after it was read. Nothing was written."""
+
+
+def save_labels(
+    project: Project,
+    key: str,
+    boxes: Boxes,
+    *,
+    verified: bool,
+    based_on: Labels | None,
+    source_rows: Sequence[int] | np.ndarray | None = None,
+) -> Labels:
+    """Make the photo's label file say `boxes`, in their order, and keep all else in it.
+
+    `source_rows[i]` is the box of `based_on` that box i came from, or -1. Without it, boxes are known
+    by their corners. A box that comes back after being deleted or changed gets its old record back.
+    """
+    with changing(project, key, based_on.version if based_on else None) as (path, old):
+        size = photo_size(project.photo_path(key))
+        boxes = _fit_to_save(boxes, size)
+        if old is None:
+            data = _new_file(project, key, path, boxes, verified, size)
+        else:
+            file = parse(project, key, path, old, size)
+            if isinstance(file, yolo.YoloFile):
+                file.names = names_including(project, path, boxes.names)
+            changed = edited(
+                file, path.suffix.lower(), size, boxes, verified, source_rows, memory_of(project, key)
+            )
+            data = old if changed is None else changed
+        saved = labels_in(project, key, path, data, size)
+        replace_file(project, key, path, old, data)
+        return saved
+
+
+def save_copy(project: Project, key: str, boxes: Boxes, verified: bool, path: Path) -> None:
+    """Write the boxes to a file of the user's choosing, in the format that its extension names."""
+    if path.suffix.lower() not in UNHELD:
+        raise FloraError(f"{path.name} must end in .xml (Pascal VOC), .txt (YOLO) or .json (CreateML).")
+    size = photo_size(project.photo_path(key))
+    write_atomically(path, _new_file(project, key, path, _fit_to_save(boxes, size), verified, size))
+
+
+def delete_labels(project: Project, key: str, *, based_on: Labels | None) -> None:
+    """Make the photo unlabelled again. The file is kept among its earlier versions."""
+    with changing(project, key, based_on.version if based_on else None) as (path, old):
+        replace_file(project, key, path, old, None)
+
+
+def read_version(project: Project, key: str, earlier: EarlierVersion) -> Labels:
+    path = Path(project.label_file(key) or project.new_label_path(key)).with_suffix(earlier.suffix)
+    return labels_in(project, key, path, earlier.data())
+
+
+def cannot_hold(project: Project, key: str) -> tuple[str, ...]:
+    """Which of "difficult" and "verified" the photo's label file has no place for."""
+    return UNHELD[Path(project.label_file(key) or project.new_label_path(key)).suffix.lower()]
+
+
+def current_version(project: Project, key: str) -> str | None:
+    """The version that is on disk now, without parsing it."""
+    if own := project.label_file(key):
+        return version_of(read_limited(Path(own), MAX_LABEL_FILE_BYTES))
+    labels = read_labels(project, key)
+    return labels.version if labels else None
+
+
+@contextmanager
+def changing(project: Project, key: str, expected_version: str | None) -> Iterator[tuple[Path, bytes | None]]:
+    """The photo's own label file and its bytes (None if it is yet to be made), if they are as expected."""
+    project.require_writable()
+    with project.saving:
+        own = project.label_file(key)
+        path = Path(own) if own else project.new_label_path(key)
+        old = read_limited(path, MAX_LABEL_FILE_BYTES) if own else None
+        if (current_version(project, key) if old is None else version_of(old)) != expected_version:
+            raise ChangedOutside(f"{path.name} was changed by another program or person since it was read.")
+        yield path, old
+
+
+def replace_file(
+    project: Project, key: str, path: Path, old: bytes | None, new: bytes | None
+) -> EarlierVersion | None:
+    """None stands for no file. Returns where the old one is kept."""
+    if new == old:
+        return None
+    if new is not None and len(new) > MAX_LABEL_FILE_BYTES:
+        raise FloraError(f"{path.name} would be over the size limit for a label file, and was not saved.")
+    kept = None if old is None else keep_version(project, key, old, version_of(old), path.suffix)
+    # Looked at once more, since parsing and keeping the old file gave another program time to write.
+    if (read_limited(path, MAX_LABEL_FILE_BYTES) if path.exists() else None) != old:
+        raise ChangedOutside(f"{path.name} was changed by another program or person since it was read.")
+    if new is not None:
+        write_atomically(path, new)
+        project.saved_versions[key] = version_of(new)
+        return kept
+    try:
+        path.unlink()
+    except OSError as error:
+        raise FloraError(f"{path.name} could not be removed: {error.strerror}.") from error
+    return kept
+
+
+def _fit_to_save(boxes: Boxes, size: Size) -> Boxes:
+    refuse_too_many(len(boxes))
+    for name in boxes.counts():
+        if not class_name(name):
+            raise FloraError(
+                f"{name[:40]!r} cannot be a class name: it is empty, too long, or not plain text."
+            )
+    shown, visible = as_shown(boxes.xyxy, size)
+    if not visible.all():
+        raise FloraError("A box that has no area or lies outside the photo cannot be saved.")
+    return Boxes.of(shown, map(class_name, boxes.labels), difficult=boxes.difficult)
+
+
+def _new_file(project: Project, key: str, path: Path, boxes: Boxes, verified: bool, size: Size) -> bytes:
+    photo = project.photo_path(key)
+    match path.suffix.lower():
+        case ".txt":
+            return yolo.write(boxes, names_including(project, path, boxes.names), size)
+        case ".json":
+            return createml.write(boxes, photo.name, verified)
+        case _:
+            return voc.write(boxes, photo, size, verified)
+
+
+def names_including(project: Project, path: Path, wanted: Sequence[str]) -> list[str]:
+    """The class list of a YOLO file, after adding the wanted classes that it lacks."""
+    lists = project.class_lists
+    names = lists.names_for(path.parent) or []
+    if all(name in names for name in wanted):
+        return names
+    # Rows whose number is past the end of the list must not turn into the new class.
+    highest = len(names) - 1
+    governing = lists.list_for(path.parent)
+    for other in map(Path, filter(None, map(project.label_file, project.photos))):
+        if other.suffix.lower() == ".txt" and lists.list_for(other.parent) == governing:
+            with suppress(BadFile):
+                highest = max([highest, *yolo.class_numbers(read_limited(other, MAX_LABEL_FILE_BYTES))])
+    more = [str(number) for number in range(len(names), highest + 1)]
+    lists.extend(path.parent, more + [name for name in wanted if name not in names + more])
+    return lists.names_for(path.parent) or []

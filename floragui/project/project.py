@@ -1,0 +1,267 @@
+"""A project is a folder of photos with their label files, opened where it lies."""
+
+import os
+import threading
+import time
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from floragui.core.errors import FloraError, Problem
+from floragui.core.translation import translate
+from floragui.formats.files import BadFile
+from floragui.project.discovery.class_lists import ClassLists
+from floragui.project.discovery.collection import Collection
+from floragui.project.discovery.listing import LABEL_SUFFIXES, Listing, as_key, list_folder, natural_order
+from floragui.project.discovery.pairing import Pairing, split_key
+from floragui.project.discovery.strays import Strays
+from floragui.project.storage.database import NewerFormat
+from floragui.project.storage.state import State
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_SUFFIX_OF = {name: suffix for suffix, name in LABEL_SUFFIXES.items()}
+_FORMAT_SETTING = ("setting", "label format")
+_ABANDONED_SECONDS = 3600
+
+
+class Project:
+    """Photos are known by key: the path below `root`, with '/', in Unicode's composed form."""
+
+    def __init__(self, root: Path, labels_dir: Path | None, class_file: Path | None) -> None:
+        self.root = root
+        self.labels_dir = labels_dir
+        self._class_file = class_file
+        self.state_dir = root / ".floragui"
+        if labels_dir and not self.state_dir.exists() and not os.access(root, os.W_OK):
+            self.state_dir = labels_dir / ".floragui"  # Photos on a read-only share, labels of one's own.
+        self.state = State(self.state_dir, self.require_writable)
+        self._chosen_format = self._stored_format()
+        self._listing = list_folder(root)
+        self._labels = self._listing
+        if labels_dir:
+            self._labels = list_folder(labels_dir) if labels_dir.exists() else Listing()
+        self._pairing = Pairing(self._listing, self._labels)
+        self.photos = sorted(self._listing.photos, key=natural_order)
+        self.class_lists = ClassLists(
+            {*self._listing.class_lists.values(), *self._labels.class_lists.values()},
+            [root, labels_dir] if labels_dir else [root],
+            class_file,
+        )
+        self._label_files = {
+            key: self._labels.label_files[label] for key, label in self._pairing.label_of.items()
+        }
+        self.strays = Strays(self._labels, self._pairing, self.photos, self.name_of)
+        self._lock: BaseFileLock | None = None
+        self._locked_out = False
+        # One save at a time in this process; the edit lock keeps other processes out.
+        self.saving = threading.RLock()
+        # What `project.saving` remembers about this process's own saves, by photo.
+        self.saved_versions: dict[str, str] = {}
+        self.replaced_records: dict[str, dict[Any, Any]] = {}
+
+    @classmethod
+    def open(cls, folder: Path, labels: Path | None = None, class_file: Path | None = None) -> Self:
+        """Lists the folder. Writes nothing, and reads no labels."""
+        root = Path(folder).resolve()
+        if not root.is_dir():
+            raise FloraError(f"{folder} is not a folder.")
+        labels_dir = Path(labels).resolve() if labels else None
+        return cls(
+            root, None if labels_dir == root else labels_dir, class_file and Path(class_file).resolve()
+        )
+
+    def listed_again(self) -> Self:
+        """The project as its folder is now, for reading only."""
+        return self.open(self.root, self.labels_dir, self._class_file)
+
+    @property
+    def class_names(self) -> list[str]:
+        return self.class_lists.all_names()
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._listing.photos
+
+    def key_of(self, path: Path) -> str | None:
+        key = self.name_of(path.parent.resolve() / path.name)
+        return key if key in self else None
+
+    def photo_path(self, key: str) -> Path:
+        return Path(self.photo_file(key))
+
+    def photo_file(self, key: str) -> str:
+        """`photo_path` as text, which is much quicker in a loop over every photo."""
+        if key not in self:
+            raise FloraError(f"{key} is not a photo of this project.")
+        return self._listing.photos[key]
+
+    def label_path(self, key: str) -> Path | None:
+        """The file that holds the photo's labels now, even if another program has only just made it."""
+        if own := self.label_file(key):
+            return Path(own)
+        collection = self.collection_of(key)
+        return collection.path if collection else None
+
+    def label_file(self, key: str) -> str | None:
+        """The photo's own label file, as text. A file that it shares with other photos does not count."""
+        known = self._label_files.get(key)
+        if known and known.lower().endswith(".xml") and os.path.lexists(known):
+            return known
+        base = known.rpartition(".")[0] if known else self._new_label_base(key)
+        for suffix in LABEL_SUFFIXES:
+            if known and known.lower().endswith(suffix):
+                if os.path.lexists(known):
+                    return known
+            elif os.path.lexists(base + suffix) and (
+                suffix == ".xml" or base + suffix not in self._passed_over
+            ):
+                return base + suffix
+        return None
+
+    def new_label_path(self, key: str) -> Path:
+        """Where the photo's first label file goes."""
+        # Only XML and CreateML name their photo, which is what tells `a.jpg` from `a.png`.
+        is_unclear = self.label_format == "yolo" and self._pairing.has_twin(key)
+        known = self._label_files.get(key)
+        if known and self._chosen_format is None:
+            return Path(known)
+        path = self._new_label_base(key) + (".xml" if is_unclear else _SUFFIX_OF[self.label_format])
+        return Path(self._new_label_base(key) + ".xml" if path in self._passed_over else path)
+
+    @property
+    def label_format(self) -> str:
+        """The format of new label files: "voc", "yolo" or "createml". That of most files, unless chosen."""
+        return self._chosen_format or self._pairing.usual_format
+
+    def choose_label_format(self, name: str) -> None:
+        self.state.put(*_FORMAT_SETTING, name)
+        self._chosen_format = name
+
+    def collection_of(self, key: str) -> Collection | None:
+        """The COCO or CreateML file that labels the photo for as long as it has no file of its own."""
+        return self.strays.collections.get(key)
+
+    def labelled_at_opening(self) -> set[str]:
+        """The photos that had labels when the folder was listed. Looks at no file of theirs."""
+        return {*self._label_files, *self.strays.collections}
+
+    def perhaps_labelled(self) -> set[str]:
+        """Every photo that has labels now, and perhaps more. One listing saves three looks at each other."""
+        files = list_folder(self.labels_dir or self.root).label_files
+        return self.labelled_at_opening() | self._pairing.namesakes_of(files)
+
+    def forget(self, key: str) -> None:
+        """Drop a photo that is no longer there."""
+        self.photos.remove(key)
+
+    def name_of(self, path: Path | str) -> str:
+        """How a file is named to the user: relative to the project where it can be."""
+        with suppress(ValueError):  # On another Windows drive.
+            path = os.path.relpath(path, self.root)
+        return as_key(str(path).replace(os.sep, "/"))
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        """What is wrong with the folder itself. Each photo's own problems come with its labels."""
+        problems = [*self._listing.problems, *(self._labels.problems if self.labels_dir else [])]
+        problems += self.strays.problems
+        for path in self.class_lists.paths:
+            try:
+                self.class_lists.names_in(path)
+            except BadFile as error:
+                problems.append(Problem(self.name_of(path), error.reason))
+        problems += [
+            Problem(
+                self.name_of(path),
+                "A sync service kept this second copy of the review marks, as two computers changed them at "
+                "once. Only state.sqlite is used. Keep the right one under that name, and remove the other.",
+            )
+            for path in self.state_dir.glob("state?*.sqlite")
+        ]
+        return sorted(problems, key=lambda problem: natural_order(problem.file))
+
+    @property
+    def read_only(self) -> bool:
+        return self.read_only_reason is not None
+
+    @property
+    def read_only_reason(self) -> str | None:
+        if self._locked_out:
+            return translate(
+                "Project", "The project is being edited in another window, so it is open for viewing."
+            )
+        if not self._writable:
+            return translate("Project", "The folder is read-only, so the project is open for viewing.")
+        return None
+
+    def require_writable(self) -> None:
+        if reason := self.read_only_reason:
+            raise FloraError(reason)
+
+    def lock_for_editing(self) -> bool:
+        """Become the one process that edits labels. If that fails, the project is read-only from then on."""
+        from filelock import FileLock, Timeout
+
+        if self._lock is None and self._writable:
+            lock = FileLock(self.state_dir / "edit.lock", thread_local=False)
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                self._locked_out = True
+            except OSError:
+                self._writable = False
+            else:
+                self._lock, self._locked_out = lock, False
+                self._remove_unfinished_saves()
+        return self._lock is not None
+
+    def require_lock(self) -> None:
+        if not self.lock_for_editing():
+            raise FloraError(
+                "Nothing was changed: the folder is read-only, or a window has the project open."
+            )
+
+    def close(self) -> None:
+        """Let another process edit. No other file is ever held open."""
+        if self._lock is not None:
+            self._lock.release()
+            self._lock = None
+
+    @cached_property
+    def _writable(self) -> bool:
+        folders = (self.state_dir.parent, self.state_dir, self.labels_dir)
+        return all(os.access(folder, os.W_OK) for folder in folders if folder and folder.exists())
+
+    def _stored_format(self) -> str | None:
+        try:
+            name = self.state.get(*_FORMAT_SETTING)
+        except NewerFormat:
+            raise
+        except FloraError:
+            return None  # Damaged state is reported by whatever needs it; the labels can still be read.
+        return name if name in _SUFFIX_OF else None
+
+    def _new_label_base(self, key: str) -> str:
+        photo_name = os.path.basename(self.photo_file(key))  # noqa: PTH119
+        folder, stem = self._pairing.place_for(key)
+        # Spelled as the photo is on disk, or LabelImg would not find it.
+        name = photo_name.rpartition(".")[0] if stem == split_key(key)[1] else photo_name
+        return (
+            (self._labels.folders.get(folder) or str((self.labels_dir or self.root) / folder)) + os.sep + name
+        )
+
+    @cached_property
+    def _passed_over(self) -> set[str]:
+        """Files that were there at the start and are nobody's labels, such as notes."""
+        return {*self._labels.label_files.values(), *self._labels.class_lists.values()} - set(
+            self._label_files.values()
+        )
+
+    def _remove_unfinished_saves(self) -> None:
+        for name in {*self._listing.unfinished_saves, *self._labels.unfinished_saves}:
+            with suppress(OSError):
+                # A recent one may be a colleague's save in progress, which our lock cannot see.
+                if time.time() - Path(name).stat().st_mtime > _ABANDONED_SECONDS:
+                    Path(name).unlink()

@@ -1,0 +1,40 @@
+"""What the user has said about the study. Nothing here has a default, since none would be safe."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+
+from floragui.project.project import Project
+
+
+@dataclass(frozen=True)
+class Settings:
+    area_m2: float | None = None  # of every photo; instead of a frame size
+    frame_cm: tuple[float, float] | None = None  # inner width and height
+    cropped_to_frame: bool = False  # confirmed for the photos on which no frame is marked
+    surface_m2: float | None = None
+    buds_per_500g: float | None = None
+    weighed: str = ""
+
+    @property
+    def frame_m2(self) -> float | None:
+        return self.frame_cm[0] * self.frame_cm[1] / 10_000 if self.frame_cm else None
+
+
+def read_settings(project: Project) -> Settings:
+    stored = project.state.get("study", "settings", {})
+    values = {field.name: stored[field.name] for field in fields(Settings) if field.name in stored}
+    values["frame_cm"] = tuple(stored.get("frame_cm") or ()) or None
+    return Settings(**values)
+
+
+def store_settings(project: Project, settings: Settings) -> None:
+    project.state.put("study", "settings", asdict(settings))
+
+
+def read_class_map(project: Project, model_hash: str) -> dict[str, str]:
+    """The project's name for each of a model's classes. An empty name leaves that class out."""
+    return project.state.get("class_map", model_hash, {})
+
+
+def store_class_map(project: Project, model_hash: str, names: Mapping[str, str]) -> None:
+    project.state.put("class_map", model_hash, dict(names))

@@ -1,0 +1,115 @@
+"""The points, whiskers and bars of count charts, each with its tip and the photo that a click opens."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from floragui.analysis.intervals import Estimates
+from floragui.core.translation import translate
+from floragui.reports.chart import Blocks, Mark, Points, Whiskers
+from floragui.reports.count_tables import photo_in, replicate_word
+from floragui.reports.table import as_text, style_for
+from floragui.workflows.results.count import Counts
+
+
+def interval_wording(found: Estimates, group: int) -> str:
+    style = style_for(found.value[group : group + 1])
+    value, low, high = (as_text(figure[group], style) for figure in (found.value, found.low, found.high))
+    if np.isnan(found.half_width[group]):
+        return value
+    return translate("Results", "{value} (95%: {low} to {high})").format(value=value, low=low, high=high)
+
+
+class CountMarks:
+    def __init__(self, counts: Counts, label: str | None) -> None:
+        self._counts, self._design, self._label = counts, counts.design, label
+        self._levels = counts.density(label)
+
+    def photo(self, photo_group: np.ndarray, group: int) -> str | None:
+        return photo_in(self._counts, self._label, photo_group, group)
+
+    def plot_tip(self, number: int) -> str:
+        visit, found = self._design.visits[number], self._levels.plots
+        coverage = self._counts.coverage(self._label, self._design.photo_visit, len(self._design.visits))
+        lines = [
+            " · ".join(filter(None, (visit.plot, visit.treatment, visit.date))),
+            f"{interval_wording(found, number)} {self._counts.unit}",
+            f"n = {found.n[number]} ({replicate_word(self._counts).lower()})",
+            coverage.wording(number),
+        ]
+        return "\n".join(lines)
+
+    def replicates(self, numbers: np.ndarray, x: np.ndarray, colour: str) -> Points:
+        design, values = self._design, self._levels.replicates
+
+        def tip(number: int) -> str:
+            value = as_text(values[number], style_for(values))
+            return f"{design.replicate_names[number]}\n{value} {self._counts.unit}"
+
+        return self._points(numbers, x, values, colour, tip, design.photo_replicate, small=True)
+
+    def plot_points(self, visits: np.ndarray, x: np.ndarray, colour: str) -> Points:
+        values = self._levels.plots.value
+        return self._points(visits, x, values, colour, self.plot_tip, self._design.photo_visit, small=True)
+
+    def treatment_means(self, groups: np.ndarray, x: np.ndarray, colour: str) -> Sequence[Mark]:
+        design, found = self._design, self._levels.treatments
+
+        def tip(group: int) -> str:
+            name = " · ".join(filter(None, design.treatment_dates[group][::-1]))
+            plots = translate("Results", "Plots").lower()
+            replicates = f"n = {found.n[group]} ({plots})"
+            return f"{name}\n{interval_wording(found, group)} {self._counts.unit}\n{replicates}"
+
+        return self.means(found, groups, x, colour, tip, design.photo_treatment)
+
+    def means(
+        self,
+        found: Estimates,
+        groups: np.ndarray,
+        x: np.ndarray,
+        colour: str,
+        tip: Callable[[int], str],
+        photo_group: np.ndarray,
+    ) -> Sequence[Mark]:
+        return [
+            Whiskers(x, found.low[groups], found.high[groups], colour),
+            self._points(groups, x, found.value, colour, tip, photo_group),
+        ]
+
+    def _points(
+        self,
+        groups: np.ndarray,
+        x: np.ndarray,
+        values: np.ndarray,
+        colour: str,
+        tip: Callable[[int], str],
+        photo_group: np.ndarray,
+        small: bool = False,
+    ) -> Points:
+        return Points(
+            x,
+            values[groups],
+            colour,
+            6 if small else 10,
+            0.5 if small else 1,
+            lambda index: tip(groups[index]),
+            lambda index: self.photo(photo_group, groups[index]),
+        )
+
+    def share_bars(self, visits: np.ndarray, label: str, colour: str, below: np.ndarray) -> Blocks:
+        found = self._counts.share(label).plots
+        percent = Estimates(found.n, found.value * 100, found.half_width * 100, ceiling=100)
+        height = np.nan_to_num(percent.value[visits])
+        return Blocks(
+            np.arange(len(visits), dtype=float),
+            below + height / 2,
+            0.75,
+            height,
+            [colour] * len(visits),
+            [f"{value:.0f}%" for value in height],
+            lambda n: (
+                f"{self._design.visits[visits[n]].plot} · {label}, %\n{interval_wording(percent, visits[n])}"
+            ),
+            lambda n: self.photo(self._design.photo_visit, visits[n]),
+        )

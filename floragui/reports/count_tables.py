@@ -1,0 +1,283 @@
+"""The tables of counts. Each is for one class; files hold those of all classes, one below the other."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from floragui.analysis.density import Levels, yield_kg
+from floragui.analysis.intervals import Estimates
+from floragui.core.translation import translate
+from floragui.formats.labels.label_file import listed
+from floragui.reports.table import P_VALUE, Column, Lazy, Table, stacked, style_for
+from floragui.workflows.results.count import ALL_CLASSES, Counts
+
+QUADRANTS = ("upper_left", "upper_right", "lower_left", "lower_right")
+
+
+def layout_titles() -> dict[str, str]:
+    return {
+        "photo": translate("Results", "Photo"),
+        "plot": translate("Results", "Plot"),
+        "plant": translate("Results", "Plant"),
+        "treatment": translate("Results", "Treatment"),
+        "block": translate("Results", "Block"),
+        "date": translate("Results", "Date"),
+        "area_m2": translate("Results", "Area, m²"),
+        "source_photo": translate("Results", "Cut from"),
+        "split": translate("Results", "Split"),
+        "row": translate("Results", "Field row"),
+        "column": translate("Results", "Field column"),
+    }
+
+
+def class_name(label: str | None) -> str:
+    return translate("Results", "all classes") if label is ALL_CLASSES else label
+
+
+def photo_in(counts: Counts, label: str | None, photo_group: np.ndarray, group: int) -> str | None:
+    """A photo of the group: one that its figure rests on, if there is any."""
+    members = np.flatnonzero(photo_group == group)
+    return counts.study.photos[members[counts.used(label)[members].argmax()]] if len(members) else None
+
+
+def photos_table(counts: Counts, label: str | None) -> Table:
+    study, found, titles = counts.study, counts.per_photo(label), layout_titles()
+    sources = np.select([counts.by_person, counts.by_model], [1, 2])
+    by = np.array(["", translate("Results", "person"), translate("Results", "model")], object)
+
+    known = (~np.isnan(found)).tolist()
+
+    def quadrant(place: int, title: str) -> Column:
+        def at(number: int) -> int | None:
+            return counts.in_quadrant(study.photos[number], label, place) if known[number] else None
+
+        return Column(QUADRANTS[place], title, Lazy(len(found), at), ",d")
+
+    columns = [
+        Column("photo", titles["photo"], study.photos),
+        *_fields(study.rows, "plot", "plant", "treatment", "block", "date"),
+        _label(label, len(found)),
+        Column("source", "", np.array(["", "labels", "model"], object)[sources]),
+        Column("", translate("Results", "Counted by"), by[sources]),
+        Column("count", translate("Results", "Count"), found, ",.0f"),
+        Column("area_m2", titles["area_m2"] if counts.per_m2 else "", study.areas, ".4g"),
+        Column("density", counts.unit if counts.per_m2 else "", found / study.areas, ",.1f"),
+        quadrant(0, translate("Results", "Upper left")),
+        quadrant(1, translate("Results", "Upper right")),
+        quadrant(2, translate("Results", "Lower left")),
+        quadrant(3, translate("Results", "Lower right")),
+    ]
+    return Table("photos", translate("Results", "Photos"), columns, study.photos.__getitem__)
+
+
+def replicates_table(counts: Counts, label: str | None) -> Table:
+    design, values = counts.design, counts.density(label).replicates
+    visits = [design.visits[number] for number in design.replicate_visit]
+    columns = [
+        *_fields(visits, "date", "plot", "treatment", "block"),
+        Column("replicate", translate("Results", "Plant or photo"), design.replicate_names),
+        _label(label, len(values)),
+        Column("density" if counts.per_m2 else "per_photo", counts.unit, values, style_for(values)),
+    ]
+    return _grouped(counts, label, "plants", translate("Results", "Plants"), columns, design.photo_replicate)
+
+
+def plots_table(counts: Counts, label: str | None) -> Table:
+    design = counts.design
+    columns = [
+        *_fields(design.visits, "date", "plot", "treatment", "block"),
+        _label(label, len(design.visits)),
+        Column("replicate", "", ["plant" if is_plant else "photo" for is_plant in design.replicate_is_plant]),
+        *_figures(counts, label, lambda levels: levels.plots, replicate_word(counts)),
+    ]
+    return _grouped(counts, label, "plots", translate("Results", "Plots"), columns, design.photo_visit)
+
+
+def treatments_table(counts: Counts, label: str | None) -> Table:
+    design, titles = counts.design, layout_titles()
+    letters = {
+        (date, treatment): group
+        for date in design.dates
+        if (comparison := counts.comparison(label, date))
+        for treatment, group in zip(comparison.treatments, comparison.letters, strict=True)
+    }
+    columns = [
+        Column("date", titles["date"], [date for date, _ in design.treatment_dates]),
+        Column("treatment", titles["treatment"], [name for _, name in design.treatment_dates]),
+        _label(label, len(design.treatment_dates)),
+        Column(
+            "letters", translate("Results", "Tukey"), [letters.get(k, "") for k in design.treatment_dates]
+        ),
+        *_figures(counts, label, lambda levels: levels.treatments, translate("Results", "Plots")),
+        *_yields(counts, counts.density(label).treatments),
+    ]
+    title = translate("Results", "Treatments")
+    return _grouped(counts, label, "treatments", title, columns, design.photo_treatment)
+
+
+def dates_table(counts: Counts, label: str | None) -> Table:
+    design = counts.design
+    columns = [
+        Column("date", layout_titles()["date"], design.dates),
+        _label(label, len(design.dates)),
+        *_figures(counts, label, lambda levels: levels.dates, translate("Results", "Plots")),
+        *_yields(counts, counts.density(label).dates),
+    ]
+    return _grouped(counts, label, "dates", translate("Results", "Whole trial"), columns, design.photo_date)
+
+
+def differences_table(counts: Counts, label: str | None, dates: Sequence[str] | None = None) -> Table:
+    comparisons = {date: counts.comparison(label, date) for date in dates or counts.design.dates}
+    pairs = [
+        (date, found, first, second)
+        for date, found in comparisons.items()
+        if found
+        for first, second in combinations(range(len(found.treatments)), 2)
+    ]
+    difference = np.array([found.means[b] - found.means[a] for _, found, a, b in pairs])
+    least = np.array([found.least_differences[a, b] for _, found, a, b in pairs])
+    style, tests = style_for(np.abs(difference) + least), [found for _, found, *_ in pairs]
+    columns = [
+        Column("date", layout_titles()["date"], [date for date, *_ in pairs]),
+        _label(label, len(pairs)),
+        Column("treatment", layout_titles()["treatment"], [found.treatments[b] for _, found, _, b in pairs]),
+        Column("minus", translate("Results", "Minus"), [found.treatments[a] for _, found, a, _ in pairs]),
+        Column("difference", translate("Results", "Difference"), difference, f"+{style}"),
+        Column("low", translate("Results", "95% from"), difference - least, f"+{style}"),
+        Column("high", translate("Results", "to"), difference + least, f"+{style}"),
+        Column("p", "p (Tukey)", Lazy(len(pairs), lambda row: tests[row].tukey_p(*pairs[row][2:])), P_VALUE),
+        Column("anova_f", "F", [test.f for test in tests], ".2f"),
+        Column("anova_df_treatment", "", [len(test.treatments) - 1 for test in tests], "d"),
+        Column("anova_df_residual", "", [test.residual_df for test in tests], "d"),
+        Column("anova_p", "p (F)", [test.p for test in tests], P_VALUE),
+    ]
+    caption = translate(
+        "Results",
+        "Tukey's intervals, with the plot as the replicate. Two treatments differ if theirs leaves out zero. "
+        "F is for all treatments of that date together.",
+    )
+    return Table("differences", translate("Results", "Differences"), columns, caption=caption)
+
+
+def table_makers(counts: Counts) -> dict[str, Callable[[Counts, str | None], Table]]:
+    """The tables that this study's layout allows."""
+    makers: dict[str, Callable[[Counts, str | None], Table]] = {"photos": photos_table}
+    if counts.design.visits:
+        makers |= {"plants": replicates_table, "plots": plots_table, "dates": dates_table}
+    if counts.design.treatments:
+        makers |= {"treatments": treatments_table, "differences": differences_table}
+    return makers
+
+
+def for_each_class(counts: Counts, maker: Callable[[Counts, str | None], Table]) -> Table:
+    return stacked([maker(counts, label) for label in counts.labels_or_all])
+
+
+def replicate_word(counts: Counts) -> str:
+    is_plant = counts.design.replicate_is_plant
+    if is_plant.all():
+        return translate("Results", "Plants")
+    return translate("Results", "Plants or photos") if is_plant.any() else translate("Results", "Photos")
+
+
+def no_test_wording() -> str:
+    return translate(
+        "Results",
+        "No test is possible. It needs two treatments, each in several plots that vary and "
+        "that share blocks; more photos of one plot do not help.",
+    )
+
+
+def untested_notes(counts: Counts) -> list[str]:
+    """Says why the table of differences lacks a class or a date."""
+    untested = [
+        " ".join(filter(None, [class_name(label), date]))
+        for label in counts.labels_or_all
+        for date in counts.design.dates
+        if counts.design.treatments and counts.comparison(label, date) is None
+    ]
+    return [f"{listed(untested)}: {no_test_wording()}"] if untested else []
+
+
+def yield_wording(counts: Counts) -> str:
+    settings = counts.study.settings
+    if not (counts.per_m2 and settings.surface_m2 and settings.buds_per_500g):
+        return ""
+    return translate(
+        "Results",
+        "Yield is the crop visible on that date on {surface} m², at {buds} buds per 500 g ({weighed}). "
+        "Its interval takes those figures as exact.",
+    ).format(
+        surface=f"{settings.surface_m2:,.10g}",
+        buds=f"{settings.buds_per_500g:,.10g}",
+        weighed=settings.weighed,
+    )
+
+
+def _fields(records: Sequence[object], *names: str) -> list[Column]:
+    return [
+        Column(name, layout_titles()[name], [getattr(record, name) for record in records]) for name in names
+    ]
+
+
+def _label(label: str | None, rows: int) -> Column:
+    return Column("label", "", [class_name(label)] * rows)
+
+
+def _figures(
+    counts: Counts, label: str | None, level: Callable[[Levels], Estimates], replicates: str
+) -> list[Column]:
+    found = level(counts.density(label))
+    style, blank = style_for(found.value), np.full(len(found.n), np.nan)
+    titles = (counts.unit, translate("Results", "95% from"), translate("Results", "to"))
+    figures = (found.value, found.low, found.high)
+    names = ("density", "low", "high")
+    columns = [Column("n", f"n ({replicates.lower()})", found.n, ",d")]
+    if not counts.per_m2:
+        columns += [Column(name, "", blank, style) for name in names]
+        names = ("per_photo", "per_photo_low", "per_photo_high")
+    columns += [Column(*parts, style) for parts in zip(names, titles, figures, strict=True)]
+    if label is not ALL_CLASSES and len(counts.labels) > 1:
+        share = level(counts.share(label))
+        columns += [
+            Column("share", translate("Results", "Share"), share.value, ".1%"),
+            Column("share_low", titles[1], share.low, ".1%"),
+            Column("share_high", titles[2], share.high, ".1%"),
+        ]
+    return columns
+
+
+def _yields(counts: Counts, found: Estimates) -> list[Column]:
+    settings = counts.study.settings
+    if not (counts.per_m2 and settings.surface_m2 and settings.buds_per_500g):
+        return []
+    figures = np.array([found.value, found.low, found.high])
+    value, low, high = yield_kg(figures, settings.surface_m2, settings.buds_per_500g)
+    return [
+        Column("yield_kg", translate("Results", "Yield, kg"), value, style_for(value)),
+        Column("yield_low", translate("Results", "95% from"), low, style_for(value)),
+        Column("yield_high", translate("Results", "to"), high, style_for(value)),
+        Column("surface_m2", "", [settings.surface_m2] * len(value)),
+        Column("buds_per_500g", "", [settings.buds_per_500g] * len(value)),
+        Column("weighed", "", [settings.weighed] * len(value)),
+    ]
+
+
+def _grouped(
+    counts: Counts, label: str | None, name: str, title: str, columns: list[Column], photo_group: np.ndarray
+) -> Table:
+    coverage = counts.coverage(label, photo_group, len(columns[0].values))
+
+    def counted(row: int) -> str:
+        text = translate("Results", "{counted} of {photos}")
+        return text.format(counted=coverage.counted[row], photos=coverage.photos[row])
+
+    columns += [
+        Column("photos", "", coverage.photos, ",d"),
+        Column("photos_counted", "", coverage.counted, ",d"),
+        Column("", translate("Results", "Photos counted"), Lazy(len(coverage.photos), counted), "s"),
+        Column("photos_reviewed", translate("Results", "By a person"), coverage.reviewed, ",d"),
+    ]
+    caption = yield_wording(counts) if any(column.name == "yield_kg" for column in columns) else ""
+    return Table(name, title, columns, lambda row: photo_in(counts, label, photo_group, row), caption)

@@ -1,0 +1,70 @@
+"""Copies of the photos with the boxes that were counted drawn on them."""
+
+from pathlib import Path
+
+import numpy as np
+
+from floragui.core.boxes import Boxes
+from floragui.core.colours import class_colours
+from floragui.core.errors import FloraError, Problem
+from floragui.core.progress import SILENT, Progress
+from floragui.formats.files import BadFile, write_atomically
+from floragui.formats.photos.decode import encode_jpeg, read_photo
+from floragui.reports.chart import Axis, Blocks, Chart, named_axis
+from floragui.reports.svg import chart_as_svg
+from floragui.workflows.results.count import Counts
+
+
+def draw_boxes(
+    counts: Counts, folder: Path, photos: list[str] | None = None, progress: Progress = SILENT
+) -> tuple[int, list[Problem]]:
+    """Each name ends in -person or -model, after who counted it. Returns how many were written."""
+    study = counts.study
+    if folder.resolve().is_relative_to(study.project.root):
+        raise FloraError(
+            "Choose a folder outside the project, or the drawn copies would be counted as photos."
+        )
+    keys = [
+        key for key in photos or study.photos if key in study.numbers and counts.counted[study.numbers[key]]
+    ]
+    if not keys:
+        raise FloraError("None of these photos has labels or predictions to draw.")
+    colours, problems = class_colours([*study.project.class_names, *counts.labels]), []
+    for done, (key, boxes) in enumerate(counts.each(keys)):
+        progress.step(done, len(keys), "Drawing boxes")
+        try:
+            picture = _drawn(counts, key, boxes, colours)
+        except BadFile as error:
+            problems.append(Problem(key, error.reason))
+            continue
+        source = "person" if key in study.labelled else "model"
+        write_atomically(folder / f"{key}-{source}.jpg", encode_jpeg(picture, quality=90))
+    write_atomically(
+        folder / "colours.svg", _colour_key({name: colours[name] for name in counts.labels}).encode()
+    )
+    return len(keys) - len(problems), problems
+
+
+def _drawn(counts: Counts, key: str, boxes: Boxes, colours: dict[str, str]) -> np.ndarray:
+    import cv2
+
+    picture = read_photo(counts.study.project.photo_path(key))
+    thickness = max(round(max(picture.shape) / 700), 1)
+    if frame := counts.study.frames.get(key):
+        cv2.polylines(picture, [np.round(frame.corners).astype(np.int32)], True, (255, 255, 255), thickness)
+    for label, (left, top, right, bottom) in zip(
+        boxes.labels, boxes.xyxy.round().astype(int).tolist(), strict=True
+    ):
+        cv2.rectangle(
+            picture, (left, top), (right, bottom), tuple(bytes.fromhex(colours[label][1:])), thickness
+        )
+    return picture
+
+
+def _colour_key(colours: dict[str, str]) -> str:
+    rows = len(colours) or 1
+    swatches = Blocks(
+        np.zeros(len(colours)), np.arange(len(colours)), 1, np.full(len(colours), 0.8), [*colours.values()]
+    )
+    chart = Chart("", Axis("", -0.5, 0.5, []), named_axis("", [*colours] or [""]), [swatches])
+    return chart_as_svg(chart, 300, 60 + 24 * rows)

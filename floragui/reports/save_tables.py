@@ -1,0 +1,39 @@
+"""Saves tables of results as .csv or .xlsx."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from floragui.core.errors import FloraError
+from floragui.core.progress import SILENT, Progress
+from floragui.formats.tables.write import table_format, write_tables
+from floragui.project.project import Project
+from floragui.project.trial.layout import LAYOUT_FILES
+from floragui.reports.audit_views import audit_table
+from floragui.reports.count_tables import for_each_class, table_makers
+from floragui.reports.table import Table, stacked
+from floragui.workflows.results.audit import standing_audits
+from floragui.workflows.results.count import Counts
+
+
+def save_tables(project: Project, tables: Sequence[Table], path: Path) -> list[Path]:
+    check_table_path(project, path)
+    return write_tables(path, {table.name: table.as_columns() for table in tables})
+
+
+def save_counts(counts: Counts, path: Path, progress: Progress = SILENT) -> list[Path]:
+    project, makers, tables = counts.study.project, table_makers(counts), []
+    check_table_path(project, path)
+    counts.count_quadrants(counts.study.photos, progress)
+    for done, maker in enumerate(makers.values()):
+        progress.step(done, len(makers) + 1, "Making tables")
+        tables.append(for_each_class(counts, maker))
+    if audits := standing_audits(counts):
+        tables.append(stacked([audit_table(audit) for audit in audits]))
+    progress.step(len(makers), len(makers) + 1, "Making tables")
+    return save_tables(project, tables, path)
+
+
+def check_table_path(project: Project, path: Path) -> None:
+    table_format(path)
+    if path.resolve().parent == project.root and path.name.lower() in LAYOUT_FILES:
+        raise FloraError(f"{path.name} is the name of the project's layout. Choose another name.")

@@ -1,0 +1,106 @@
+"""A table of results, described once for the window, the terminal, the report and the spreadsheet."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from floragui.formats.tables.write import Cell
+
+P_VALUE = ".4f"
+
+
+class Lazy:
+    """Values that cost too much to make for rows that nobody looks at."""
+
+    def __init__(self, length: int, value_at: Callable[[int], Cell]) -> None:
+        self._length, self._value_at = length, value_at
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, row: int) -> Cell:
+        return self._value_at(row)
+
+    def __iter__(self) -> Iterator[Cell]:
+        return map(self._value_at, range(self._length))
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str  # in files, where it must suit R; empty for a column that only people see
+    title: str  # for people; empty for a column that only files have
+    values: Sequence[Any] | np.ndarray | Lazy
+    style: str = ""  # a format, for what is set flush right; empty for names
+
+    def text(self, row: int) -> str:
+        return as_text(self.values[row], self.style)
+
+    def cell(self, row: int) -> Cell:
+        value = self.values[row]
+        return value.item() if isinstance(value, np.generic) else value
+
+    @property
+    def cells(self) -> list[Cell]:
+        values = self.values.tolist() if isinstance(self.values, np.ndarray) else self.values
+        return [None if value != value else value for value in values]
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    title: str
+    columns: Sequence[Column]
+    photo_at: Callable[[int], str | None] | None = None
+    caption: str = ""
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    @property
+    def shown(self) -> list[Column]:
+        """The columns for people, without those of text that is blank throughout."""
+        return [
+            c for c in self.columns if c.title and (c.style or isinstance(c.values, Lazy) or any(c.values))
+        ]
+
+    def as_columns(self) -> dict[str, list[Cell]]:
+        return {column.name: column.cells for column in self.columns if column.name}
+
+    def as_records(self) -> list[dict[str, Cell]]:
+        columns = self.as_columns()
+        rows = zip(*columns.values(), strict=True)
+        return [{k: None if v == "" else v for k, v in zip(columns, row, strict=True)} for row in rows]
+
+
+def stacked(tables: Sequence[Table]) -> Table:
+    """Tables with the same columns, one below the other, for a file."""
+    columns = [
+        replace(same[0], values=list(chain.from_iterable(column.cells for column in same)))
+        for same in zip(*(table.columns for table in tables), strict=True)
+        if same[0].name
+    ]
+    return replace(tables[0], columns=columns, photo_at=None)
+
+
+def as_text(value: Any, style: str) -> str:
+    if value is None or value != value:
+        return "–" if style else ""
+    return "< 0.0001" if style == P_VALUE and value < 0.0001 else format(value, style)
+
+
+def span(values: np.ndarray, style: str) -> str:
+    """The least and the greatest, or the one value."""
+    return "–".join(dict.fromkeys(format(value, style) for value in (values.min(), values.max())))
+
+
+def replicates_span(n: np.ndarray) -> str:
+    return span(n[n > 0], "d") if n.any() else "0"
+
+
+def style_for(values: np.ndarray) -> str:
+    """Enough decimals for values of this size, and no more."""
+    largest = np.nanmax(np.abs(values), initial=0)
+    return ",.1f" if largest >= 10 or not largest else ".2f" if largest >= 1 else ".3f"

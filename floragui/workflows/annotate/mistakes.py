@@ -1,0 +1,106 @@
+"""The queue of likely label mistakes, and the two answers to one: fix it, or keep the labels as they are."""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from floragui.analysis.mistakes import Mistake, find_mistakes
+from floragui.core.boxes import Boxes, iou
+from floragui.core.frame import OUTSIDE, Frame, quadrants
+from floragui.core.progress import SILENT, Progress
+from floragui.project.editing import edits
+from floragui.project.editing.editor import Editor
+from floragui.project.editing.review import all_reviews
+from floragui.project.editing.suggestions import SAME_OBJECT_IOU
+from floragui.project.labels.index import all_labels
+from floragui.project.project import Project
+from floragui.project.runs.class_map import stored_names
+from floragui.project.runs.store import Run
+from floragui.project.trial.frames import all_frames
+from floragui.workflows.annotate.box_table import BoxTable, Tagged
+
+# A dismissed box under this name, which no class can have, marks a place that a person chose to leave alone.
+_KEPT = ""
+_SAME_PLACE_IOU = 0.9
+
+
+class MistakeFinder:
+    """Compares one run with the labels, in the classes that both use."""
+
+    def __init__(self, project: Project, run: Run | None, thresholds: Mapping[str, float]) -> None:
+        self._project = project
+        self._run = run
+        self._renamed = stored_names(project, run) if run else {}
+        self._thresholds = {self._renamed.get(name, name): value for name, value in thresholds.items()}
+        self.labelled_photos = 0
+        self.compared_photos = 0
+
+    def gather(self, progress: Progress = SILENT) -> BoxTable:
+        """A row's tag is its `Mistake`."""
+        labels, _ = all_labels(self._project, progress.step)
+        self._keep_classes({name for found in labels.values() for name in found.boxes.counts()})
+        self.labelled_photos = len(labels)
+        reviews, frames = all_reviews(self._project), all_frames(self._project)
+        parts = {}
+        for done, (key, found) in enumerate(labels.items()):
+            progress.step(done, len(labels))
+            # On a photo that was resized after labelling every box is off, which the check reports.
+            if found.labelled_size is None:
+                dismissed = reviews[key].dismissed if key in reviews else None
+                parts[key] = self._in_photo(key, found.boxes, dismissed, frames.get(key))
+        return BoxTable.empty(self._project.photos).replacing(parts)
+
+    def as_edited(self, editor: Editor, key: str) -> Tagged:
+        snapshot = editor.document(key).snapshot
+        if not snapshot.labelled:
+            return Boxes.of(), np.zeros(0)
+        return self._in_photo(key, snapshot.boxes, snapshot.dismissed, snapshot.frame)
+
+    def _keep_classes(self, in_use: Collection[str]) -> None:
+        if in_use:
+            self._thresholds = {name: value for name, value in self._thresholds.items() if name in in_use}
+
+    def _in_photo(self, key: str, labels: Boxes, dismissed: Boxes | None, frame: Frame | None) -> Tagged:
+        predicted = self._run.read(key) if self._run and self._thresholds else None
+        if predicted is not None:
+            predicted = predicted.renamed(self._renamed)
+            self.compared_photos += 1
+        found = find_mistakes(labels, predicted, self._thresholds)
+        if frame and (missing := found.get(Mistake.MISSING)):
+            # Many people label only what is inside the frame.
+            found[Mistake.MISSING] = missing[quadrants(missing.centres, (1, 1), frame) != OUTSIDE]
+        if dismissed:
+            found = {kind: _undecided(kind, boxes, dismissed) for kind, boxes in found.items()}
+        return Boxes.concat(list(found.values())), np.repeat(list(found), [len(b) for b in found.values()])
+
+
+def _undecided(kind: Mistake, boxes: Boxes, dismissed: Boxes) -> Boxes:
+    if kind == Mistake.MISSING:
+        return boxes[iou(boxes.xyxy, dismissed.xyxy).max(axis=1) < SAME_OBJECT_IOU]
+    kept = dismissed.xyxy[np.array(dismissed.labels) == _KEPT]
+    return boxes[iou(boxes.xyxy, kept).max(axis=1, initial=0) < _SAME_PLACE_IOU]
+
+
+def fix_mistakes(editor: Editor, kind: Mistake, boxes: Mapping[str, Boxes]) -> None:
+    """One undo step."""
+    if kind == Mistake.MISSING:
+        editor.add(boxes)
+    elif kind == Mistake.WRONG_CLASS:
+        series = object()
+        for name in dict.fromkeys(name for found in boxes.values() for name in found.counts()):
+            changes = {}
+            for key, found in boxes.items():
+                shown = editor.shown(key)
+                rows = shown.rows_at(found[np.array(found.labels) == name])
+                changes[key] = edits.relabel(shown, np.unique(rows[rows >= 0]), name)
+            editor.apply(changes, series=series)
+        editor.save()
+    else:
+        editor.reject(boxes)
+
+
+def keep_labels(editor: Editor, boxes: Mapping[str, Boxes]) -> None:
+    """Take these out of the queue for good. No label file changes."""
+    marks = {key: Boxes.of(found.xyxy, [_KEPT] * len(found)) for key, found in boxes.items()}
+    editor.apply({key: edits.dismiss(editor.document(key).snapshot, mark) for key, mark in marks.items()})
+    editor.save()

@@ -1,0 +1,157 @@
+"""Brings labels made elsewhere into the project's own label files."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from floragui.core.errors import FloraError, Problem
+from floragui.core.limits import MAX_LABEL_FILE_BYTES
+from floragui.core.progress import SILENT, Progress
+from floragui.core.translation import translate
+from floragui.formats.files import BadFile, read_limited
+from floragui.formats.labels import labelme
+from floragui.formats.labels.label_file import Size
+from floragui.formats.labels.sniffing import head_of, is_labelme
+from floragui.formats.photos.decode import photo_size
+from floragui.project.discovery.collection import read_collection
+from floragui.project.labels.index import problem_of
+from floragui.project.labels.read import Flaw, Labels, labels_from, read_labels
+from floragui.project.labels.save import save_labels
+from floragui.project.project import Project
+from floragui.workflows.exchange.losses import losses
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    source: Path  # a COCO or CreateML file, or a folder of label files, which may be LabelMe's
+    replace: bool = False  # Also for photos that have labels, which become an earlier version.
+    scale: bool = False  # Stretch boxes that were drawn on a picture of another size.
+
+
+@dataclass(frozen=True)
+class ImportPlan:
+    photos: dict[str, Labels]
+    present: dict[str, Labels | None]  # what each of these photos has now
+    notes: list[str]
+    problems: list[Problem]
+
+
+@dataclass(frozen=True)
+class ImportResult:
+    photos: list[str]
+    problems: list[Problem]
+
+
+def plan_import(project: Project, options: ImportOptions, progress: Progress = SILENT) -> ImportPlan:
+    source = _Source(project, options.source.resolve())
+    step = partial(progress.step, stage=translate("Check", "Reading labels"))
+    plan, kept = ImportPlan({}, {}, [], source.problems), 0
+    for done, key in enumerate(source.photos):
+        step(done, len(source.photos))
+        if source.would_replace(project, key) and not options.replace:
+            kept += 1
+            continue
+        try:
+            labels, present = source.read(key, photo_size(project.photo_path(key))), read_labels(project, key)
+            if labels and labels.labelled_size and options.scale:
+                labels = _stretched(source.read(key, labels.labelled_size), labels.photo_size)
+        except BadFile as error:
+            plan.problems.append(problem_of(project, error))
+            continue
+        if labels and labels.labelled_size:
+            problem = labels.problems[labels.flaws.index(Flaw.SIZE)]
+            plan.problems.append(Problem(problem.file, f"{problem.message} Not imported unless scaled."))
+        elif labels:
+            plan.photos[key], plan.present[key] = labels, present
+            plan.problems.extend(labels.problems)
+    if not source.photos:
+        cause = f" {source.problems[0].message}" if source.problems else ""
+        raise FloraError(f"{options.source.name} holds no labels for this project's photos.{cause}")
+    replaced = sum(source.would_replace(project, key) for key in plan.photos)
+    empty = sum(not len(labels.boxes) for labels in plan.photos.values())
+    counted = [
+        (translate("Import", "Photos that keep the labels they already have: {count}."), kept),
+        (
+            translate("Import", "Photos whose labels are replaced, and kept as an earlier version: {count}."),
+            replaced,
+        ),
+        (translate("Import", "Photos listed with no boxes, which will count as zero: {count}."), empty),
+    ]
+    plan.notes.extend(text.format(count=f"{count:,}") for text, count in counted if count)
+    plan.notes.extend(losses(plan.photos.values(), project.label_format))
+    return plan
+
+
+def import_labels(project: Project, plan: ImportPlan, progress: Progress = SILENT) -> ImportResult:
+    """When stopped, returns what was imported so far."""
+    project.require_lock()
+    result = ImportResult([], list(plan.problems))
+    for done, (key, labels) in enumerate(plan.photos.items()):
+        progress.show(done, len(plan.photos), translate("Export", "Writing"))
+        if progress.cancelled:
+            break
+        try:
+            save_labels(project, key, labels.boxes, verified=labels.verified, based_on=plan.present[key])
+            result.photos.append(key)
+        except FloraError as error:
+            result.problems.append(Problem(key, f"Not imported. {error}"))
+    return result
+
+
+class _Source:
+    def __init__(self, project: Project, path: Path) -> None:
+        self._project, self._collection = project, None
+        self._labelme: dict[str, Path] = {}
+        if path.is_dir():
+            self._project = folder = Project.open(project.root, labels=path)
+            self._labelme = {
+                key: file for key, file in folder.strays.labelme_files.items() if not folder.label_path(key)
+            }
+            self.photos = [key for key in folder.photos if key in project and self._file_of(key)]
+            taken = set(map(folder.name_of, self._labelme.values()))
+            self.problems = [problem for problem in folder.problems if problem.file not in taken]
+        elif path.suffix.lower() != ".json" or is_labelme(head_of(str(path)) or ""):
+            raise FloraError(
+                f"{path.name} is not a COCO or CreateML .json file. "
+                "For Pascal VOC, YOLO or LabelMe, give the folder that holds the label files."
+            )
+        else:
+            inside = path.is_relative_to(project.root)
+            self._collection = read_collection(
+                path, project.photos, project.name_of(path.parent) if inside else ""
+            )
+            self.photos = list(self._collection.contents)
+            self.problems = [
+                Problem(path.name, f"Not imported: {fault}.") for fault in self._collection.faults
+            ]
+
+    def would_replace(self, project: Project, key: str) -> bool:
+        """Labels that the project reads from a file for many photos count too, unless it is this source."""
+        present = project.label_path(key)
+        return bool(project.label_file(key) or (present and present != self._file_of(key)))
+
+    def read(self, key: str, size: Size) -> Labels | None:
+        if self._collection:
+            path, content = self._collection.path, self._collection.contents[key]
+            return labels_from(self._project, path, content, size, about=key)
+        if file := self._labelme.get(key):
+            try:
+                content = labelme.read(read_limited(file, MAX_LABEL_FILE_BYTES))
+            except BadFile as error:
+                raise BadFile(error.reason, file) from error
+            return labels_from(self._project, file, content, size)
+        return read_labels(self._project, key, size)
+
+    def _file_of(self, key: str) -> Path | None:
+        if self._collection:
+            return self._collection.path
+        return self._labelme.get(key) or self._project.label_path(key)
+
+
+def _stretched(labels: Labels | None, size: Size) -> Labels | None:
+    if labels is None:
+        return None
+    factors = np.tile(np.divide(size, labels.photo_size), 2).astype(np.float32)
+    return replace(labels, boxes=replace(labels.boxes, xyxy=labels.boxes.xyxy * factors), photo_size=size)

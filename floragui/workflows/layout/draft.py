@@ -1,0 +1,126 @@
+"""Filling in the layout: from a sheet, from file names, from the cameras' dates, or cell by cell."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from floragui.core.errors import FloraError
+from floragui.core.progress import SILENT, Progress
+from floragui.core.translation import translate
+from floragui.formats.files import write_atomically
+from floragui.formats.photos.decode import photo_date
+from floragui.formats.photos.fingerprint import file_hash
+from floragui.formats.tables.dates import iso_dates
+from floragui.formats.tables.layout_sheet import COLUMNS, Sheet, read_sheet
+from floragui.project.discovery.photo_names import find_photos
+from floragui.project.project import Project
+from floragui.project.trial.layout import LAYOUT_FILES, Layout, layout_from_sheet, layout_path
+
+
+class LayoutDraft:
+    """The layout while it is edited: a row for every photo, and the sheet's other rows and columns too."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.columns = list(COLUMNS)
+        self.rows: list[dict[str, str]] = []
+        self.unreadable = ""
+        self._row_of: dict[str, dict[str, str]] = {}
+        self._based_on = self._version()
+        sheet = Sheet()
+        if path := layout_path(project):
+            try:
+                sheet = _trusted_sheet(path)
+            except FloraError as error:
+                self.unreadable = str(error)
+        self._take(sheet, merge=False)
+
+    def import_sheet(self, path: Path) -> int:
+        """Its columns replace ours for the photos that it names. Returns how many it names."""
+        return self._take(_trusted_sheet(path), merge=True)
+
+    def fill(self, values: Mapping[str, Mapping[str, str]]) -> None:
+        for key, cells in values.items():
+            self._row_of[key].update(cells)
+
+    def undated(self) -> list[str]:
+        return [key for key, row in self._row_of.items() if not row.get("date")]
+
+    def settle_dates(self, order: str | None = None) -> None:
+        """Rewrite the dates as YYYY-MM-DD. Raises `UnclearDates` if that takes an `order`."""
+        dates = iso_dates((row.get("date", "") for row in self.rows), order)
+        for row in self.rows:
+            row["date"] = dates.get(row.get("date", ""), row.get("date", ""))
+
+    def check(self) -> Layout:
+        return layout_from_sheet(self._sheet(), self.project.photos, LAYOUT_FILES[0])
+
+    def save(self) -> None:
+        """The earlier file is kept among the project's backups."""
+        project = self.project
+        project.require_writable()
+        if self._version() != self._based_on:
+            text = translate(
+                "Results",
+                "Another program changed the layout meanwhile. Import that file here, and then save.",
+            )
+            self._based_on = self._version()
+            raise FloraError(text)
+        old = layout_path(project)
+        if old:
+            backup = project.state_dir / "backups" / f"layout-{self._based_on}{old.suffix}"
+            write_atomically(backup, old.read_bytes())
+        target = old if old and old.suffix.lower() == ".csv" else project.root / LAYOUT_FILES[0]
+        write_atomically(target, self._sheet().as_csv())
+        self._based_on = self._version()
+
+    def _version(self) -> str | None:
+        path = layout_path(self.project)
+        return file_hash(path) if path else None
+
+    def _sheet(self) -> Sheet:
+        rows = [{name: text for name, text in row.items() if text} for row in self.rows]
+        filled = {"photo", "plot"}.union(*rows)
+        return Sheet([name for name in self.columns if name in filled], dict(enumerate(rows, 2)))
+
+    def _take(self, sheet: Sheet, merge: bool) -> int:
+        fits = find_photos((row.get("photo", "") for row in sheet.rows.values()), self.project.photos)
+        self.columns += [name for name in sheet.columns if name not in self.columns]
+        named: set[str] = set()
+        others = self.rows[len(self._row_of) :] if merge else []
+        if not merge:
+            self._row_of = {key: {"photo": key} for key in self.project.photos}
+        for row in sheet.rows.values():
+            keys = fits[row.get("photo", "")]
+            if len(keys) == 1 and keys[0] not in named:
+                named.add(keys[0])
+                self._row_of[keys[0]] |= dict.fromkeys(sheet.columns, "") | row | {"photo": keys[0]}
+            else:
+                others.append(row | {"photo": keys[0]} if len(keys) == 1 else row)
+        self.rows = [*self._row_of.values(), *{frozenset(row.items()): row for row in others}.values()]
+        return len(named)
+
+
+def _trusted_sheet(path: Path) -> Sheet:
+    try:
+        sheet = read_sheet(path)
+    except (FloraError, OSError) as error:
+        raise FloraError(f"{path.name}: {error}") from error
+    if sheet.overfull:
+        raise FloraError(
+            f"{path.name}: row {min(sheet.overfull)} has more cells than there are headings. "
+            "Put quotes around a decimal comma."
+        )
+    return sheet
+
+
+def camera_dates(
+    project: Project, photos: list[str], progress: Progress = SILENT
+) -> dict[str, dict[str, str]]:
+    dates = {}
+    for done, key in enumerate(photos):
+        progress.step(done, len(photos), "Reading dates")
+        with suppress(FloraError):  # The project check names unreadable photos.
+            if taken := photo_date(project.photo_path(key)):
+                dates[key] = {"date": taken.date().isoformat()}
+    return dates

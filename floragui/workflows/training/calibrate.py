@@ -1,0 +1,43 @@
+"""Makes a copy of a model that runs in int8 on a CPU, if its results hold on the project's labels."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from floragui.core.errors import FloraError, Problem
+from floragui.core.progress import SILENT, Progress
+from floragui.engine.training.calibration import Int8Trial, try_int8
+from floragui.nets.registry import save_model
+from floragui.project.project import Project
+from floragui.workflows.models import new_model_path
+from floragui.workflows.training.inputs import SAMPLE_BYTES, check_writable, load_pools, open_parent
+from floragui.workflows.training.training_set import training_set
+
+
+@dataclass(frozen=True)
+class CalibrateResult:
+    path: Path
+    trial: Int8Trial
+    problems: list[Problem]
+
+
+def calibrate(project: Project, model: str, out: Path | None, progress: Progress = SILENT) -> CalibrateResult:
+    """Without `out`, the copy joins the project's models."""
+    parent = open_parent(project, model)
+    description = parent.description
+    out = out or new_model_path(project, f"{parent.name}-int8")
+    data = training_set(project, description.trained_on, progress)
+    if not any(label in description.labels for boxes in data.val.values() for label in boxes.counts()):
+        raise FloraError(
+            f"{parent.name} finds {', '.join(description.labels)}. "
+            "The photos held out to check it on have no labels of that name."
+        )
+    check_writable(out)
+    training, validation = load_pools(project, data, description, progress, SAMPLE_BYTES)
+    progress.step(0, 0, "Checking int8")
+    trial = try_int8(description, parent.network, training, validation, out)
+    if not trial.holds:
+        raise FloraError(
+            f"No copy of {parent.name} was made, since its results would change. {trial.summary}"
+        )
+    save_model(out, replace(description, int8=trial.roundings), parent.network)
+    return CalibrateResult(out, trial, data.problems + training.problems + validation.problems)
