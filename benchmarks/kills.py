@@ -58,7 +58,7 @@ def make_project(root: Path, chance: random.Random) -> None:
 
 
 def held(snapshot: Snapshot) -> Held:
-    return snapshot.labelled, sorted(zip(snapshot.boxes.labels, snapshot.boxes.xyxy.tolist(), strict=True))
+    return snapshot.labelled, sorted(zip(snapshot.boxes.label, snapshot.boxes.xyxy.tolist(), strict=True))
 
 
 def edit_once(editor: Editor, chance: random.Random) -> list[str]:

@@ -37,12 +37,12 @@ def add_drawn_tiles(folder: Path) -> None:
         picture, boxes = draw_canopy(
             3648, 2736, 130, FIRST_SEED + number, blooms=30, frame=frame, marked=True
         )
-        boxes = boxes[np.array(boxes.labels) == SHOOT]  # The blooms are there to be ignored.
+        boxes = boxes[np.array(boxes.label) == SHOOT]  # The blooms are there to be ignored.
         whole = boxes.xyxy - np.float32([left, top, left, top])
         seen = clip(whole, SIDE, SIDE)
         name = f"drawn-{number}.jpg"
         (folder / name).write_bytes(encode_jpeg(picture[top : top + SIDE, left : left + SIDE]))
-        tiles[name] = Boxes.of(seen, boxes.labels)[areas(seen) > 0.3 * areas(whole)]
+        tiles[name] = Boxes.of(seen, boxes.label)[areas(seen) > 0.3 * areas(whole)]
     project = Project.open(folder)
     with (folder / "layout.csv").open("a") as layout:
         for name, boxes in tiles.items():

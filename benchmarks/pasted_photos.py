@@ -44,7 +44,7 @@ def paste_photos(data: Path, folder: Path, count: int, seed: int = 0) -> dict[st
                 photo[y0:y1, x0:x1] = picture[y0 - top : y1 - top, x0 - left : x1 - left]
                 whole = boxes.xyxy + np.float32([left, top, left, top])
                 seen = clip(whole, WIDTH, HEIGHT)
-                parts.append(Boxes.of(seen, boxes.labels)[areas(seen) > 0.3 * areas(whole)])
+                parts.append(Boxes.of(seen, boxes.label)[areas(seen) > 0.3 * areas(whole)])
         name = f"pasted-{number:03}.jpg"
         cv2.imwrite(str(folder / name), photo[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 92])
         truth[name] = Boxes.concat(parts)

@@ -26,7 +26,7 @@ from floragui.core.boxes import Boxes
 from floragui.core.parallel import in_threads
 from floragui.engine.devices import choose_device
 from floragui.engine.loading import open_detector
-from floragui.formats.models.metadata import read_description
+from floragui.formats.models.metadata import read_metadata
 from floragui.formats.photos.decode import encode_jpeg, read_photo
 from floragui.project.labels.read import read_labels
 from floragui.project.project import Project
@@ -57,7 +57,7 @@ def compare(work: Path, minutes: str = "5", *names: str) -> None:
         out = work / f"{name}.safetensors"
         floragui("train", tea, "--out", out, "--arch", name, "--minutes", minutes)
         floragui("detect", photos, "--model", out)
-        model, seconds = read_description(out), current_run(Project.open(photos)).seconds_per_photo
+        model, seconds = read_metadata(out), current_run(Project.open(photos)).seconds_per_photo
         print(
             f"| {name} | {model.training['started_from']} | {model.training['steps']:,} "
             f"| {model.scores['ap50']:.3f} | {model.scores['ap50_95']:.3f} | {model.scores['count_mae']:.1f} "
@@ -93,7 +93,7 @@ def camera(work: Path, plot: str, augment: str) -> None:
     (tea / "layout.csv").write_text("\n".join(held_out))
     floragui("train", tea, "--out", out, "--epochs", 4, "--augment", augment)
     (unseen,) = floragui("evaluate", tea, "--model", out, "--split", "test", "--json")["models"]
-    seen = read_description(out).scores["ap50"]
+    seen = read_metadata(out).scores["ap50"]
     print(
         f"--augment {augment}: AP50 {unseen['ap50']:.3f} on {plot}, and {seen:.3f} on the others' val tiles"
     )
@@ -115,7 +115,7 @@ def conditions(work: Path, model: str = "tea") -> None:
             return replace(found, xyxy=found.xyxy / zoom)
 
         evaluation = evaluate_boxes(truth, list(in_threads(detect, keys)))
-        counted = evaluation.at(detector.description.thresholds)
+        counted = evaluation.at(detector.metadata.thresholds)
         print(f"| {name} | {evaluation.ap50:.3f} | {counted.count_mae:.1f} | {counted.count_bias:+.1f} |")
 
 
@@ -137,7 +137,7 @@ def drawn(work: Path, *names: str) -> None:
             "--scale",
             0.5,
         )
-        model = read_description(out)
+        model = read_metadata(out)
         print(f"| {name} | {model.training['steps']} | {model.scores['ap50']:.2f} |", flush=True)
 
 

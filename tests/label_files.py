@@ -106,7 +106,7 @@ def contents(root):
 
 
 def pairs(boxes):
-    return [(label, tuple(box)) for label, box in zip(boxes.labels, boxes.xyxy.tolist(), strict=True)]
+    return [(label, tuple(box)) for label, box in zip(boxes.label, boxes.xyxy.tolist(), strict=True)]
 
 
 def run_json(*arguments):

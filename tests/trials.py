@@ -21,9 +21,11 @@ def _picture():
 def grid_boxes(counts, score=1.0):
     """Boxes in rows from the top left. `counts` is a number of buds, or a number per class."""
     counts = counts if isinstance(counts, dict) else {"bud": counts}
-    labels = [label for label, count in counts.items() for _ in range(count)]
-    corners = [(n % 20 * 60 + 5, n // 20 * 60 + 5) for n in range(len(labels))]
-    return Boxes.of([(x, y, x + 40, y + 40) for x, y in corners], labels, np.broadcast_to(score, len(labels)))
+    classes = [label for label, count in counts.items() for _ in range(count)]
+    corners = [(n % 20 * 60 + 5, n // 20 * 60 + 5) for n in range(len(classes))]
+    return Boxes.of(
+        [(x, y, x + 40, y + 40) for x, y in corners], classes, np.broadcast_to(score, len(classes))
+    )
 
 
 def label(folder, name, counts):
@@ -31,7 +33,7 @@ def label(folder, name, counts):
     corners = "<xmin>{:.0f}</xmin><ymin>{:.0f}</ymin><xmax>{:.0f}</xmax><ymax>{:.0f}</ymax>"
     objects = "".join(
         f"<object><name>{escape(text)}</name><bndbox>{corners.format(*xyxy)}</bndbox></object>"
-        for text, xyxy in zip(boxes.labels, boxes.xyxy, strict=True)
+        for text, xyxy in zip(boxes.label, boxes.xyxy, strict=True)
     )
     (folder / name).with_suffix(".xml").write_text(f"<annotation>{objects}</annotation>", encoding="utf-8")
 
@@ -50,10 +52,10 @@ def make_trial(folder, labelled, layout=None):
     return Project.open(folder)
 
 
-def predict(project, found, model="stand-in", labels=("bud",), **info):
+def predict(project, found, model="stand-in", classes=("bud",), **info):
     """Stores a run as if a model had found these boxes, or these counts at a score of 0.9."""
-    thresholds = dict.fromkeys(labels, 0.5)
-    run = open_run(project, RunInfo(model, model, f"hash of {model}", "flora", labels, thresholds, **info))
+    thresholds = dict.fromkeys(classes, 0.5)
+    run = open_run(project, RunInfo(model, model, f"hash of {model}", "flora", classes, thresholds, **info))
     run.write_many(
         (
             key,
@@ -85,5 +87,5 @@ def block_trial(folder, second_class="bloom"):
     project = make_trial(folder, labelled, "\n".join(lines))
     scores = {name: rng.uniform(0.4, 1, sum(counts.values())) for name, counts in truth.items()}
     found = {name: grid_boxes(counts, scores[name]) for name, counts in truth.items()}
-    predict(project, found, labels=("bud", second_class))
+    predict(project, found, classes=("bud", second_class))
     return project, truth

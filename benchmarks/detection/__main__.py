@@ -75,7 +75,7 @@ class Contender:
 def limits(model: Path, photos: list[Path]) -> str:
     """What decoding alone and the network alone need, on all cores."""
     detector = open_detector(model, choose_device("cpu"))
-    plan = plan_tiles((WIDTH, HEIGHT), detector.description.view)
+    plan = plan_tiles((WIDTH, HEIGHT), detector.metadata.view)
 
     def decode(photo: Path) -> np.ndarray:
         return read_resized(photo, (WIDTH, HEIGHT), plan.size)

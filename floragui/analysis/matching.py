@@ -30,12 +30,12 @@ class Matches:
     crossed_true: np.ndarray
 
 
-def match_boxes(truth: Sequence[Boxes], predicted: Sequence[Boxes], labels: Sequence[str]) -> Matches:
-    """Match photo by photo. `labels` must name each class that has a box."""
+def match_boxes(truth: Sequence[Boxes], predicted: Sequence[Boxes], classes: Sequence[str]) -> Matches:
+    """Match photo by photo. `classes` must name each class that has a box."""
     batches, true_before, found_before = [], 0, 0
     for photos in _batches(truth, predicted):
-        true, true_photo = _joined(truth, photos, labels)
-        found, found_photo = _joined(predicted, photos, labels)
+        true, true_photo = _joined(truth, photos, classes)
+        found, found_photo = _joined(predicted, photos, classes)
         batches.append(_match_batch(true, true_photo, found, found_photo, true_before, found_before))
         true_before += len(true)
         found_before += len(found)
@@ -82,10 +82,10 @@ def _batches(truth: Sequence[Boxes], predicted: Sequence[Boxes]) -> Iterator[ran
     yield range(start, len(truth))
 
 
-def _joined(boxes: Sequence[Boxes], photos: range, labels: Sequence[str]) -> tuple[Boxes, np.ndarray]:
+def _joined(boxes: Sequence[Boxes], photos: range, classes: Sequence[str]) -> tuple[Boxes, np.ndarray]:
     parts = [boxes[photo] for photo in photos]
     numbers = np.arange(photos.start, photos.stop, dtype=np.int32)
-    return Boxes.concat(parts).with_names(labels), np.repeat(numbers, [len(part) for part in parts])
+    return Boxes.concat(parts).with_names(classes), np.repeat(numbers, [len(part) for part in parts])
 
 
 def _overlapping_pairs(

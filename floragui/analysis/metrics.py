@@ -143,27 +143,27 @@ class ClassResult:
 
 
 class Evaluation:
-    def __init__(self, matches: Matches, labels: Sequence[str], photos: int) -> None:
-        self.labels = tuple(labels)
-        self.classes = {label: ClassResult(matches, index, photos) for index, label in enumerate(labels)}
-        self.true_counts = self._by_photo([result.true_counts for result in self.classes.values()], photos)
+    def __init__(self, matches: Matches, classes: Sequence[str], photos: int) -> None:
+        self.classes = tuple(classes)
+        self.by_class = {label: ClassResult(matches, index, photos) for index, label in enumerate(classes)}
+        self.true_counts = self._by_photo([result.true_counts for result in self.by_class.values()], photos)
         self._matches = matches
 
     @property
     def ap50(self) -> float:
         """The mean over the classes that have true boxes, or 0 if none has."""
-        return _mean([result.ap50 for result in self.classes.values()])
+        return _mean([result.ap50 for result in self.by_class.values()])
 
     @property
     def ap50_95(self) -> float:
-        return _mean([result.ap50_95 for result in self.classes.values()])
+        return _mean([result.ap50_95 for result in self.by_class.values()])
 
     def unbiased_thresholds(self) -> dict[str, float]:
-        return {label: result.unbiased_threshold for label, result in self.classes.items()}
+        return {label: result.unbiased_threshold for label, result in self.by_class.items()}
 
     def at(self, thresholds: float | Mapping[str, float]) -> Scores:
         least = self._per_class(thresholds)
-        results = list(zip(self.classes.values(), least.tolist(), strict=True))
+        results = list(zip(self.by_class.values(), least.tolist(), strict=True))
         outcomes = [result.outcome(threshold) for result, threshold in results]
         counts = self._by_photo([result.ranking.counts(t) for result, t in results], len(self.true_counts))
         right, false, missed = (
@@ -172,7 +172,7 @@ class Evaluation:
 
         found, true = self._mistaken_for_another_class(least)
         confusion = np.diag(np.append(right, 0))
-        mistaken = np.zeros((len(self.labels),) * 2, int)
+        mistaken = np.zeros((len(self.classes),) * 2, int)
         np.add.at(mistaken, (self._matches.true_class[true], self._matches.found_class[found]), 1)
         confusion[:-1, :-1] += mistaken
         confusion[:-1, -1] = missed - mistaken.sum(axis=1)
@@ -181,7 +181,7 @@ class Evaluation:
             int(right.sum()),
             int(false.sum()),
             int(missed.sum()),
-            dict(zip(self.labels, outcomes, strict=True)),
+            dict(zip(self.classes, outcomes, strict=True)),
             confusion,
             counts,
             agreement(counts.sum(axis=1), self.true_counts.sum(axis=1)),
@@ -194,7 +194,7 @@ class Evaluation:
 
         They are true boxes in the background column, and the detector's in every other.
         """
-        m, least, background = self._matches, self._per_class(thresholds), len(self.labels)
+        m, least, background = self._matches, self._per_class(thresholds), len(self.classes)
         found, true = self._mistaken_for_another_class(least)
         if column == background:
             chosen = (m.true_class == row) & ~m.true_difficult & (m.true_partner_score < least[m.true_class])
@@ -221,8 +221,8 @@ class Evaluation:
 
     def _per_class(self, thresholds: float | Mapping[str, float]) -> np.ndarray:
         if isinstance(thresholds, Mapping):
-            return np.array([thresholds.get(label, DEFAULT_THRESHOLD) for label in self.labels], np.float32)
-        return np.full(len(self.labels), thresholds, np.float32)
+            return np.array([thresholds.get(label, DEFAULT_THRESHOLD) for label in self.classes], np.float32)
+        return np.full(len(self.classes), thresholds, np.float32)
 
     @staticmethod
     def _by_photo(per_class: list[np.ndarray], photos: int) -> np.ndarray:
@@ -230,11 +230,11 @@ class Evaluation:
 
 
 def evaluate_boxes(
-    truth: Sequence[Boxes], predicted: Sequence[Boxes], labels: Sequence[str] = ()
+    truth: Sequence[Boxes], predicted: Sequence[Boxes], classes: Sequence[str] = ()
 ) -> Evaluation:
-    """Score one set of boxes per photo. `labels`, if given, must name each class that has a box."""
+    """Score one set of boxes per photo. `classes`, if given, must name each class that has a box."""
     name_lists = dict.fromkeys(boxes.names for side in (truth, predicted) for boxes in side)
-    names = tuple(labels or dict.fromkeys(name for names in name_lists for name in names))
+    names = tuple(classes or dict.fromkeys(name for names in name_lists for name in names))
     return Evaluation(match_boxes(truth, predicted, names), names, len(truth))
 
 

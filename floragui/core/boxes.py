@@ -78,7 +78,7 @@ class Boxes:
         )
 
     @property
-    def labels(self) -> list[str]:
+    def label(self) -> list[str]:
         return [self.names[index] for index in self.class_id.tolist()]
 
     @property

@@ -12,7 +12,7 @@ _VOTER_IOU, _SUPPORT_SHARE = 0.6, 0.6
 _FULL_SUPPORT = 7  # flora teaches this many cells to report each object
 
 
-def distinct(boxes: Boxes, iou_limit: float) -> np.ndarray:
+def non_max_suppression(boxes: Boxes, iou_limit: float) -> np.ndarray:
     """The rows that greedy non-maximum suppression keeps, best first. There is no cap.
 
     Each round settles the best boxes left, and its survivors then clear their neighbourhoods.
@@ -29,7 +29,7 @@ def distinct(boxes: Boxes, iou_limit: float) -> np.ndarray:
     return np.concatenate(kept)
 
 
-def voted(boxes: Boxes, kept: np.ndarray) -> Boxes:
+def box_voting(boxes: Boxes, kept: np.ndarray) -> Boxes:
     """The kept boxes, each moved to the mean of those like it and scored by their support too, best first.
 
     A network that is unsure which of its cells should report an object spreads the score over many.

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from floragui.core.boxes import Boxes, clip, paired_iou
-from floragui.core.nms import distinct
+from floragui.core.nms import non_max_suppression
 from floragui.core.tiles import TileGrid
 
 # Two tiles place one centre a little apart. Without slack, both could leave it to the other.
@@ -35,7 +35,7 @@ def merge_tiles(per_tile: Sequence[Boxes], grid: TileGrid, iou_limit: float) -> 
     is_cut = ((np.abs(boxes.xyxy - windows) < _EDGE_PIXELS) & np.isfinite(cores)).any(1)
     crosses = ((boxes.xyxy[:, :2] < cores[:, :2]) | (boxes.xyxy[:, 2:] > cores[:, 2:])).any(1)
     joined = _join_pieces(boxes[crosses], tile[crosses], windows[crosses], is_cut[crosses])
-    merged = Boxes.concat([boxes[~crosses], joined[distinct(joined, iou_limit)]])
+    merged = Boxes.concat([boxes[~crosses], joined[non_max_suppression(joined, iou_limit)]])
     return merged[np.argsort(-merged.score, kind="stable")]
 
 

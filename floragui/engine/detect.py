@@ -11,12 +11,12 @@ import numpy as np
 
 from floragui.core.boxes import Boxes, clip
 from floragui.core.limits import MAX_PHOTO_PIXELS
-from floragui.core.nms import LEAST_VOTE, distinct, voted
+from floragui.core.nms import LEAST_VOTE, box_voting, non_max_suppression
 from floragui.core.seams import merge_tiles
 from floragui.core.tiles import TileGrid, plan_tiles
-from floragui.engine.outputs import Layout, read_boxes
+from floragui.engine.outputs import OutputFormat, read_boxes
 from floragui.formats.files import BadFile
-from floragui.formats.models.metadata import Description
+from floragui.formats.models.metadata import ModelMetadata
 from floragui.formats.photos.decode import photo_size, read_photo
 
 _TILES_AT_ONCE = 16
@@ -32,15 +32,15 @@ class Runtime(Protocol):
 
 @dataclass(frozen=True)
 class PhotoDetector:
-    description: Description
+    metadata: ModelMetadata
     runtime: Runtime
-    layout: Layout = Layout.YOLOV5
+    output_format: OutputFormat = OutputFormat.YOLOV5
     exact: bool = False  # decode at full size, as YOLOv5 itself does
 
     def detect(self, path: Path, tiles: str, floor: float) -> Boxes:
         """Boxes scoring `floor` or more, best first, in pixels of the whole upright photo."""
         size = photo_size(path)
-        grid = plan_tiles(size, self.description.view, tiles)
+        grid = plan_tiles(size, self.metadata.view, tiles)
         boxes = self.detect_resized(read_resized(path, size, grid.size, self.exact), grid, floor)
         to_photo = np.tile(np.divide(size, grid.size), 2).astype(np.float32)
         return replace(boxes, xyxy=clip(boxes.xyxy * to_photo, *size))
@@ -50,16 +50,16 @@ class PhotoDetector:
         for start in range(0, len(tiles), _TILES_AT_ONCE):
             with closing(self.runtime.run(tiles[start : start + _TILES_AT_ONCE])) as outputs:
                 per_tile += [self._read(output, floor) for output in outputs]
-        return merge_tiles(per_tile, grid, self.description.nms_iou)
+        return merge_tiles(per_tile, grid, self.metadata.nms_iou)
 
     def _read(self, output: np.ndarray, floor: float) -> Boxes:
-        model = self.description
+        model = self.metadata
         boxes = read_boxes(
-            output, self.layout, model.labels, min(floor, LEAST_VOTE) if model.voting else floor
+            output, self.output_format, model.classes, min(floor, LEAST_VOTE) if model.voting else floor
         )
-        if self.layout is not Layout.END_TO_END:
-            kept = distinct(boxes, model.nms_iou)
-            return voted(boxes, kept).above(floor) if model.voting else boxes[kept]
+        if self.output_format is not OutputFormat.END_TO_END:
+            kept = non_max_suppression(boxes, model.nms_iou)
+            return box_voting(boxes, kept).above(floor) if model.voting else boxes[kept]
         if len(boxes.above(model.thresholds)) == len(output):
             raise BadFile(
                 f"This model gives at most {len(output)} boxes a tile and reached that here, "

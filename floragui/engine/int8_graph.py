@@ -6,14 +6,14 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from floragui.formats.models.metadata import Rounding
+from floragui.formats.models.metadata import Quantisation
 
 # Processors without VNNI add pairs of products in 16 bits. With 127 those saturate, and counts fall by 2%.
 _LARGEST_WEIGHT = 80
 
 
-def in_int8(content: bytes, roundings: Mapping[str, Rounding]) -> bytes:
-    """`roundings` are by layer name. Layers that it does not name stay in floats."""
+def quantise_graph(content: bytes, quantisations: Mapping[str, Quantisation]) -> bytes:
+    """`quantisations` are by layer name. Layers that it does not name stay in floats."""
     model = onnx.load_model_from_string(content)
     graph, nodes = model.graph, []
     stored = {tensor.name: tensor for tensor in graph.initializer}
@@ -29,25 +29,25 @@ def in_int8(content: bytes, roundings: Mapping[str, Rounding]) -> bytes:
     for node in graph.node:
         layer = node.input[1].removesuffix(".weight") if node.op_type == "Conv" else ""
         # The exporter stores equal tensors once, and then some layers have none of their own.
-        if layer in roundings and all(name in stored for name in node.input[1:]):
-            rounding = roundings[layer]
+        if layer in quantisations and all(name in stored for name in node.input[1:]):
+            quantisation = quantisations[layer]
             weight, *bias = (numpy_helper.to_array(stored[name]) for name in node.input[1:])
-            integers, steps = round_weight(weight)
-            grid = [constant(f"{layer}/step", np.float32(rounding.step))]
-            grid.append(constant(f"{layer}/zero", np.uint8(rounding.zero)))
+            integers, steps = quantise_weight(weight)
+            grid = [constant(f"{layer}/step", np.float32(quantisation.step))]
+            grid.append(constant(f"{layer}/zero", np.uint8(quantisation.zero)))
             rounded = add("QuantizeLinear", [node.input[0], *grid], f"{layer}/bytes")
             kernel = [constant(f"{layer}/integers", integers), constant(f"{layer}/steps", steps.ravel())]
             node.input[:] = [
                 add("DequantizeLinear", [rounded, *grid], f"{layer}/input"),
                 add("DequantizeLinear", kernel, f"{layer}/kernel", axis=0),
-                constant(f"{layer}/bias", sum(bias, np.array(rounding.shifts, np.float32))),
+                constant(f"{layer}/bias", sum(bias, np.array(quantisation.shifts, np.float32))),
             ]
         nodes.append(node)
     rewritten = helper.make_graph(nodes, graph.name, graph.input, graph.output, graph.initializer)
     return helper.make_model(rewritten, opset_imports=model.opset_import).SerializeToString()
 
 
-def round_weight(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def quantise_weight(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Whole numbers, and the size of one for each output channel."""
     steps = np.abs(weight).max((1, 2, 3), keepdims=True).clip(min=1e-8) / np.float32(_LARGEST_WEIGHT)
     return (weight / steps).round().astype(np.int8), steps

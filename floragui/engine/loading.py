@@ -11,9 +11,15 @@ from floragui.core.tiles import PADDING_GREY, View
 from floragui.engine.detect import PhotoDetector
 from floragui.engine.devices import Device
 from floragui.engine.openvino_runtime import OpenVinoRuntime
-from floragui.engine.outputs import Layout, recognise
+from floragui.engine.outputs import OutputFormat, recognise
 from floragui.formats.files import write_atomically
-from floragui.formats.models.metadata import METADATA_KEY, BadModel, Description, class_names, is_onnx
+from floragui.formats.models.metadata import (
+    METADATA_KEY,
+    BadModel,
+    ModelMetadata,
+    is_onnx,
+    stored_class_names,
+)
 from floragui.formats.models.onnx_file import OnnxFile, read_onnx
 from floragui.formats.photos.fingerprint import file_hash
 from floragui.user_folders import cache_folder
@@ -26,21 +32,21 @@ def open_detector(path: Path, device: Device, exact: bool = False) -> PhotoDetec
         from floragui.engine.torch_runtime import TorchRuntime
         from floragui.nets.registry import load_model
 
-        description, network = load_model(path)
-        return PhotoDetector(description, TorchRuntime(network, device.name, exact), exact=exact)
+        metadata, network = load_model(path)
+        return PhotoDetector(metadata, TorchRuntime(network, device.name, exact), exact=exact)
 
     file = read_onnx(path) if is_onnx(path) else _converted(path)
     if METADATA_KEY in file.metadata:
-        description = Description.from_json(file.metadata[METADATA_KEY], path)
-        description = replace(description, view=replace(description.view, fixed_shape=file.fixed_shape))
-        runtime = OpenVinoRuntime(file, exact, None if exact else description.int8)
-        return PhotoDetector(description, runtime, exact=exact)
+        metadata = ModelMetadata.from_json(file.metadata[METADATA_KEY], path)
+        metadata = replace(metadata, view=replace(metadata.view, fixed_shape=file.fixed_shape))
+        runtime = OpenVinoRuntime(file, exact, None if exact else metadata.int8)
+        return PhotoDetector(metadata, runtime, exact=exact)
     runtime = OpenVinoRuntime(file, exact)
     try:
-        description, layout = _describe_foreign(file, runtime)
+        metadata, output_format = _describe_foreign(file, runtime)
     except (ValueError, TypeError, KeyError) as error:
         raise BadModel(path, f"{error}.") from error
-    return PhotoDetector(description, runtime, layout, exact)
+    return PhotoDetector(metadata, runtime, output_format, exact)
 
 
 def export_onnx(path: Path, target: Path) -> None:
@@ -60,7 +66,7 @@ def _converted(path: Path) -> OnnxFile:
         return read_onnx(cached)
 
 
-def _describe_foreign(file: OnnxFile, runtime: OpenVinoRuntime) -> tuple[Description, Layout]:
+def _describe_foreign(file: OnnxFile, runtime: OpenVinoRuntime) -> tuple[ModelMetadata, OutputFormat]:
     """Metadata may be stripped or stale, so the layout comes from a trial run."""
     size, stride, arguments = file.literal("imgsz"), file.literal("stride"), file.literal("args")
     view = View(
@@ -68,25 +74,25 @@ def _describe_foreign(file: OnnxFile, runtime: OpenVinoRuntime) -> tuple[Descrip
         stride=max(stride, 32) if isinstance(stride, int) else 64,
         fixed_shape=file.fixed_shape,
     )
-    Description("onnx", ("unknown",), view)  # Refuses an absurd size before a tile of it is made.
+    ModelMetadata("onnx", ("unknown",), view)  # Refuses an absurd size before a tile of it is made.
     width, height = file.fixed_shape or (320, 256)
     (outputs,) = runtime.outputs([np.full((height, width, 3), PADDING_GREY, np.uint8)])
     said_end_to_end = file.literal("end2end") or (isinstance(arguments, dict) and arguments.get("nms"))
     output = next((output[0] for output in outputs if output.ndim == 3), None)
     has_masks = any(output.ndim == 4 for output in outputs)
-    layout = (
+    output_format = (
         None if output is None or has_masks else recognise(output, (width, height), bool(said_end_to_end))
     )
-    if output is None or layout is None:
+    if output is None or output_format is None:
         shapes = ", ".join(str(output.shape) for output in outputs)
         raise ValueError(f"its outputs, shaped {shapes}, are not those of a YOLO box detector")
 
     names = file.literal("names")
     classes = {
-        Layout.YOLOV5: output.shape[1] - 5,
-        Layout.YOLOV8: output.shape[0] - 4,
-        Layout.END_TO_END: len(names) if isinstance(names, list | dict) else 80,
-    }[layout]
-    family = "yolov5" if layout is Layout.YOLOV5 else "yolov8 family"
-    nms_iou = 0.45 if layout is Layout.YOLOV5 else 0.7
-    return Description(f"{family} (ONNX)", class_names(names, classes), view, nms_iou), layout
+        OutputFormat.YOLOV5: output.shape[1] - 5,
+        OutputFormat.YOLOV8: output.shape[0] - 4,
+        OutputFormat.END_TO_END: len(names) if isinstance(names, list | dict) else 80,
+    }[output_format]
+    family = "yolov5" if output_format is OutputFormat.YOLOV5 else "yolov8 family"
+    nms_iou = 0.45 if output_format is OutputFormat.YOLOV5 else 0.7
+    return ModelMetadata(f"{family} (ONNX)", stored_class_names(names, classes), view, nms_iou), output_format

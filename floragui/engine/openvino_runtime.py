@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from floragui.core.parallel import cpu_cores
-from floragui.engine.int8_graph import in_int8
-from floragui.formats.models.metadata import BadModel, Rounding
+from floragui.engine.int8_graph import quantise_graph
+from floragui.formats.models.metadata import BadModel, Quantisation
 from floragui.formats.models.onnx_file import OnnxFile
 
 # OpenVINO's bindings set themselves up on first use, and deadlock if two threads get there together.
@@ -37,7 +37,7 @@ class OpenVinoRuntime:
     """Each tile goes to a stream of its own, which beats spreading one tile over all cores."""
 
     def __init__(
-        self, file: OnnxFile, exact: bool = False, int8: Mapping[str, Rounding] | None = None
+        self, file: OnnxFile, exact: bool = False, int8: Mapping[str, Quantisation] | None = None
     ) -> None:
         self._openvino = import_openvino()
         self._core, self._path = self._openvino.Core(), file.path
@@ -54,7 +54,7 @@ class OpenVinoRuntime:
         }
         self.title = f"OpenVINO, {'int8' if int8 else precision.replace('f32', 'fp32')}"
         try:
-            self._model = self._core.read_model(in_int8(file.content, int8) if int8 else file.content)
+            self._model = self._core.read_model(quantise_graph(file.content, int8) if int8 else file.content)
         except (RuntimeError, ValueError, LookupError) as error:
             raise BadModel(file.path, f"its graph cannot be run ({_last_line(error)}).") from error
         batch = self._model.input().get_partial_shape()[0]
@@ -103,8 +103,8 @@ class OpenVinoRuntime:
         """Moves the conversion of the photo's bytes into the graph."""
         openvino = self._openvino
         steps = openvino.preprocess.PrePostProcessor(model)
-        steps.input().tensor().set_element_type(openvino.Type.u8).set_layout(openvino.Layout("NHWC"))
-        steps.input().model().set_layout(openvino.Layout("NCHW"))
+        steps.input().tensor().set_element_type(openvino.Type.u8).set_layout(openvino.OutputFormat("NHWC"))
+        steps.input().model().set_layout(openvino.OutputFormat("NCHW"))
         steps.input().preprocess().convert_element_type(openvino.Type.f32).scale(255.0)
         for index in range(len(model.outputs)):
             steps.output(index).tensor().set_element_type(openvino.Type.f32)

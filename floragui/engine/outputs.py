@@ -8,38 +8,40 @@ import numpy as np
 from floragui.core.boxes import Boxes
 
 
-class Layout(Enum):
+class OutputFormat(Enum):
     YOLOV5 = auto()  # rows of centre, size, objectness, class shares; ours too
     YOLOV8 = auto()  # columns of centre, size, class scores
     END_TO_END = auto()  # a fixed number of rows of corners, score, class; already suppressed
 
 
-def recognise(output: np.ndarray, tile: tuple[int, int], said_end_to_end: bool) -> Layout | None:
+def recognise(output: np.ndarray, tile: tuple[int, int], said_end_to_end: bool) -> OutputFormat | None:
     """From one tile's output. A 6 alone decides nothing: one-class YOLOv5 and two-class v8 have it too."""
     cells = np.cumsum([(tile[0] // stride) * (tile[1] // stride) for stride in (8, 16, 32, 64)])[2:]
     rows, columns = output.shape
     if said_end_to_end:
-        return Layout.END_TO_END if columns == 6 else None
+        return OutputFormat.END_TO_END if columns == 6 else None
     if columns in cells and rows > 4:
-        return Layout.YOLOV8
+        return OutputFormat.YOLOV8
     if rows in 3 * cells and columns > 5:
-        return Layout.YOLOV5
+        return OutputFormat.YOLOV5
     if columns == 6 and (output[:, 5] % 1 == 0).all():
-        return Layout.END_TO_END
+        return OutputFormat.END_TO_END
     return None
 
 
-def read_boxes(output: np.ndarray, layout: Layout, labels: Sequence[str], floor: float) -> Boxes:
+def read_boxes(
+    output: np.ndarray, output_format: OutputFormat, classes: Sequence[str], floor: float
+) -> Boxes:
     """The boxes that score `floor` or more, in the tile's pixels."""
-    if layout is Layout.END_TO_END:
-        rows = output[(output[:, 4] >= floor) & (output[:, 5] >= 0) & (output[:, 5] < len(labels))]
-        return Boxes.from_ids(rows[:, :4], rows[:, 5], labels, rows[:, 4])
-    if layout is Layout.YOLOV8:
+    if output_format is OutputFormat.END_TO_END:
+        rows = output[(output[:, 4] >= floor) & (output[:, 5] >= 0) & (output[:, 5] < len(classes))]
+        return Boxes.from_ids(rows[:, :4], rows[:, 5], classes, rows[:, 4])
+    if output_format is OutputFormat.YOLOV8:
         rows = output[:, output[4:].max(0) >= floor].T
         scores = rows[:, 4:]
     else:
         rows = output[output[:, 4] >= floor]
         scores = rows[:, 5:] * rows[:, 4:5]
     corners = np.hstack([rows[:, :2] - rows[:, 2:4] / 2, rows[:, :2] + rows[:, 2:4] / 2])
-    boxes = Boxes.from_ids(corners, scores.argmax(1), labels, scores.max(1))
+    boxes = Boxes.from_ids(corners, scores.argmax(1), classes, scores.max(1))
     return boxes[boxes.reaches(floor) & np.isfinite(corners).all(1)]

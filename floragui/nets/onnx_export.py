@@ -6,11 +6,11 @@ import warnings
 import onnx
 import torch
 
-from floragui.formats.models.metadata import METADATA_KEY, Description
+from floragui.formats.models.metadata import METADATA_KEY, ModelMetadata
 from floragui.nets.detector import Detector
 
 
-def to_onnx(description: Description, network: Detector) -> bytes:
+def to_onnx(metadata: ModelMetadata, network: Detector) -> bytes:
     buffer = io.BytesIO()
     # The tracing exporter is deprecated, but takes a second where its successor takes many.
     with warnings.catch_warnings(action="ignore"):
@@ -28,11 +28,11 @@ def to_onnx(description: Description, network: Detector) -> bytes:
             dynamo=False,
         )
     model = onnx.load_model_from_string(buffer.getvalue())
-    metadata = {
-        "names": repr(dict(enumerate(description.labels))),
+    properties = {
+        "names": repr(dict(enumerate(metadata.classes))),
         "stride": str(network.stride),
-        "imgsz": repr([description.view.input_size] * 2),
-        METADATA_KEY: description.to_json(),
+        "imgsz": repr([metadata.view.input_size] * 2),
+        METADATA_KEY: metadata.to_json(),
     }
-    onnx.helper.set_model_props(model, metadata)
+    onnx.helper.set_model_props(model, properties)
     return model.SerializeToString()

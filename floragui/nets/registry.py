@@ -9,7 +9,7 @@ from torch import Tensor
 
 from floragui.core.limits import MAX_MODEL_BYTES
 from floragui.formats.files import write_atomically
-from floragui.formats.models.metadata import METADATA_KEY, BadModel, Description, read_description
+from floragui.formats.models.metadata import METADATA_KEY, BadModel, ModelMetadata, read_metadata
 from floragui.nets.detector import Detector
 from floragui.nets.flora import Flora
 from floragui.nets.plans import PLANS
@@ -31,35 +31,35 @@ def fused_parameters(architecture: str, classes: int = 1) -> int:
         return build(architecture, classes).fused().parameter_count()
 
 
-def load_model(path: Path) -> tuple[Description, Detector]:
+def load_model(path: Path) -> tuple[ModelMetadata, Detector]:
     """Our own file or a YOLOv5 `.pt`, in its training form. Loads all of it or none."""
     if path.suffix.lower() == ".pt":
-        description, weights = read_checkpoint(path)
+        metadata, weights = read_checkpoint(path)
     else:
-        description, weights = read_description(path), safetensors.torch.load_file(path)
+        metadata, weights = read_metadata(path), safetensors.torch.load_file(path)
     try:
-        network = _filled(description, weights)
+        network = _filled(metadata, weights)
         fused = network.fused()
         layers = dict(fused.named_modules())
-        for name, rounding in description.int8.items():
+        for name, rounding in metadata.int8.items():
             if len(rounding.shifts) != layers[name].out_channels:
                 raise ValueError("its int8 settings do not fit its layers")
-        description = replace(
-            description,
-            view=replace(description.view, stride=network.stride),
+        metadata = replace(
+            metadata,
+            view=replace(metadata.view, stride=network.stride),
             parameters=fused.parameter_count(),
-            gflops=fused.gflops(description.view.input_size),
+            gflops=fused.gflops(metadata.view.input_size),
         )
     except ValueError as error:
         raise BadModel(path, f"{error}.") from error
     except (RuntimeError, TypeError, LookupError, ArithmeticError, AttributeError) as error:
         raise BadModel(path, "its layers do not fit together.") from error
-    return description, network
+    return metadata, network
 
 
-def save_model(path: Path, description: Description, network: Detector) -> None:
+def save_model(path: Path, metadata: ModelMetadata, network: Detector) -> None:
     weights = {key: tensor.detach().cpu().contiguous() for key, tensor in network.state_dict().items()}
-    write_atomically(path, safetensors.torch.save(weights, {METADATA_KEY: description.to_json()}))
+    write_atomically(path, safetensors.torch.save(weights, {METADATA_KEY: metadata.to_json()}))
 
 
 def copy_matching(source: Detector, target: Detector, with_head: bool) -> frozenset[str]:
@@ -74,8 +74,8 @@ def copy_matching(source: Detector, target: Detector, with_head: bool) -> frozen
     return frozenset(shared)
 
 
-def _filled(description: Description, weights: dict[str, Tensor]) -> Detector:
-    arguments = description.architecture, len(description.labels), description.plan
+def _filled(metadata: ModelMetadata, weights: dict[str, Tensor]) -> Detector:
+    arguments = metadata.architecture, len(metadata.classes), metadata.plan
     # Shapes are compared before any memory is given out, since a small file can ask for a huge network.
     with torch.device("meta"):
         outline = build(*arguments)

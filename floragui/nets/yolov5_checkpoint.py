@@ -16,7 +16,7 @@ from torch import Tensor
 
 from floragui.core.limits import MAX_MODEL_BYTES
 from floragui.core.tiles import View
-from floragui.formats.models.metadata import BadModel, Description, class_names
+from floragui.formats.models.metadata import BadModel, ModelMetadata, stored_class_names
 from floragui.nets.plans import PLANS
 
 _ALLOWED = {
@@ -51,7 +51,7 @@ class _StandIn:
         self.state = state
 
 
-def read_checkpoint(path: Path) -> tuple[Description, dict[str, Tensor]]:
+def read_checkpoint(path: Path) -> tuple[ModelMetadata, dict[str, Tensor]]:
     try:
         return _describe(_unpickle(path), path)
     except BadModel:
@@ -88,7 +88,7 @@ def _why_refused(names: list[str]) -> str:
     )
 
 
-def _describe(checkpoint: dict[str, Any], path: Path) -> tuple[Description, dict[str, Tensor]]:
+def _describe(checkpoint: dict[str, Any], path: Path) -> tuple[ModelMetadata, dict[str, Tensor]]:
     model = checkpoint.get("ema") or checkpoint["model"]
     weights = {key: tensor for key, tensor in _tensors(model) if not key.endswith(".anchor_grid")}
     if not any(".bn." in key for key in weights):
@@ -107,15 +107,15 @@ def _describe(checkpoint: dict[str, Any], path: Path) -> tuple[Description, dict
     options = checkpoint.get("opt")
     size = options.get("imgsz", 640) if isinstance(options, dict) else 640
     try:
-        description = Description(
+        metadata = ModelMetadata(
             sizes.get((plan["depth"], plan["width"]), "yolov5"),
-            class_names(model.state.get("names"), config["nc"]),
+            stored_class_names(model.state.get("names"), config["nc"]),
             View(input_size=max(size) if isinstance(size, list) else size),
             plan=plan,
         )
     except ValueError as error:
         raise BadModel(path, f"{error}.") from error
-    return description, weights
+    return metadata, weights
 
 
 def _tensors(model: _StandIn) -> Iterator[tuple[str, Tensor]]:

@@ -17,7 +17,7 @@ from floragui.reports.chart import (
     series_colour,
 )
 from floragui.reports.count_marks import interval_wording
-from floragui.reports.count_tables import class_name, layout_titles
+from floragui.reports.count_tables import class_title, layout_titles
 from floragui.reports.evaluate_tables import threshold_wording
 from floragui.reports.table import Column, Table, as_text, style_for
 from floragui.workflows.results.audit import Audit
@@ -51,7 +51,7 @@ def outcome_wording(audit: Audit) -> str:
         "Mean of {photos} photos, {unit}: {uncorrected} uncorrected, and {corrected} after {reviews} "
         "reviews.",
     ).format(
-        unit=f"{class_name(audit.label)} {audit.counts.unit}",
+        unit=f"{class_title(audit.label)} {audit.counts.unit}",
         uncorrected=as_text(uncorrected[0], style_for(uncorrected)),
         corrected=interval_wording(overall_estimate(audit), 0),
         reviews=audit.reviews,
@@ -79,7 +79,7 @@ def audit_table(audit: Audit) -> Table:
     columns = [
         Column("date", titles["date"], [group.date for group in groups]),
         Column("group", titles.get(audit.draw.within, ""), [group.name for group in groups]),
-        Column("label", "", [class_name(audit.label)] * len(groups)),
+        Column("label", "", [class_title(audit.label)] * len(groups)),
         Column("unit", "", ["per_m2" if audit.counts.per_m2 else "per_photo"] * len(groups)),
         Column("photos", translate("Results", "Photos"), [sample.photos for sample in samples], ",d"),
         Column(
@@ -120,7 +120,7 @@ def correction_chart(audit: Audit) -> Chart:
     return Chart(
         translate("Results", "Before and after correction"),
         named_axis("", names),
-        number_axis(f"{class_name(audit.label)} {audit.counts.unit}", uncorrected, found.value, found.high),
+        number_axis(f"{class_title(audit.label)} {audit.counts.unit}", uncorrected, found.value, found.high),
         [
             Points(x - 0.1, uncorrected, before, tip=lambda n: f"{names[n]}\n{uncorrected[n]:,.1f}"),
             Whiskers(x + 0.1, found.low, found.high, after),

@@ -21,7 +21,7 @@ from floragui.reports.chart import (
 )
 from floragui.reports.count_marks import CountMarks, interval_wording
 from floragui.reports.count_tables import (
-    class_name,
+    class_title,
     layout_titles,
     no_test_wording,
     replicate_word,
@@ -40,7 +40,7 @@ class CountCharts:
         self._levels = counts.density(label)
         self._marks = CountMarks(counts, label)
         self._legend_fits = len(self._design.treatments) <= _MOST_LINES
-        self._y_title = f"{class_name(label)} {counts.unit}"
+        self._y_title = f"{class_title(label)} {counts.unit}"
         visits = np.array([n for n, visit in enumerate(self._design.visits) if visit.date == date], int)
         self._visits = visits[np.argsort(self._design.visit_treatment[visits], kind="stable")]
 
@@ -54,7 +54,7 @@ class CountCharts:
             charts["time"] = self.over_time
         if design.places:
             charts["map"] = self.field_map
-        if design.visits and len(self._counts.labels) > 1:
+        if design.visits and len(self._counts.classes) > 1:
             charts["shares"] = self.shares
         return charts | {"photos": self.photos}
 
@@ -213,8 +213,8 @@ class CountCharts:
         )
 
     def shares(self) -> Chart:
-        labels, visits = self._counts.labels, self._visits
-        legend = {label: series_colour(n) for n, label in enumerate(labels)}
+        classes, visits = self._counts.classes, self._visits
+        legend = {label: series_colour(n) for n, label in enumerate(classes)}
         below, marks = np.zeros(len(visits)), []
         for label, colour in legend.items():
             marks.append(self._marks.share_bars(visits, label, colour, below))

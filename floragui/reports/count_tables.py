@@ -31,7 +31,7 @@ def layout_titles() -> dict[str, str]:
     }
 
 
-def class_name(label: str | None) -> str:
+def class_title(label: str | None) -> str:
     return translate("Results", "all classes") if label is ALL_CLASSES else label
 
 
@@ -171,7 +171,7 @@ def table_makers(counts: Counts) -> dict[str, Callable[[Counts, str | None], Tab
 
 
 def for_each_class(counts: Counts, maker: Callable[[Counts, str | None], Table]) -> Table:
-    return stacked([maker(counts, label) for label in counts.labels_or_all])
+    return stacked([maker(counts, label) for label in counts.classes_or_all])
 
 
 def replicate_word(counts: Counts) -> str:
@@ -192,8 +192,8 @@ def no_test_wording() -> str:
 def untested_notes(counts: Counts) -> list[str]:
     """Says why the table of differences lacks a class or a date."""
     untested = [
-        " ".join(filter(None, [class_name(label), date]))
-        for label in counts.labels_or_all
+        " ".join(filter(None, [class_title(label), date]))
+        for label in counts.classes_or_all
         for date in counts.design.dates
         if counts.design.treatments and counts.comparison(label, date) is None
     ]
@@ -222,7 +222,7 @@ def _fields(records: Sequence[object], *names: str) -> list[Column]:
 
 
 def _label(label: str | None, rows: int) -> Column:
-    return Column("label", "", [class_name(label)] * rows)
+    return Column("label", "", [class_title(label)] * rows)
 
 
 def _figures(
@@ -238,7 +238,7 @@ def _figures(
         columns += [Column(name, "", blank, style) for name in names]
         names = ("per_photo", "per_photo_low", "per_photo_high")
     columns += [Column(*parts, style) for parts in zip(names, titles, figures, strict=True)]
-    if label is not ALL_CLASSES and len(counts.labels) > 1:
+    if label is not ALL_CLASSES and len(counts.classes) > 1:
         share = level(counts.share(label))
         columns += [
             Column("share", translate("Results", "Share"), share.value, ".1%"),

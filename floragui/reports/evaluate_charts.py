@@ -24,18 +24,18 @@ from floragui.workflows.results.evaluate import Assessment, ScoredModel
 
 
 def cell_wording(model: ScoredModel, row: int, column: int) -> str:
-    labels = model.evaluation.labels
-    if column == len(labels):
-        return translate("Results", "{label}, missed by the model").format(label=labels[row])
-    if row == len(labels):
-        return translate("Results", "{label} found where none is labelled").format(label=labels[column])
+    classes = model.evaluation.classes
+    if column == len(classes):
+        return translate("Results", "{label}, missed by the model").format(label=classes[row])
+    if row == len(classes):
+        return translate("Results", "{label} found where none is labelled").format(label=classes[column])
     if row == column:
-        return translate("Results", "{label}, found rightly").format(label=labels[row])
-    return translate("Results", "{label} taken for {other}").format(label=labels[row], other=labels[column])
+        return translate("Results", "{label}, found rightly").format(label=classes[row])
+    return translate("Results", "{label} taken for {other}").format(label=classes[row], other=classes[column])
 
 
 def confusion_chart(model: ScoredModel, as_shares: bool = False) -> Chart:
-    matrix, names = model.scores.confusion, [*model.evaluation.labels, translate("Results", "background")]
+    matrix, names = model.scores.confusion, [*model.evaluation.classes, translate("Results", "background")]
     shares = divide(matrix, matrix.sum(axis=1, keepdims=True))
     # As shares of their own row, the false boxes of a one-class model would always be 100%.
     shares[-1] = divide(matrix[-1], matrix.sum(axis=0))
@@ -73,7 +73,7 @@ def curve_charts(assessment: Assessment, label: str | None = None) -> tuple[Char
     series = [
         (model, name, result)
         for model in assessment.models
-        for name, result in model.evaluation.classes.items()
+        for name, result in model.evaluation.by_class.items()
         if label in (None, name) and result.to_find and name in model.thresholds
     ]
     diagonal = np.array([0.0, 1.0])
@@ -120,7 +120,7 @@ class AgreementCharts:
     """One model's counts against a person's, for one class or for all together."""
 
     def __init__(self, assessment: Assessment, model: ScoredModel, label: str | None = None) -> None:
-        chosen = [label in (None, name) for name in model.evaluation.labels]
+        chosen = [label in (None, name) for name in model.evaluation.classes]
         self._photos, self._name = assessment.photos, model.name
         self._true = model.evaluation.true_counts[:, chosen].sum(axis=1)
         self._found = model.scores.found_counts[:, chosen].sum(axis=1)

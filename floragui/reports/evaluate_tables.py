@@ -22,7 +22,7 @@ def models_table(assessment: Assessment) -> Table:
     speeds = [model.predictions.run.seconds_per_photo for model in models]
     parameters = np.array([model.info.parameters for model in models], float)
     # With no box to find there is no AP, which is not an AP of 0.
-    has_ap = any(result.to_find for result in models[0].evaluation.classes.values())
+    has_ap = any(result.to_find for result in models[0].evaluation.by_class.values())
     columns = [
         Column("model", translate("Results", "Model"), [model.name for model in models]),
         Column(
@@ -54,8 +54,8 @@ def models_table(assessment: Assessment) -> Table:
 
 
 def classes_table(assessment: Assessment) -> Table:
-    rows = [(model, label) for model in assessment.models for label in model.evaluation.labels]
-    results = [model.evaluation.classes[label] for model, label in rows]
+    rows = [(model, label) for model in assessment.models for label in model.evaluation.classes]
+    results = [model.evaluation.by_class[label] for model, label in rows]
     outcomes = [model.scores.by_class[label] for model, label in rows]
     break_even = [result.break_even_threshold for result in results]
     columns = [
@@ -78,7 +78,7 @@ def confusion_table(assessment: Assessment) -> Table:
     cells = [
         (model.name, names[row], names[column], int(total))
         for model in assessment.models
-        for names in [[*model.evaluation.labels, "background"]]
+        for names in [[*model.evaluation.classes, "background"]]
         for (row, column), total in list(np.ndenumerate(model.scores.confusion))[:-1]
     ]
     names = ("model", "truth", "predicted", "boxes")

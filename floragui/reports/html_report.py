@@ -14,11 +14,11 @@ from floragui.project.trial.layout import split_of
 from floragui.reports import audit_views, evaluate_charts, evaluate_tables
 from floragui.reports.chart import Chart
 from floragui.reports.count_charts import CountCharts
-from floragui.reports.count_tables import class_name, differences_table, table_makers
+from floragui.reports.count_tables import class_title, differences_table, table_makers
 from floragui.reports.methods import methods_paragraph
 from floragui.reports.svg import chart_as_svg
 from floragui.reports.table import Table
-from floragui.workflows.results.audit import Audit, standing_audits
+from floragui.workflows.results.audit import Audit, current_audits
 from floragui.workflows.results.count import Counts
 from floragui.workflows.results.evaluate import PhotoChoice, assess
 
@@ -83,13 +83,13 @@ class _Page:
         self.figures: list[str] = []
 
     def parts(self) -> Iterator[str]:
-        counts, audits = self._counts, standing_audits(self._counts)
+        counts, audits = self._counts, current_audits(self._counts)
         yield _tag("h2", translate("Results", "Methods"))
         yield _tag("p", methods_paragraph(counts, next(iter(audits), None)))
         yield _notes(counts.notes)
         counts.count_quadrants(counts.study.photos[:_MOST_ROWS], self._progress)
-        for done, label in enumerate(counts.labels_or_all):
-            self._progress.step(done, len(counts.labels_or_all), "Writing the report")
+        for done, label in enumerate(counts.classes_or_all):
+            self._progress.step(done, len(counts.classes_or_all), "Writing the report")
             yield from self._class_section(label)
         if audits:
             yield from self._audit_section(audits)
@@ -114,11 +114,11 @@ class _Page:
 
     def _class_section(self, label: str | None) -> Iterator[str]:
         counts, dates = self._counts, self._counts.design.dates
-        yield _tag("h2", f"{class_name(label)} {counts.unit}")
+        yield _tag("h2", f"{class_title(label)} {counts.unit}")
         charts = CountCharts(counts, label, dates[-1] if dates else "").available()
         if "time" in charts or not dates:
             yield self._figure(charts["time" if dates else "photos"]())
-        names = ["treatments", "plots", "map", *(["shares"] if label == counts.labels_or_all[0] else [])]
+        names = ["treatments", "plots", "map", *(["shares"] if label == counts.classes_or_all[0] else [])]
         if len(dates) > _MOST_DATES:
             text = translate("Results", "The last {shown} of {dates} dates have figures of their own below.")
             yield _tag("p", text.format(shown=_MOST_DATES, dates=len(dates)), "caption")

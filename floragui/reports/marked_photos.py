@@ -29,7 +29,7 @@ def draw_boxes(
     ]
     if not keys:
         raise FloraError("None of these photos has labels or predictions to draw.")
-    colours, problems = class_colours([*study.project.class_names, *counts.labels]), []
+    colours, problems = class_colours([*study.project.class_names, *counts.classes]), []
     for done, (key, boxes) in enumerate(counts.each(keys)):
         progress.step(done, len(keys), "Drawing boxes")
         try:
@@ -40,7 +40,7 @@ def draw_boxes(
         source = "person" if key in study.labelled else "model"
         write_atomically(folder / f"{key}-{source}.jpg", encode_jpeg(picture, quality=90))
     write_atomically(
-        folder / "colours.svg", _colour_key({name: colours[name] for name in counts.labels}).encode()
+        folder / "colours.svg", _colour_key({name: colours[name] for name in counts.classes}).encode()
     )
     return len(keys) - len(problems), problems
 
@@ -53,7 +53,7 @@ def _drawn(counts: Counts, key: str, boxes: Boxes, colours: dict[str, str]) -> n
     if frame := counts.study.frames.get(key):
         cv2.polylines(picture, [np.round(frame.corners).astype(np.int32)], True, (255, 255, 255), thickness)
     for label, (left, top, right, bottom) in zip(
-        boxes.labels, boxes.xyxy.round().astype(int).tolist(), strict=True
+        boxes.label, boxes.xyxy.round().astype(int).tolist(), strict=True
     ):
         cv2.rectangle(
             picture, (left, top), (right, bottom), tuple(bytes.fromhex(colours[label][1:])), thickness

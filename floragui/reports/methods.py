@@ -5,7 +5,7 @@ from importlib.metadata import version
 import numpy as np
 
 from floragui.core.translation import translate
-from floragui.reports.count_tables import class_name, replicate_word, yield_wording
+from floragui.reports.count_tables import class_title, replicate_word, yield_wording
 from floragui.reports.evaluate_tables import threshold_wording
 from floragui.reports.table import replicates_span, span
 from floragui.workflows.results.audit import Audit
@@ -19,7 +19,7 @@ def methods_paragraph(counts: Counts, audit: Audit | None) -> str:
             "Results",
             "Objects ({classes}) were counted with floragui {version} in {counted} of {photos} photos.",
         ).format(
-            classes=", ".join(map(class_name, counts.labels_or_all)),
+            classes=", ".join(map(class_title, counts.classes_or_all)),
             version=version("floragui"),
             counted=f"{used.sum():,}",
             photos=f"{len(used):,}",
@@ -77,7 +77,7 @@ def _statistics(counts: Counts) -> list[str]:
     design = counts.design
     if not design.visits:
         return []
-    n = np.max([counts.density(label).plots.n for label in (ALL_CLASSES, *counts.labels)], axis=0)
+    n = np.max([counts.density(label).plots.n for label in (ALL_CLASSES, *counts.classes)], axis=0)
     sentences = [
         translate("Results", "Tiles were pooled by the photo that they were cut from.")
         if design.has_tiles
@@ -90,7 +90,7 @@ def _statistics(counts: Counts) -> list[str]:
         ).format(replicates=replicate_word(counts).lower(), n=replicates_span(n)),
     ]
     tests = [
-        test for date in design.dates for label in counts.labels if (test := counts.comparison(label, date))
+        test for date in design.dates for label in counts.classes if (test := counts.comparison(label, date))
     ]
     if tests:
         text = translate(
@@ -100,7 +100,7 @@ def _statistics(counts: Counts) -> list[str]:
         )
         formula = "density ~ block + treatment" if tests[0].blocked else "density ~ treatment"
         sentences.append(text.format(formula=formula))
-    if len(counts.labels) > 1:
+    if len(counts.classes) > 1:
         text = translate(
             "Results", "Class shares are ratios of sums, with errors taken from the same replicates."
         )

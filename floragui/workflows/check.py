@@ -99,7 +99,7 @@ def check(project: Project, thorough: bool = True, progress: Progress = SILENT) 
     spellings = usual_spellings(labelled)
     for key, name, message in misspelt(labelled, spellings):
         boxes = labelled[key].boxes
-        box = boxes.xyxy[boxes.labels.index(name)].tolist()
+        box = boxes.xyxy[boxes.label.index(name)].tolist()
         findings.append(_about_labels(project, key, message, box, Fix.RESPELL))
     findings += [
         Finding(problem, problem.file if problem.file in sizes else None)

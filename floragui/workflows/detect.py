@@ -55,18 +55,18 @@ def detect(project: Project, options: DetectOptions, progress: Progress = SILENT
     message = f"Running on {device.title} ({detector.runtime.title}). {device.advice}"
     progress.event("device", message=message.strip(), device=device.name)
 
-    description = detector.description
+    metadata = detector.metadata
     info = RunInfo(
         model=path.stem,
         model_ref=model_ref(project, path),
         model_hash=model_hash,
-        architecture=description.architecture,
-        labels=description.labels,
-        thresholds=description.thresholds,
-        trained_on=frozenset(description.trained_on),
-        validated_on=frozenset(description.validated_on),
-        parameters=description.parameters,
-        gflops=description.gflops,
+        architecture=metadata.architecture,
+        classes=metadata.classes,
+        thresholds=metadata.thresholds,
+        trained_on=frozenset(metadata.trained_on),
+        validated_on=frozenset(metadata.validated_on),
+        parameters=metadata.parameters,
+        gflops=metadata.gflops,
         tiles=tiles,
         size=options.size,
         exact=options.exact,
@@ -126,10 +126,10 @@ def _warm_detector(path: Path, _model_hash: str, device: Device, exact: bool) ->
 
 
 def _with_size(detector: PhotoDetector, size: int | None) -> PhotoDetector:
-    view = detector.description.view
+    view = detector.metadata.view
     if size is None:
         return detector
     if view.fixed_shape:
         raise FloraError(f"This model takes only {view.fixed_shape[0]}×{view.fixed_shape[1]} pixels.")
     view = replace(view, input_size=size, scale=None)
-    return replace(detector, description=replace(detector.description, view=view))
+    return replace(detector, metadata=replace(detector.metadata, view=view))

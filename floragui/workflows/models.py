@@ -8,7 +8,7 @@ from pathlib import Path
 
 from floragui.assets import MODELS
 from floragui.core.errors import FloraError
-from floragui.formats.models.metadata import BadModel, Description, check_model_file, read_description
+from floragui.formats.models.metadata import BadModel, ModelMetadata, check_model_file, read_metadata
 from floragui.formats.photos.fingerprint import file_hash
 from floragui.project.project import Project
 from floragui.project.runs.store import Run, current_run, runs
@@ -21,15 +21,15 @@ class ModelEntry:
     name: str
     ref: str  # what --model takes
     path: Path
-    description: Description
+    metadata: ModelMetadata
 
     @property
     def architecture(self) -> str:
-        return self.description.architecture
+        return self.metadata.architecture
 
     @property
-    def labels(self) -> tuple[str, ...]:
-        return self.description.labels
+    def classes(self) -> tuple[str, ...]:
+        return self.metadata.classes
 
 
 def project_models_folder(project: Project) -> Path:
@@ -74,15 +74,15 @@ def models_at_hand(project: Project | None = None) -> list[ModelEntry]:
         for path in sorted(folder.glob("*.safetensors")):
             with suppress(BadModel):
                 ref = model_ref(project, path.resolve())
-                entries[ref] = ModelEntry(path.stem, ref, path, read_description(path))
+                entries[ref] = ModelEntry(path.stem, ref, path, read_metadata(path))
     for info in (run.info for run in runs(project)) if project else ():
         path = project.root / info.model_ref if project else Path()
         if info.model_ref not in entries and path.is_file():
-            known = Description(
-                info.architecture, info.labels, parameters=info.parameters, gflops=info.gflops
+            known = ModelMetadata(
+                info.architecture, info.classes, parameters=info.parameters, gflops=info.gflops
             )
             with suppress(BadModel):
-                known = read_description(path) if path.suffix == ".safetensors" else known
+                known = read_metadata(path) if path.suffix == ".safetensors" else known
             entries[info.model_ref] = ModelEntry(info.model, info.model_ref, path, known)
     return list(entries.values())
 

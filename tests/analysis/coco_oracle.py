@@ -31,7 +31,7 @@ def as_coco(truth, predicted):
             | {"score": score, "area": (x1 - x0) * (y1 - y0), "iscrowd": 0}
             for photo, boxes in enumerate(photos)
             for label, (x0, y0, x1, y1), score in zip(
-                boxes.labels, boxes.xyxy.tolist(), boxes.score.tolist(), strict=True
+                boxes.label, boxes.xyxy.tolist(), boxes.score.tolist(), strict=True
             )
         ]
 

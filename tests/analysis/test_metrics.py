@@ -42,15 +42,15 @@ def test_worked_example():
     bud, blooming = scores.by_class.values()
     assert (bud.precision, bud.recall, bud.f1) == approx((0.6, 0.75, 0.667), abs=5e-4)
     assert (blooming.precision, blooming.recall, blooming.f1) == (0.5, 0.5, 0.5)
-    assert [result.ap50 for result in evaluation.classes.values()] == approx([0.5710, 0.5050], abs=5e-5)
-    assert [result.ap50_95 for result in evaluation.classes.values()] == approx([0.4637, 0.5050], abs=5e-5)
+    assert [result.ap50 for result in evaluation.by_class.values()] == approx([0.5710, 0.5050], abs=5e-5)
+    assert [result.ap50_95 for result in evaluation.by_class.values()] == approx([0.4637, 0.5050], abs=5e-5)
     assert (evaluation.ap50, evaluation.ap50_95) == approx((0.5380, 0.4843), abs=5e-5)
 
 
 def test_a_perfect_count_can_be_half_wrong():
     evaluation = evaluate_boxes([TRUE], [FOUND])
     thresholds = evaluation.unbiased_thresholds()
-    assert thresholds["bud"] == evaluation.classes["bud"].break_even_threshold == approx(0.6)
+    assert thresholds["bud"] == evaluation.by_class["bud"].break_even_threshold == approx(0.6)
     scores = evaluation.at(thresholds)
     assert (scores.count_bias, scores.by_class["bud"].precision, scores.by_class["bud"].recall) == (
         0,

@@ -34,7 +34,7 @@ def boxes(rows):
 def test_what_counts_as_a_likely_mistake(labels, predicted, expected):
     found = find_mistakes(boxes(labels), None if predicted is None else boxes(predicted), THRESHOLDS)
     listed = {
-        kind: list(zip(map(tuple, b.xyxy.tolist()), b.labels, strict=True))
+        kind: list(zip(map(tuple, b.xyxy.tolist()), b.label, strict=True))
         for kind, b in found.items()
         if len(b)
     }

@@ -92,7 +92,7 @@ def test_a_frame_decides_what_counts_and_its_size_fits_only_whole_frames(tmp_pat
 
 def test_a_class_that_only_one_side_knows_is_blank_on_the_other(tmp_path):
     project = make_trial(tmp_path, {"a.jpg": 6, "b.jpg": None}, "photo,plot,area_m2\na,1,1\nb,1,1")
-    predict(project, {"b.jpg": {"shoot": 2, "leaf": 9}}, labels=("shoot", "leaf"))
+    predict(project, {"b.jpg": {"shoot": 2, "leaf": 9}}, classes=("shoot", "leaf"))
     apart = run("count", tmp_path, "--json")
     assert plots(apart, "label", "n", "density") == [("bud", 1, 6), ("shoot", 1, 2), ("leaf", 1, 9)]
     matched = run("count", tmp_path, "--json", "--map", "shoot=bud", "--map", "leaf=")
@@ -177,7 +177,7 @@ def two_models(tmp_path):
     project = make_trial(tmp_path, {"a.jpg": 4, "b.jpg": 4, "c.jpg": 2, "d.jpg": None}, layout)
     trained_on = frozenset([photo_fingerprint(tmp_path / "a.jpg")])
     predict(project, {"a.jpg": 4, "b.jpg": 3, "c.jpg": 4}, "ours", trained_on=trained_on)
-    predict(project, {key: {"shoot": 4} for key in project.photos}, "theirs", labels=("shoot",))
+    predict(project, {key: {"shoot": 4} for key in project.photos}, "theirs", classes=("shoot",))
     return project
 
 

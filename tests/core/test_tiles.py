@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from floragui.core.boxes import Boxes, clip, iou
 from floragui.core.errors import FloraError
-from floragui.core.nms import distinct
+from floragui.core.nms import non_max_suppression
 from floragui.core.seams import merge_tiles
 from floragui.core.tiles import View, check_tiling, plan_tiles
 
@@ -102,13 +102,13 @@ def test_an_object_in_the_overlap_has_only_its_own_tiles_score():
 def test_suppression_has_no_cap():
     corners = np.mgrid[0:1000:20, 0:1000:20].reshape(2, -1).T
     twice = np.vstack([np.hstack([corners, corners + 15])] * 2)
-    assert len(distinct(Boxes.of(twice, ["bud"] * len(twice)), 0.45)) == 2500
+    assert len(non_max_suppression(Boxes.of(twice, ["bud"] * len(twice)), 0.45)) == 2500
 
 
 def test_one_flower_is_not_both_bud_and_bloom_but_neighbours_may_overlap():
     corners = [(0, 0, 100, 100), (2, 0, 100, 100), (30, 0, 130, 100)]
     boxes = Boxes.of(corners, ["bud", "bloom", "leaf"], [0.6, 0.9, 0.5])
-    assert boxes[distinct(boxes, 0.45)].labels == ["bloom", "leaf"]
+    assert boxes[non_max_suppression(boxes, 0.45)].label == ["bloom", "leaf"]
 
 
 @given(st.integers(0, 2**32), st.sampled_from([0, 1, 40, 2500]), st.sampled_from([0.1, 0.45, 0.7]))
@@ -119,4 +119,4 @@ def test_suppression_agrees_with_opencv(seed, count, limit):
     expected = cv2.dnn.NMSBoxes(
         np.hstack([boxes.xyxy[:, :2], boxes.sizes]).astype(float), boxes.score, 0, limit
     )
-    assert distinct(boxes, limit).tolist() == list(expected)
+    assert non_max_suppression(boxes, limit).tolist() == list(expected)

@@ -11,7 +11,7 @@ from floragui.core.parallel import in_parallel
 from floragui.core.tiles import plan_tiles
 from floragui.engine.devices import choose_device
 from floragui.engine.loading import open_detector
-from floragui.formats.models.metadata import read_description
+from floragui.formats.models.metadata import read_metadata
 from floragui.formats.photos.fingerprint import photo_fingerprint
 from tests.detectors import floragui
 
@@ -44,11 +44,9 @@ def pasted(real_data, tmp_path_factory):
 def test_cutting_into_quadrants_changes_the_count_by_under_3_percent(real_data, pasted, model):
     path = MODELS / "tea.safetensors" if model == "tea" else real_data / "checkpoints/tea-yolov5n.pt"
     tiled = open_detector(path, choose_device("cpu"))
-    view, threshold = tiled.description.view, tiled.description.thresholds["shoot"]
+    view, threshold = tiled.metadata.view, tiled.metadata.thresholds["shoot"]
     plan = plan_tiles((3648, 2736), view)
-    uncut = replace(
-        tiled, description=replace(tiled.description, view=replace(view, scale=plan.size[0] / 3648))
-    )
+    uncut = replace(tiled, metadata=replace(tiled.metadata, view=replace(view, scale=plan.size[0] / 3648)))
 
     def count(photo):
         return len(tiled.detect(photo, "auto", threshold)), len(uncut.detect(photo, "none", threshold))
@@ -60,7 +58,7 @@ def test_cutting_into_quadrants_changes_the_count_by_under_3_percent(real_data, 
 
 
 def test_the_bundled_model_scores_as_it_says_on_photos_it_never_saw(copy_real):
-    folder, model = copy_real("tea"), read_description(MODELS / "tea.safetensors")
+    folder, model = copy_real("tea"), read_metadata(MODELS / "tea.safetensors")
     rows = (folder / "layout.csv").read_text().splitlines()
     val = {photo_fingerprint(folder / row.split(",")[0]) for row in rows if row.endswith(",val")}
     assert len(val) == 37 and not val & set(model.trained_on)

@@ -75,4 +75,4 @@ def test_a_gpu_finds_the_cpus_boxes(tmp_path, gpu):
 @pytest.mark.parametrize("gpu", GPUS)
 def test_a_gpu_trains(tmp_path, gpu):
     options = TrainOptions(tmp_path / "m.safetensors", start_from="tea", epochs=300, device=gpu)
-    assert train(buds_and_blooms(tmp_path / "photos"), options).description.scores["ap50"] > 0.8
+    assert train(buds_and_blooms(tmp_path / "photos"), options).metadata.scores["ap50"] > 0.8

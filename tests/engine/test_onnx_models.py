@@ -6,7 +6,7 @@ from PIL import Image
 from floragui.core.errors import FloraError
 from floragui.engine.devices import choose_device
 from floragui.engine.loading import export_onnx, open_detector
-from floragui.formats.models.metadata import Description
+from floragui.formats.models.metadata import ModelMetadata
 from floragui.nets.plans import PLANS
 from floragui.nets.registry import build, save_model
 from tests.detectors import constant_onnx, three_box_model, with_outside_weights
@@ -23,7 +23,7 @@ def detect(tmp_path):
 
     def boxes_of(model):
         boxes = open_detector(model, CPU).detect(tmp_path / "a.png", "none", 0.2)
-        return boxes.labels, boxes.xyxy.round().tolist(), boxes.score.astype(float).round(2).tolist()
+        return boxes.label, boxes.xyxy.round().tolist(), boxes.score.astype(float).round(2).tolist()
 
     return boxes_of
 
@@ -100,12 +100,12 @@ def test_fuzzed_graphs_end_only_in_our_own_errors(tmp_path, detect):
 def test_our_exports_take_any_size_and_agree_with_torch(tmp_path, name):
     torch.manual_seed(0)
     network = unsettled(build(name, 2))
-    description = Description(name, ("bud", "花"), thresholds={"bud": 0.4}, plan=PLANS.get(name))
-    save_model(tmp_path / "m.safetensors", description, network)
+    metadata = ModelMetadata(name, ("bud", "花"), thresholds={"bud": 0.4}, plan=PLANS.get(name))
+    save_model(tmp_path / "m.safetensors", metadata, network)
     export_onnx(tmp_path / "m.safetensors", tmp_path / "m.onnx")
 
     detector = open_detector(tmp_path / "m.onnx", CPU, exact=True)
-    assert (detector.description.labels, detector.description.thresholds["bud"]) == (("bud", "花"), 0.4)
+    assert (detector.metadata.classes, detector.metadata.thresholds["bud"]) == (("bud", "花"), 0.4)
     tile = np.random.default_rng(0).integers(0, 255, (160, 128, 3), np.uint8)
     with torch.no_grad():
         expected = network(torch.from_numpy(tile).permute(2, 0, 1)[None] / 255)[0].numpy()
@@ -114,7 +114,7 @@ def test_our_exports_take_any_size_and_agree_with_torch(tmp_path, name):
 
 def test_tiles_of_many_shapes_each_get_their_own_answer(tmp_path):
     network = unsettled(build("flora", 1))
-    save_model(tmp_path / "m.safetensors", Description("flora", ("bud",)), network)
+    save_model(tmp_path / "m.safetensors", ModelMetadata("flora", ("bud",)), network)
     runtime = open_detector(tmp_path / "m.safetensors", CPU, exact=True).runtime
     for shape in [(64, 96), (96, 64), (32, 32), (128, 32), (64, 96)]:
         tiles = np.random.default_rng(0).integers(0, 255, (3, *shape, 3), np.uint8)

@@ -8,8 +8,8 @@ from floragui.core.boxes import Boxes
 from floragui.core.frame import Frame
 from floragui.core.tiles import View
 from floragui.engine.training.anchors import fit_anchors, reachable_share
-from floragui.engine.training.augment import Variety, make_batch
-from floragui.engine.training.examples import LabelledPhoto, Pool, load_example
+from floragui.engine.training.augment import Augmentation, make_batch
+from floragui.engine.training.examples import ExamplePool, LabelledPhoto, load_example
 from floragui.engine.training.sizing import choose_view
 from floragui.nets.flora_loss import _nearest_allowed
 from floragui.nets.overlap import iou
@@ -30,7 +30,7 @@ def bright_box(image):
 
 def test_boxes_follow_their_pixels_through_every_augmentation(tmp_path):
     example = load_example(white_box(tmp_path), View(scale=0.5))
-    images, targets = make_batch([example], 200, 128, Variety(1.0), np.random.default_rng(0))
+    images, targets = make_batch([example], 200, 128, Augmentation(1.0), np.random.default_rng(0))
     assert sum(map(len, targets)) > 120 and max(map(len, targets)) > 1
     for image, rows in zip(images, targets, strict=True):
         for left, top, right, bottom in rows[:, :4].round().astype(int):
@@ -45,7 +45,9 @@ def test_after_a_free_turn_a_slanting_objects_true_box_is_within_the_play(tmp_pa
     cv2.imwrite(tmp_path / "a.png", image)
     photo = LabelledPhoto("a.png", tmp_path / "a.png", Boxes.of([bright_box(image)], ["bud"]))
     example = load_example(photo, View(scale=1))
-    images, targets = make_batch([example], 100, 224, Variety(0, turned_share=0.7), np.random.default_rng(0))
+    images, targets = make_batch(
+        [example], 100, 224, Augmentation(0, turned_share=0.7), np.random.default_rng(0)
+    )
     pairs = [(bright_box(image), rows[0]) for image, rows in zip(images, targets, strict=True) if len(rows)]
     whole = [(box, row) for box, row in pairs if min(*box, *row[:4]) > 0 and max(*box, *row[:4]) < 224]
     true, rows = (torch.tensor(np.array(column), dtype=torch.float32) for column in zip(*whole, strict=True))
@@ -58,7 +60,7 @@ def test_after_a_free_turn_a_slanting_objects_true_box_is_within_the_play(tmp_pa
 def test_a_large_pool_starts_small_and_fills_as_it_goes(tmp_path, monkeypatch):
     monkeypatch.setattr("floragui.engine.training.examples._BYTES_AT_THE_START", 1)
     photos = [white_box(tmp_path, f"{number}.png") for number in range(5)]
-    pool, sizes = Pool(photos, View(scale=0.5), 3 * 400 * 300 * 3, lambda: None), []
+    pool, sizes = ExamplePool(photos, View(scale=0.5), 3 * 400 * 300 * 3, lambda: None), []
     for _ in range(5):
         sizes.append(len(pool.examples))
         pool.rotate()
@@ -73,7 +75,7 @@ def test_what_lies_outside_a_labelled_frame_is_not_taught_as_background(tmp_path
 
 def test_photos_that_do_not_fit_in_memory_take_turns(tmp_path):
     photos = [white_box(tmp_path, f"{number}.png") for number in range(5)]
-    pool, met = Pool(photos, View(scale=0.5), 2 * 400 * 300 * 3, lambda: None), set()
+    pool, met = ExamplePool(photos, View(scale=0.5), 2 * 400 * 300 * 3, lambda: None), set()
     for _ in range(4):
         assert len(pool.examples) == 2
         met |= {example.photo.key for example in pool.examples}

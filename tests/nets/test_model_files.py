@@ -13,7 +13,7 @@ import torch
 
 from floragui.core.errors import FloraError
 from floragui.core.tiles import View
-from floragui.formats.models.metadata import Description, read_description
+from floragui.formats.models.metadata import ModelMetadata, read_metadata
 from floragui.nets.plans import PLANS
 from floragui.nets.registry import build, load_model, save_model
 
@@ -74,8 +74,8 @@ def test_a_checkpoint_gives_its_weights_names_and_size(write_pt):
         best_fitness=np.array([0.5]),
         ema_updates=np.float64(1),
     )
-    description, loaded = load_model(path)
-    assert (description.labels, description.view.input_size) == (("bud", "花"), 1280)
+    metadata, loaded = load_model(path)
+    assert (metadata.classes, metadata.view.input_size) == (("bud", "花"), 1280)
     assert same_weights(loaded, network)
 
 
@@ -89,8 +89,8 @@ def test_the_older_layout_with_focus_and_spp_opens(write_pt):
     plan = {**SLIM, "layers": [*layers, [-1, 3, "C3", [1024, False]], *SLIM["layers"][10:]]}
     network = build("yolov5", 2, plan)
     network.head.register_buffer("anchor_grid", torch.zeros(3))
-    description, loaded = load_model(write_pt(network, plan, names=None, root="models.yolo.Model"))
-    assert description.labels == ("class 0", "class 1")
+    metadata, loaded = load_model(write_pt(network, plan, names=None, root="models.yolo.Model"))
+    assert metadata.classes == ("class 0", "class 1")
     assert loaded(torch.zeros(1, 3, 64, 64)).shape == (1, 252, 7)
 
 
@@ -181,18 +181,18 @@ def test_fuzzed_checkpoints_end_only_in_our_own_errors(write_pt):
 
 @pytest.fixture
 def own_file(tmp_path):
-    description = Description(
+    metadata = ModelMetadata(
         "flora", ("bud", "花"), View(scale=0.25), thresholds={"花": 0.4}, trained_on=("a",)
     )
     network = build("flora", 2)
-    save_model(tmp_path / "own.safetensors", description, network)
-    return tmp_path / "own.safetensors", description, network
+    save_model(tmp_path / "own.safetensors", metadata, network)
+    return tmp_path / "own.safetensors", metadata, network
 
 
 def test_our_own_file_comes_back_whole(own_file):
-    path, description, network = own_file
-    assert read_description(path) == description
-    assert description.thresholds == {"bud": 0.25, "花": 0.4}
+    path, metadata, network = own_file
+    assert read_metadata(path) == metadata
+    assert metadata.thresholds == {"bud": 0.25, "花": 0.4}
     assert same_weights(load_model(path)[1], network)
 
 
@@ -213,8 +213,8 @@ def test_our_own_file_comes_back_whole(own_file):
     ],
 )
 def test_a_wrong_description_is_refused(own_file, change, message):
-    path, description, network = own_file
-    metadata = {"floragui": json.dumps(json.loads(description.to_json()) | change)}
+    path, metadata, network = own_file
+    metadata = {"floragui": json.dumps(json.loads(metadata.to_json()) | change)}
     safetensors.torch.save_file(network.state_dict(), path, metadata)
     with pytest.raises(FloraError, match=message):
         load_model(path)
@@ -228,8 +228,8 @@ def test_fuzzed_model_files_end_only_in_our_own_errors(own_file):
 
 def test_a_checkpoint_with_a_fourth_level_opens_and_wants_sides_of_64(write_pt):
     deeper = [[-1, 1, "Conv", [1024, 3, 2]], [[17, 20, 23, 24], 1, "Detect", ["nc", "anchors"]]]
-    description, network = load_model(write_pt(plan={**SLIM, "layers": SLIM["layers"][:-1] + deeper}))
-    assert description.view.stride == 64
+    metadata, network = load_model(write_pt(plan={**SLIM, "layers": SLIM["layers"][:-1] + deeper}))
+    assert metadata.view.stride == 64
     assert network(torch.zeros(1, 3, 64, 64)).shape == (1, 255, 7)
 
 

@@ -19,8 +19,8 @@ from floragui.project.labels.save import read_version
 from floragui.project.project import Project
 from floragui.project.runs.store import current_run
 from floragui.project.trial.frames import frame_of
-from floragui.project.trial.settings import Settings, read_settings
-from floragui.workflows.results.audit import standing_audits
+from floragui.project.trial.settings import StudySettings, read_settings
+from floragui.workflows.results.audit import current_audits
 from floragui.workflows.results.count import CountOptions, count
 
 MODEL_HASH = "0123456789abcdef0123"
@@ -40,7 +40,7 @@ def test_a_run_keeps_its_boxes_its_model_and_the_users_threshold(project):
     info, boxes = run.info, run.read("d.jpg")
 
     assert run.done() == set(project.photos)
-    assert boxes.labels == ["shoot"] * 4 + ["weed"]
+    assert boxes.label == ["shoot"] * 4 + ["weed"]
     assert boxes.xyxy[1].tolist() == [30, 10, 40.5, 20]
     assert boxes.score.tolist() == [0.875, 0.75, 0.625, 0.25, 0.875]
     assert (info.model, info.model_hash, info.parameters, info.gflops) == ("drawn", MODEL_HASH, 1000, 0.5)
@@ -55,7 +55,7 @@ def test_reviews_drafts_frames_and_classes_are_as_they_were_left(project):
 
     statuses = [editor.summary(key).status for key in project.photos]
     assert statuses == [Status.REVIEWED, Status.IN_PROGRESS, Status.SUGGESTED, Status.SUGGESTED]
-    assert (review.draft.labels, review.draft.xyxy.tolist()) == (["bud"], [[5, 60, 15, 70]])
+    assert (review.draft.label, review.draft.xyxy.tolist()) == (["bud"], [[5, 60, 15, 70]])
     assert (review.dismissed.xyxy.tolist(), review.done_quadrants) == ([[10, 10, 20, 20]], {1})
     assert suggested_by(project) == {"a.jpg": {MODEL_HASH}}
     assert frame_of(project, "c.jpg").corners == ((2, 2), (70, 2), (70, 70), (2, 70))
@@ -67,9 +67,9 @@ def test_reviews_drafts_frames_and_classes_are_as_they_were_left(project):
 def test_the_study_gives_the_same_figures_and_its_audit_goes_on(project):
     counts = count(project, CountOptions())
 
-    assert read_settings(project) == Settings(None, (50, 50), True, 100, 2000, "fresh")
-    assert (counts.labels, counts.problems) == (["bud"], [])
+    assert read_settings(project) == StudySettings(None, (50, 50), True, 100, 2000, "fresh")
+    assert (counts.classes, counts.problems) == (["bud"], [])
     assert counts.per_photo("bud").tolist() == [3, 3, 2, 3]
     assert counts.density("bud").plots.value.tolist() == [11]
-    (audit,) = standing_audits(counts)
+    (audit,) = current_audits(counts)
     assert (audit.draw.seed, audit.queue(9)) == (7, ["b.jpg", "d.jpg", "c.jpg"])

@@ -70,7 +70,7 @@ def test_each_model_has_its_own_run_and_the_last_is_the_default(project, options
     detect(project, options)
     detect(project, DetectOptions(model=str(other)))
     assert [run.info.model for run in runs(project)] == ["other", "three"]
-    assert detect(project, DetectOptions()).run.info.labels == ("bloom",)
+    assert detect(project, DetectOptions()).run.info.classes == ("bloom",)
     os.remove(options.model)  # noqa: PTH107
     assert stored_run(project, "three").read("p0.jpg").names == ("bud",)
 

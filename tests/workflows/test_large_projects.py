@@ -11,7 +11,7 @@ from floragui.core.frame import Frame
 from floragui.core.progress import SILENT
 from floragui.project import fingerprints
 from floragui.project import photos as photo_index
-from floragui.project.editing.overview import Summary, all_summaries, standing_boxes
+from floragui.project.editing.overview import Summary, all_summaries, shown_photos
 from floragui.project.editing.review import Review, store_review
 from floragui.project.labels.index import all_labels
 from floragui.project.project import Project
@@ -42,34 +42,34 @@ def project(tmp_path, monkeypatch):
             found[key] = grid_boxes(counts, rng.uniform(0.1, 1, sum(counts.values())))
         if number % 3 == 1:
             set_frame(project, key, Frame([(0, 0), (500, 0), (500, 500), (0, 500)]))
-    run = predict(project, found, labels=CLASSES)
+    run = predict(project, found, classes=CLASSES)
     store_class_map(project, run.info.model_hash, {"tip": "bud", "weed": ""})
     store_review(project, "5.jpg", Review(draft=grid_boxes(1), dismissed=grid_boxes(4)[1:]))
     return project
 
 
 def rows(boxes):
-    return list(zip(boxes.labels, boxes.xyxy.tolist(), boxes.score.tolist(), strict=True))
+    return list(zip(boxes.label, boxes.xyxy.tolist(), boxes.score.tolist(), strict=True))
 
 
 def test_the_photo_list_and_the_gallery_show_what_the_editor_would(project):
     run = current_run(project)
-    shown = dict(standing_boxes(project, run, run.thresholds))
+    shown = dict(shown_photos(project, run, run.thresholds))
     table = gather_boxes(project, run, run.thresholds)
 
     summaries = all_summaries(project, run, run.thresholds, SILENT.step)
     assert summaries == {key: Summary.of(one) for key, one in shown.items()}
     assert rows(table.boxes) == rows(Boxes.concat([one.boxes for one in shown.values()]))
     assert table.tag.tolist() == [tag for one in shown.values() for tag in one.suggested]
-    assert [table.photos[n] for n in table.photo] == [k for k, one in shown.items() for _ in one.boxes.labels]
+    assert [table.photos[n] for n in table.photo] == [k for k, one in shown.items() for _ in one.boxes.label]
 
 
 def test_counts_are_those_of_the_boxes_behind_them(project):
     counts = count(project, CountOptions())
     boxes = dict(counts.each(project.photos))
 
-    assert counts.labels == ["bud", "bloom"]
-    for name in counts.labels:
+    assert counts.classes == ["bud", "bloom"]
+    for name in counts.classes:
         expected = [boxes[key].counts().get(name, 0) if key in boxes else np.nan for key in project.photos]
         np.testing.assert_array_equal(counts.per_photo(name), expected)
 

@@ -40,20 +40,20 @@ def command(
     from floragui.core.errors import FloraError
     from floragui.reports.audit_views import audit_table, draw_wording, forecast_wording, outcome_wording
     from floragui.reports.table import stacked
-    from floragui.workflows.results.audit import Audit, DrawOptions, current_draw, draw_sample
+    from floragui.workflows.results.audit import Audit, SampleOptions, current_sample, draw_sample
 
     if not draw_anew and (within != "study" or date or seed is not None):
         raise FloraError("--within, --date and --seed say how to draw a sample, so they need --draw.")
     with reporting() as progress:
         counts = load_counts(progress)
     draw = (
-        draw_sample(counts, DrawOptions(within, date, seed))
+        draw_sample(counts, SampleOptions(within, date, seed))
         if draw_anew
-        else current_draw(counts.study.project)
+        else current_sample(counts.study.project)
     )
     if draw is None:
         raise FloraError("No sample has been drawn yet. Draw one with --draw.")
-    audits = [Audit(counts, draw, label) for label in draw.labels]
+    audits = [Audit(counts, draw, label) for label in draw.classes]
     queue, notes = audits[0].queue(_NEXT_PHOTOS), list(dict.fromkeys(n for a in audits for n in a.notes))
     if as_json:
         result = {

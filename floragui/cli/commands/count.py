@@ -37,7 +37,7 @@ def command(load_counts: LoadCounts, out: Path | None, as_json: bool) -> None:
 def _as_json(counts: "Counts") -> dict[str, object]:
     from floragui.reports.count_tables import for_each_class, table_makers
 
-    per_label = {label: counts.per_photo(label).tolist() for label in counts.labels}
+    per_label = {label: counts.per_photo(label).tolist() for label in counts.classes}
     sources = zip(
         counts.by_person.tolist(), counts.by_model.tolist(), counts.study.areas.tolist(), strict=True
     )
@@ -66,13 +66,13 @@ def _as_json(counts: "Counts") -> dict[str, object]:
 
 
 def _as_text(counts: "Counts") -> str:
-    from floragui.reports.count_tables import QUADRANTS, class_name, table_makers
+    from floragui.reports.count_tables import QUADRANTS, class_title, table_makers
 
     makers, parts = table_makers(counts), []
-    for label in counts.labels_or_all:
+    for label in counts.classes_or_all:
         for name in ("photos", "plots", "treatments", "differences"):
             if name in makers and len(table := makers[name](counts, label)):
                 # Quadrants would have every photo opened, and make the lines too long.
                 table = replace(table, columns=[c for c in table.columns if c.name not in QUADRANTS])
-                parts.append(f"{table.title}: {class_name(label)}\n{table_as_text(table)}")
+                parts.append(f"{table.title}: {class_title(label)}\n{table_as_text(table)}")
     return "\n\n".join(parts)

@@ -48,7 +48,7 @@ def command(
         assessment, problems = evaluate_models(project, models, choice, class_map, progress)
     if min_score is not None:
         for model in assessment.models:
-            model.use_thresholds(dict.fromkeys(model.info.labels, min_score))
+            model.use_thresholds(dict.fromkeys(model.info.classes, min_score))
     written = save_tables(project, evaluation_tables(assessment), out) if out else []
     for message in [*assessment.all_notes, *(f"Wrote {path}" for path in written)]:
         click.echo(message, err=True)
@@ -61,7 +61,7 @@ def _as_json(assessment: "Assessment") -> dict[str, object]:
     models, classes = [], classes_table(assessment).as_records()
     for model, figures in zip(assessment.models, models_table(assessment).as_records(), strict=True):
         distinct = set(model.thresholds.values())
-        labels = [*model.evaluation.labels, "background"]
+        labels = [*model.evaluation.classes, "background"]
         details = {
             "threshold": distinct.pop() if len(distinct) == 1 else model.thresholds,
             "thresholds": model.thresholds,
@@ -86,7 +86,7 @@ def _as_text(assessment: "Assessment") -> str:
 
     tables = [models_table(assessment), classes_table(assessment)]
     for model in assessment.models:
-        names = [*model.evaluation.labels, "background"]
+        names = [*model.evaluation.classes, "background"]
         matrix = model.scores.confusion.astype(float)
         matrix[-1, -1] = float("nan")
         columns = [Column("", name, totals, ",.0f") for name, totals in zip(names, matrix.T, strict=True)]

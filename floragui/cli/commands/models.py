@@ -27,11 +27,11 @@ def command(folder: Path | None, as_json: bool) -> None:
             {
                 "name": entry.name,
                 "architecture": entry.architecture,
-                "labels": entry.labels,
-                "thresholds": entry.description.thresholds,
-                "parameters": entry.description.parameters,
-                "gflops": entry.description.gflops,
-                "scores": entry.description.scores,
+                "labels": entry.classes,
+                "thresholds": entry.metadata.thresholds,
+                "parameters": entry.metadata.parameters,
+                "gflops": entry.metadata.gflops,
+                "scores": entry.metadata.scores,
             }
             for entry in entries
         ]
@@ -41,5 +41,5 @@ def command(folder: Path | None, as_json: bool) -> None:
     lines = [f"{'Architecture':<18}{'Parameters':>12}"]
     lines += [f"{name:<18}{size:>12,}" for name, size in sizes.items()]
     lines += ["", f"{'Model':<18}{'Architecture':<18}Classes"]
-    lines += [f"{entry.name:<17} {entry.architecture:<17} {', '.join(entry.labels)}" for entry in entries]
+    lines += [f"{entry.name:<17} {entry.architecture:<17} {', '.join(entry.classes)}" for entry in entries]
     finish("\n".join(lines))

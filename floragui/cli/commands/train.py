@@ -68,7 +68,7 @@ def command(folder: Path, labels: Path | None, as_json: bool, progress_style: st
     options = TrainOptions(**chosen)
     with reporting(progress_style) as progress:
         result = train(Project.open(folder, labels), options, progress, started)
-    model = result.description
+    model = result.metadata
     summary = {
         "model": str(options.out),
         "finished": result.finished,

@@ -19,13 +19,17 @@ _LUMA = np.array([[0.30, 0.59, 0.11]])
 
 
 @dataclass(frozen=True)
-class Variety:
+class Augmentation:
     strength: float  # of the changes in size, light and colour
     turned_share: float = 0.0  # of the crops, turned by any angle
 
 
 def make_batch(
-    examples: Sequence[Example], count: int, side: int, variety: Variety, random: np.random.Generator
+    examples: Sequence[Example],
+    count: int,
+    side: int,
+    augmentation: Augmentation,
+    random: np.random.Generator,
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """Images, and for each the rows that `Detector.loss` takes."""
     # Crowded photos hold more to learn, but empty ones must still be seen.
@@ -40,8 +44,8 @@ def make_batch(
         parts = []
         for left, top, right, bottom in cells:
             example = examples[random.choice(len(examples), p=shares)]
-            crop, rows = _crop(example, right - left, bottom - top, variety, random)
-            image[top:bottom, left:right] = _other_camera(crop, variety.strength, random)
+            crop, rows = _crop(example, right - left, bottom - top, augmentation, random)
+            image[top:bottom, left:right] = _other_camera(crop, augmentation.strength, random)
             parts.append(rows + np.array([left, top, left, top, 0, 0]))
         targets.append(np.vstack(parts).astype(np.float32))
     return images, targets
@@ -52,14 +56,14 @@ def _octaves(random: np.random.Generator, most: float, count: int = 1) -> np.nda
 
 
 def _crop(
-    example: Example, width: int, height: int, variety: Variety, random: np.random.Generator
+    example: Example, width: int, height: int, augmentation: Augmentation, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    zoom = _octaves(random, 0.6 * variety.strength) * _octaves(random, 0.1, 2)
+    zoom = _octaves(random, 0.6 * augmentation.strength) * _octaves(random, 0.1, 2)
     turn = np.diag(zoom * random.choice([-1, 1], 2))
     turn = turn[::-1] if random.random() < 0.5 else turn
     size, middle = np.array(example.image.shape[1::-1]), np.array([width, height]) / 2
     reach = np.minimum(np.abs(np.linalg.solve(turn, middle)), size / 2)
-    angle = random.uniform(-45, 45) if random.random() < variety.turned_share else 0.0
+    angle = random.uniform(-45, 45) if random.random() < augmentation.turned_share else 0.0
     turn = cv2.getRotationMatrix2D((0, 0), angle, 1)[:, :2] @ turn
     boxes = example.boxes
     if len(boxes) and random.random() < _NEAR_A_BOX_SHARE:

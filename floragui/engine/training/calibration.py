@@ -8,18 +8,18 @@ import numpy as np
 from floragui.engine.detect import PhotoDetector, Runtime
 from floragui.engine.openvino_runtime import OpenVinoRuntime
 from floragui.engine.torch_runtime import TorchRuntime, as_input
-from floragui.engine.training.augment import Variety, make_batch
-from floragui.engine.training.examples import Pool
-from floragui.engine.training.quantisation import measure_rounding
-from floragui.engine.training.validation import judge
-from floragui.formats.models.metadata import Description, Rounding
+from floragui.engine.training.augment import Augmentation, make_batch
+from floragui.engine.training.examples import ExamplePool
+from floragui.engine.training.quantisation import measure_quantisation
+from floragui.engine.training.validation import validate
+from floragui.formats.models.metadata import ModelMetadata, Quantisation
 from floragui.formats.models.onnx_file import parse_onnx
 from floragui.nets.detector import Detector
 from floragui.nets.onnx_export import to_onnx
 
 _MOST_AP50_LOST, _MOST_COUNT_CHANGE = 0.01, 0.02
 # Rounding is fitted to crops in varied light, so that it also suits photos unlike these.
-_BATCHES, _CROPS, _SIDE, _VARIETY = 6, 4, 256, Variety(0.8)
+_BATCHES, _CROPS, _SIDE, _VARIETY = 6, 4, 256, Augmentation(0.8)
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Int8Trial:
-    roundings: dict[str, Rounding]
+    quantisations: dict[str, Quantisation]
     floats: Result
     int8: Result
 
@@ -52,17 +52,17 @@ class Int8Trial:
 
 
 def try_int8(
-    model: Description, network: Detector, training: Pool, validation: Pool, path: Path
+    model: ModelMetadata, network: Detector, training: ExamplePool, validation: ExamplePool, path: Path
 ) -> Int8Trial:
     """`network` is on the CPU. `path` names it in errors."""
     random = np.random.default_rng(0)
     crops = (make_batch(training.examples, _CROPS, _SIDE, _VARIETY, random)[0] for _ in range(_BATCHES))
-    roundings = measure_rounding(network, [as_input(images) for images in crops])
-    rounded = OpenVinoRuntime(parse_onnx(to_onnx(model, network), path), int8=roundings)
+    quantisations = measure_quantisation(network, [as_input(images) for images in crops])
+    rounded = OpenVinoRuntime(parse_onnx(to_onnx(model, network), path), int8=quantisations)
 
     def result(runtime: Runtime) -> Result:
-        evaluation = judge(PhotoDetector(model, runtime), validation.examples)
+        evaluation = validate(PhotoDetector(model, runtime), validation.examples)
         counts = evaluation.at(model.thresholds).found_counts.sum(0).tolist()
-        return Result(evaluation.ap50, dict(zip(evaluation.classes, counts, strict=True)))
+        return Result(evaluation.ap50, dict(zip(evaluation.by_class, counts, strict=True)))
 
-    return Int8Trial(roundings, result(TorchRuntime(network, "cpu")), result(rounded))
+    return Int8Trial(quantisations, result(TorchRuntime(network, "cpu")), result(rounded))

@@ -13,7 +13,7 @@ from floragui.formats.files import write_atomically
 
 
 @dataclass
-class Standing:
+class Checkpoint:
     """How far a training has come."""
 
     settings: str  # only a training with the same settings may go on from here
@@ -29,18 +29,20 @@ class Standing:
     history: list[dict[str, Any]] = field(default_factory=list)  # events, to draw the curves again
 
 
-def save_standing(path: Path, standing: Standing, tensors: dict[str, Tensor]) -> None:
+def save_checkpoint(path: Path, checkpoint: Checkpoint, tensors: dict[str, Tensor]) -> None:
     plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
-    write_atomically(path, safetensors.torch.save(plain, {"standing": json.dumps(asdict(standing))}))
+    write_atomically(path, safetensors.torch.save(plain, {"standing": json.dumps(asdict(checkpoint))}))
 
 
-def load_standing(path: Path, settings: str) -> tuple[Standing, dict[str, Tensor]] | None:
+def load_checkpoint(path: Path, settings: str) -> tuple[Checkpoint, dict[str, Tensor]] | None:
     try:
         with safe_open(path, "pt") as file:
-            standing = Standing(**json.loads(file.metadata()["standing"]))
+            checkpoint = Checkpoint(**json.loads(file.metadata()["standing"]))
         # Read whole, not mapped: Windows cannot replace a file that is mapped.
         return (
-            (standing, safetensors.torch.load(path.read_bytes())) if standing.settings == settings else None
+            (checkpoint, safetensors.torch.load(path.read_bytes()))
+            if checkpoint.settings == settings
+            else None
         )
     except (OSError, SafetensorError, ValueError, KeyError, TypeError):
         return None

@@ -53,7 +53,7 @@ def load_example(photo: LabelledPhoto, view: View) -> Example:
     return Example(photo, size, image, boxes)
 
 
-class Pool:
+class ExamplePool:
     """As many of the photos as fit in `most_bytes`. The others take their turn through `rotate`."""
 
     def __init__(

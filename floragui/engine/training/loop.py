@@ -16,12 +16,12 @@ from floragui.core.errors import FloraError
 from floragui.core.parallel import in_parallel
 from floragui.engine.detect import PhotoDetector
 from floragui.engine.torch_runtime import TorchRuntime, halved_batch
-from floragui.engine.training.augment import Variety, make_batch
-from floragui.engine.training.checkpoint import Standing, save_standing
-from floragui.engine.training.examples import Pool
+from floragui.engine.training.augment import Augmentation, make_batch
+from floragui.engine.training.checkpoint import Checkpoint, save_checkpoint
+from floragui.engine.training.examples import ExamplePool
 from floragui.engine.training.learner import Learner, prefixed, under
-from floragui.engine.training.validation import judge
-from floragui.formats.models.metadata import Description
+from floragui.engine.training.validation import validate
+from floragui.formats.models.metadata import ModelMetadata
 from floragui.project.runs.store import LOWEST_SCORE
 
 _CPU_BATCH, _GPU_BATCH = 6, 32
@@ -46,11 +46,11 @@ class Reporter(Protocol):
 
 @dataclass
 class Loop:
-    description: Description
+    metadata: ModelMetadata
     learner: Learner
-    training: Pool
-    validation: Pool
-    standing: Standing
+    training: ExamplePool
+    validation: ExamplePool
+    checkpoint: Checkpoint
     resume_file: Path
     reporter: Reporter
     clock: Callable[[], float]  # seconds of the budget spent, over all sittings
@@ -71,19 +71,19 @@ class Loop:
     def restore(self, tensors: dict[str, Tensor]) -> None:
         self.learner.restore(tensors)
         self.best = under("best", tensors)
-        for event in self.standing.history:
+        for event in self.checkpoint.history:
             self.reporter.event(**event)
 
     def run(self) -> bool:
         """Whether the budget was spent. If the user stopped it, it can go on from the resume file."""
-        standing, losses, bad_steps = self.standing, [], 0
+        checkpoint, losses, bad_steps = self.checkpoint, [], 0
         validated_at = saved_at = self.clock()
         reported_done = validated_done = self._done()
         save_seconds = 0.0
         workers = 1 if self.device == "cpu" else None
-        for _, batch in in_parallel(self._make_batch, itertools.count(standing.step), workers):
+        for _, batch in in_parallel(self._make_batch, itertools.count(checkpoint.step), workers):
             done = self._done()
-            if self.reporter.cancelled or (done >= 1 and standing.step):
+            if self.reporter.cancelled or (done >= 1 and checkpoint.step):
                 break
             loss = self._step(*batch.result(), min(done, 1))
             bad_steps = 0 if math.isfinite(loss) else bad_steps + 1
@@ -98,7 +98,7 @@ class Loop:
             if losses and done - reported_done >= 1 / _LOSS_POINTS:
                 self._record("loss", done=done, loss=float(np.mean(losses)))
                 losses, reported_done = [], done
-            rested = self.clock() - validated_at > _PAUSE_FACTOR * standing.validation_seconds
+            rested = self.clock() - validated_at > _PAUSE_FACTOR * checkpoint.validation_seconds
             if rested and done - validated_done > 1 / _MOST_VALIDATIONS and done < 0.9:
                 self.validate()
                 validated_at, validated_done = self.clock(), done
@@ -107,7 +107,7 @@ class Loop:
                 self._save()
                 save_seconds = self.clock() - saved_at
         finished = self._done() >= 1
-        if standing.step and self._validated_step != standing.step:
+        if checkpoint.step and self._validated_step != checkpoint.step:
             self.validate()
         if not finished:
             self._save()
@@ -115,15 +115,15 @@ class Loop:
 
     def validate(self) -> None:
         """Scores the running average, and keeps it if it is the best."""
-        started, standing = time.monotonic(), self.standing
-        detector = PhotoDetector(self.description, TorchRuntime(self.learner.average, self.device))
-        evaluation = judge(detector, self.validation.examples)
+        started, checkpoint = time.monotonic(), self.checkpoint
+        detector = PhotoDetector(self.metadata, TorchRuntime(self.learner.average, self.device))
+        evaluation = validate(detector, self.validation.examples)
         # A class with no validation boxes has no count to be unbiased against.
         thresholds = {
             label: _counting_threshold(result)
             if result.true_counts.any()
-            else self.description.thresholds[label]
-            for label, result in evaluation.classes.items()
+            else self.metadata.thresholds[label]
+            for label, result in evaluation.by_class.items()
         }
         counted = evaluation.at(thresholds)
         scores = {
@@ -136,23 +136,25 @@ class Loop:
         # Counts go on improving after AP has levelled off, and counts are what users publish.
         count_error = counted.count_mae / max(evaluation.true_counts.sum(1).mean(), 1)
         fitness = evaluation.ap50 + evaluation.ap50_95 + 1 - min(float(count_error), 1)
-        if fitness >= standing.best_fitness and all(tensor.isfinite().all() for tensor in weights.values()):
-            standing.best_fitness, standing.best_scores, standing.best_thresholds = (
+        if fitness >= checkpoint.best_fitness and all(tensor.isfinite().all() for tensor in weights.values()):
+            checkpoint.best_fitness, checkpoint.best_scores, checkpoint.best_thresholds = (
                 fitness,
                 scores,
                 thresholds,
             )
             self.best = {name: tensor.cpu().clone() for name, tensor in weights.items()}
-        standing.validation_seconds = time.monotonic() - started
-        self._validated_step = standing.step
+        checkpoint.validation_seconds = time.monotonic() - started
+        self._validated_step = checkpoint.step
         done = min(self._done(), 1)
         message = f"{done:4.0%}  AP50 {evaluation.ap50:.3f}, count error {counted.count_mae:.1f} a photo"
         self._record("validation", done=done, message=message, **scores)
 
     def _done(self) -> float:
         # The closing work and the saving must fit in the budget too.
-        usable = max(self.most_seconds - self.closing_passes * (self.standing.validation_seconds + 1.5), 1e-3)
-        return max(self.clock() / usable, self._epochs(self.standing.step) / self.most_epochs)
+        usable = max(
+            self.most_seconds - self.closing_passes * (self.checkpoint.validation_seconds + 1.5), 1e-3
+        )
+        return max(self.clock() / usable, self._epochs(self.checkpoint.step) / self.most_epochs)
 
     def _epochs(self, step: int) -> float:
         return step * self._batch / self.crops_an_epoch
@@ -160,30 +162,32 @@ class Loop:
     def _make_batch(self, step: int) -> tuple[np.ndarray, list[np.ndarray]]:
         random = np.random.default_rng([self.seed, step])
         turned = float(np.interp(self._epochs(step), _TURNING_EPOCHS, (0, _TURNED_SHARE)))
-        variety = Variety(self.strength, turned * min(self.strength, 1))
-        return make_batch(self.training.examples, self._batch, self.crop, variety, random)
+        augmentation = Augmentation(self.strength, turned * min(self.strength, 1))
+        return make_batch(self.training.examples, self._batch, self.crop, augmentation, random)
 
     def _step(self, images: np.ndarray, targets: list[np.ndarray], done: float) -> float:
         while True:
             try:
                 loss = self.learner.step(
-                    images[: self._batch], targets[: self._batch], self.standing.step, done
+                    images[: self._batch], targets[: self._batch], self.checkpoint.step, done
                 )
                 break
             except RuntimeError as error:
                 self._batch = halved_batch(error, self._batch)
-        self.standing.step += 1
-        if self.standing.step % _STEPS_A_NEW_PHOTO == 0:
+        self.checkpoint.step += 1
+        if self.checkpoint.step % _STEPS_A_NEW_PHOTO == 0:
             self.training.rotate()
         return loss
 
     def _record(self, name: str, **details: object) -> None:
-        self.standing.history.append({"name": name, **details})
+        self.checkpoint.history.append({"name": name, **details})
         self.reporter.event(name, **details)
 
     def _save(self) -> None:
-        self.standing.seconds = self.clock()
-        save_standing(self.resume_file, self.standing, self.learner.tensors() | prefixed("best", self.best))
+        self.checkpoint.seconds = self.clock()
+        save_checkpoint(
+            self.resume_file, self.checkpoint, self.learner.tensors() | prefixed("best", self.best)
+        )
 
 
 def _counting_threshold(result: ClassResult) -> float:

@@ -8,19 +8,19 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from floragui.engine.int8_graph import round_weight
-from floragui.formats.models.metadata import Rounding
+from floragui.engine.int8_graph import quantise_weight
+from floragui.formats.models.metadata import Quantisation
 from floragui.nets.detector import Detector
 
 
-def measure_rounding(network: Detector, batches: Sequence[Tensor]) -> dict[str, Rounding]:
+def measure_quantisation(network: Detector, batches: Sequence[Tensor]) -> dict[str, Quantisation]:
     fused = network.fused()
     # The mean of the extremes: clipping a rare peak costs less than coarser steps everywhere.
     extremes = _mean_by_layer(fused, batches, lambda _name, _conv, x, _y: torch.stack(x.aminmax()))
-    ranges = {name: Rounding(min(low, 0), max(high, 1e-6), ()) for name, (low, high) in extremes.items()}
+    ranges = {name: Quantisation(min(low, 0), max(high, 1e-6), ()) for name, (low, high) in extremes.items()}
 
     def error(name: str, conv: nn.Conv2d, x: Tensor, y: Tensor) -> Tensor:
-        integers, steps = round_weight(conv.weight.numpy())
+        integers, steps = quantise_weight(conv.weight.numpy())
         x = torch.fake_quantize_per_tensor_affine(x, ranges[name].step, ranges[name].zero, 0, 255)
         return (y - conv._conv_forward(x, torch.from_numpy(integers * steps), conv.bias)).mean((0, 2, 3))
 

@@ -8,7 +8,7 @@ import torch
 
 from floragui.core.tiles import View
 from floragui.engine.training.anchors import fit_anchors
-from floragui.formats.models.metadata import Description
+from floragui.formats.models.metadata import ModelMetadata
 from floragui.nets.backbone_weights import load_imagenet_backbone
 from floragui.nets.detector import Detector
 from floragui.nets.flora import FLORA_PLAN, Flora
@@ -24,13 +24,13 @@ class Parent:
     """A model to fine-tune."""
 
     name: str
-    description: Description
+    metadata: ModelMetadata
     network: Detector
 
 
 @dataclass(frozen=True)
 class Start:
-    description: Description
+    metadata: ModelMetadata
     network: Detector
     pretrained: frozenset[str]  # the tensors that do not start at random
     knows_classes: bool
@@ -44,7 +44,7 @@ def load_parent(path: Path) -> Parent:
 def make_start(
     architecture: str | None,
     parent: Parent | None,
-    labels: tuple[str, ...],
+    classes: tuple[str, ...],
     view: View,
     box_sizes: np.ndarray,
     seed: int,
@@ -52,19 +52,19 @@ def make_start(
 ) -> Start:
     """`box_sizes` are in network pixels."""
     torch.manual_seed(seed)
-    if parent and architecture in (None, parent.description.architecture):
-        architecture, plan = parent.description.architecture, parent.description.plan
+    if parent and architecture in (None, parent.metadata.architecture):
+        architecture, plan = parent.metadata.architecture, parent.metadata.plan
     else:
         architecture = architecture or "flora"
         plan = PLANS.get(architecture)
     plan = FLORA_PLAN if architecture == "flora" else plan
-    network = build(architecture, len(labels), plan)
+    network = build(architecture, len(classes), plan)
 
     pretrained: frozenset[str] = frozenset()
     knows_classes, origin = False, "random weights"
     if parent:
         # Rows of a head are never reused for other classes, even where their number is the same.
-        knows_classes = (parent.description.architecture, parent.description.labels) == (architecture, labels)
+        knows_classes = (parent.metadata.architecture, parent.metadata.classes) == (architecture, classes)
         pretrained = copy_matching(parent.network, network, with_head=knows_classes)
         origin = f"{parent.name} ({len(pretrained)} of {len(network.state_dict())} tensors)"
     elif isinstance(network, Flora) and not from_scratch:
@@ -75,9 +75,9 @@ def make_start(
         network.head.anchor_pixels = torch.from_numpy(fitted).float()
 
     fused = network.fused()
-    description = Description(
+    metadata = ModelMetadata(
         architecture,
-        labels,
+        classes,
         replace(view, stride=network.stride),
         _OWN_NMS_IOU,
         plan=plan,
@@ -85,4 +85,4 @@ def make_start(
         parameters=fused.parameter_count(),
         gflops=fused.gflops(view.input_size),
     )
-    return Start(description, network, pretrained, knows_classes, origin)
+    return Start(metadata, network, pretrained, knows_classes, origin)

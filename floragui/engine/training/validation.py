@@ -10,10 +10,10 @@ from floragui.engine.training.examples import Example
 from floragui.project.runs.store import LOWEST_SCORE
 
 
-def judge(detector: PhotoDetector, examples: Sequence[Example]) -> Evaluation:
-    model = detector.description
+def validate(detector: PhotoDetector, examples: Sequence[Example]) -> Evaluation:
+    model = detector.metadata
     found = in_threads(
         lambda one: detector.detect_resized(one.image, plan_tiles(one.size, model.view), LOWEST_SCORE),
         examples,
     )
-    return evaluate_boxes([example.boxes for example in examples], list(found), model.labels)
+    return evaluate_boxes([example.boxes for example in examples], list(found), model.classes)

@@ -12,7 +12,7 @@ from floragui.formats.labels.label_file import (
     CONFIDENCES,
     OTHER_FIELDS,
     POLYGONS,
-    Content,
+    ParsedLabels,
     Size,
     class_name,
     number,
@@ -56,7 +56,7 @@ def write(photos: Sequence[tuple[str, Size, Boxes]], names: Sequence[str]) -> It
     yield b"\n]}\n"
 
 
-def read_all(document: Any) -> tuple[list[tuple[str, Content]], list[str]]:
+def read_all(document: Any) -> tuple[list[tuple[str, ParsedLabels]], list[str]]:
     """Each photo's name and boxes, and the faults that belong to no photo."""
     if not all(isinstance(document.get(part), list) for part in ("images", "annotations", "categories")):
         raise BadFile("The JSON is not COCO: it needs lists of images, annotations and categories.")
@@ -65,7 +65,7 @@ def read_all(document: Any) -> tuple[list[tuple[str, Content]], list[str]]:
     names = {id_: class_name(str(category["name"])) for id_, category in categories.items()}
     images = _by_id(document["images"], "file_name", faults)
     contents = {
-        id_: Content(size=stated_size(image.get("width"), image.get("height")))
+        id_: ParsedLabels(size=stated_size(image.get("width"), image.get("height")))
         for id_, image in images.items()
     }
     for place, annotation in enumerate(document["annotations"]):

@@ -10,8 +10,8 @@ from floragui.formats.files import BadFile
 from floragui.formats.labels.label_file import (
     OTHER_FIELDS,
     Change,
-    Content,
     LabelFile,
+    ParsedLabels,
     class_name,
     number,
     parsed_json,
@@ -27,14 +27,14 @@ _GEOMETRY = ("x", "y", "width", "height")
 def write(boxes: Boxes, photo_name: str, verified: bool = False) -> bytes:
     annotations = [
         {"label": label, "coordinates": _coordinates(corners)}
-        for label, corners in zip(boxes.labels, boxes.xyxy.tolist(), strict=True)
+        for label, corners in zip(boxes.label, boxes.xyxy.tolist(), strict=True)
     ]
     return _dumped(
         [{"image": photo_name, **({"verified": True} if verified else {}), "annotations": annotations}]
     )
 
 
-def read_all(document: Any) -> list[tuple[str, Content]]:
+def read_all(document: Any) -> list[tuple[str, ParsedLabels]]:
     """Each photo's name and boxes."""
     return [(_photo_name(entry), _read(entry)) for entry in _entries(document)]
 
@@ -93,10 +93,10 @@ def _photo_name(entry: Record) -> str:
     return str(entry.get("image") or entry.get("imagefilename") or entry.get("imageFilename") or "")
 
 
-def _read(entry: Record) -> Content:
+def _read(entry: Record) -> ParsedLabels:
     records = entry[_boxes_key(entry)]
     refuse_too_many(len(records))
-    content = Content(verified=entry.get("verified") is True)
+    content = ParsedLabels(verified=entry.get("verified") is True)
     for place, record in enumerate(records):
         try:
             x, y, width, height = (number(record["coordinates"][name]) for name in _GEOMETRY)

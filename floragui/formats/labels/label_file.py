@@ -24,11 +24,11 @@ _MAX_COORDINATE = 1e9
 
 
 @dataclass
-class Content:
+class ParsedLabels:
     """One photo's boxes as they are written: in pixels, but perhaps reversed or outside the photo."""
 
     corners: list[float] | np.ndarray = field(default_factory=list)  # four numbers a box
-    labels: list[str] = field(default_factory=list)
+    label: list[str] = field(default_factory=list)
     difficult: list[bool] = field(default_factory=list)
     # Where each box is among the file's objects or rows, which include those that cannot be read.
     places: list[int] = field(default_factory=list)
@@ -48,7 +48,7 @@ class Content:
             raise ValueError(corners)
         assert isinstance(self.corners, list)
         self.corners.extend(corners)
-        self.labels.append(label)
+        self.label.append(label)
         self.difficult.append(difficult)
         self.places.append(place)
 
@@ -65,7 +65,7 @@ class Change:
 class LabelFile(ABC):
     """A parsed file. A record is the format's own form of one object, with all that we do not know."""
 
-    content: Content
+    content: ParsedLabels
 
     @property
     @abstractmethod

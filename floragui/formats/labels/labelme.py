@@ -6,7 +6,7 @@ from typing import Any
 from floragui.formats.files import BadFile
 from floragui.formats.labels.label_file import (
     POLYGONS,
-    Content,
+    ParsedLabels,
     class_name,
     number,
     parsed_json,
@@ -17,12 +17,12 @@ from floragui.formats.labels.label_file import (
 Point = tuple[float, float]
 
 
-def read(data: bytes) -> Content:
+def read(data: bytes) -> ParsedLabels:
     document = parsed_json(data)
     if not (isinstance(document, dict) and isinstance(document.get("shapes"), list)):
         raise BadFile("The JSON is not LabelMe's: it needs a list of shapes.")
     refuse_too_many(len(document["shapes"]))
-    content = Content(size=stated_size(document.get("imageWidth"), document.get("imageHeight")))
+    content = ParsedLabels(size=stated_size(document.get("imageWidth"), document.get("imageHeight")))
     objects: dict[object, tuple[int, str, list[Point]]] = {}
     for place, shape in enumerate(document["shapes"]):
         try:

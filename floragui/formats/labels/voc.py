@@ -16,8 +16,8 @@ from floragui.formats.files import BadFile
 from floragui.formats.labels.label_file import (
     OTHER_FIELDS,
     Change,
-    Content,
     LabelFile,
+    ParsedLabels,
     Size,
     class_name,
     number,
@@ -186,7 +186,7 @@ def _parse(data: bytes) -> Element:
     return root
 
 
-def _read_plain(data: bytes) -> Content | None:
+def _read_plain(data: bytes) -> ParsedLabels | None:
     """Reads objects that are just as LabelImg writes them without building their tree, for speed.
 
     Gives None for anything else. The rest of the file still goes through the XML parser.
@@ -209,13 +209,13 @@ def _read_plain(data: bytes) -> Content | None:
     content = _read_header(root)
     numbers = b" ".join(parts[3::7] + parts[4::7] + parts[5::7] + parts[6::7])
     content.corners = np.fromstring(numbers, float if b"." in numbers else int, sep=" ").reshape(4, -1).T
-    content.labels = [names[name] for name in parts[1::7]]
+    content.label = [names[name] for name in parts[1::7]]
     content.difficult = [flag == b"1" for flag in parts[2::7]]
     content.places = list(range(count))
     return content
 
 
-def _read(root: Element) -> Content:
+def _read(root: Element) -> ParsedLabels:
     objects = root.findall("{*}object")
     refuse_too_many(len(objects))
     for entity in root.iter(etree.Entity):
@@ -240,9 +240,9 @@ def _read(root: Element) -> Content:
     return content
 
 
-def _read_header(root: Element) -> Content:
+def _read_header(root: Element) -> ParsedLabels:
     size = stated_size(*(_text(root.find("{*}size/{*}" + side)) for side in ("width", "height")))
-    return Content(verified=root.get("verified", "").strip().lower() in _YES, size=size)
+    return ParsedLabels(verified=root.get("verified", "").strip().lower() in _YES, size=size)
 
 
 def _children(element: Element) -> dict[str, Element]:

@@ -12,8 +12,8 @@ from floragui.formats.labels.label_file import (
     CONFIDENCES,
     POLYGONS,
     Change,
-    Content,
     LabelFile,
+    ParsedLabels,
     Size,
     decoded,
     number,
@@ -88,7 +88,7 @@ class YoloFile(LabelFile):
             return str(class_number)
         return self.names[class_number] if class_number < len(self.names) else ""
 
-    def _read_plain(self) -> Content | None:
+    def _read_plain(self) -> ParsedLabels | None:
         """All rows at once, if each is a plain box of a known class."""
         if not _PLAIN_FILE.fullmatch(self._text):
             return None
@@ -99,10 +99,10 @@ class YoloFile(LabelFile):
             return None
         half = rows[:, 3:] / 2
         corners = np.hstack([rows[:, 1:3] - half, rows[:, 1:3] + half]) * (self._size * 2)
-        return Content(corners, [names[n] for n in numbers], [False] * len(rows), list(range(len(rows))))
+        return ParsedLabels(corners, [names[n] for n in numbers], [False] * len(rows), list(range(len(rows))))
 
-    def _read(self) -> Content:
-        content = Content()
+    def _read(self) -> ParsedLabels:
+        content = ParsedLabels()
         for place, line in enumerate(self.records):
             fields = _fields(line)
             if not fields or fields[0].startswith("#"):
@@ -119,7 +119,7 @@ class YoloFile(LabelFile):
                     )
             except ValueError:
                 content.faults[place] = f"row {place + 1} is not a class number and a box"
-        if content.faults and not content.labels and not resembles(self._text):
+        if content.faults and not content.label and not resembles(self._text):
             raise BadFile("The text is not YOLO rows, or is damaged.")
         return content
 

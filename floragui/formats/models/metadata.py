@@ -25,7 +25,7 @@ class BadModel(FloraError):
 
 
 @dataclass(frozen=True)
-class Rounding:
+class Quantisation:
     """How one layer runs in int8."""
 
     low: float  # the range of its input
@@ -48,9 +48,9 @@ class Rounding:
 
 
 @dataclass(frozen=True)
-class Description:
+class ModelMetadata:
     architecture: str
-    labels: tuple[str, ...]
+    classes: tuple[str, ...]
     view: View = field(default_factory=View)
     nms_iou: float = 0.45
     thresholds: dict[str, float] = field(default_factory=dict)  # the score at which a box counts
@@ -62,7 +62,7 @@ class Description:
     scores: dict[str, float] = field(default_factory=dict)  # on `validated_on`
     training: dict[str, Any] = field(default_factory=dict)  # the data and settings, for people
     voting: bool = False  # suppressed boxes add to the kept ones; the thresholds depend on it
-    int8: dict[str, Rounding] = field(default_factory=dict)  # by layer; empty unless AP50 and counts held
+    int8: dict[str, Quantisation] = field(default_factory=dict)  # by layer; empty unless AP50 and counts held
 
     def __post_init__(self) -> None:
         view = self.view
@@ -73,19 +73,20 @@ class Description:
         steps_fit = all(type(step) is int and step in allowed for step, allowed in steps)
         if not steps_fit or not (view.scale is None or 0 < view.scale <= 8):
             raise ValueError("its scale, overlap or stride is out of range")
-        if not 0 < len(self.labels) <= MAX_CLASSES:
-            raise ValueError(f"it has {len(self.labels):,} classes")
-        if not all(isinstance(name, str) and name for name in (self.architecture, *self.labels)):
+        if not 0 < len(self.classes) <= MAX_CLASSES:
+            raise ValueError(f"it has {len(self.classes):,} classes")
+        if not all(isinstance(name, str) and name for name in (self.architecture, *self.classes)):
             raise ValueError("a class has no name")
-        if len(set(self.labels)) < len(self.labels):
+        if len(set(self.classes)) < len(self.classes):
             raise ValueError("two of its classes have the same name")
-        thresholds = {label: float(self.thresholds.get(label, DEFAULT_THRESHOLD)) for label in self.labels}
+        thresholds = {label: float(self.thresholds.get(label, DEFAULT_THRESHOLD)) for label in self.classes}
         if not all(0 <= value <= 1 for value in (self.nms_iou, *thresholds.values())):
             raise ValueError("a threshold is not between 0 and 1")
         object.__setattr__(self, "thresholds", thresholds)
 
     def to_json(self) -> str:
-        return json.dumps({"format": _FORMAT_VERSION, **asdict(self)})
+        fields = asdict(self)
+        return json.dumps({"format": _FORMAT_VERSION, "labels": fields.pop("classes"), **fields})
 
     @classmethod
     def from_json(cls, text: str, path: Path) -> Self:
@@ -94,12 +95,13 @@ class Description:
             if fields.pop("format") > _FORMAT_VERSION:
                 raise BadModel(path, "it was made by a newer floragui. Update floragui.")
             fields["view"] = replace(View(**fields["view"]), fixed_shape=None)
-            for name in ("labels", "trained_on", "validated_on"):
+            fields["classes"] = fields.pop("labels")
+            for name in ("classes", "trained_on", "validated_on"):
                 fields[name] = tuple(map(str, fields[name]))
             fields["scores"] = {name: float(value) for name, value in fields["scores"].items()}
             fields["training"] = dict(fields["training"])
             fields["int8"] = {
-                name: Rounding(layer["low"], layer["high"], tuple(layer["shifts"]))
+                name: Quantisation(layer["low"], layer["high"], tuple(layer["shifts"]))
                 for name, layer in fields.get("int8", {}).items()
             }
             for name, kind in (("parameters", int), ("gflops", float)):
@@ -120,7 +122,7 @@ def check_model_file(path: Path) -> None:
         raise BadModel(path, f"it is over the limit of {MAX_MODEL_BYTES // MEGABYTE:,} MB.")
 
 
-def read_description(path: Path) -> Description:
+def read_metadata(path: Path) -> ModelMetadata:
     """Reads only the header of a safetensors file."""
     from safetensors import SafetensorError, safe_open
 
@@ -131,10 +133,10 @@ def read_description(path: Path) -> Description:
         raise BadModel(path, f"it is not a whole safetensors file ({error}).") from error
     if METADATA_KEY not in metadata:
         raise BadModel(path, "it holds weights, but was not made by floragui.")
-    return Description.from_json(metadata[METADATA_KEY], path)
+    return ModelMetadata.from_json(metadata[METADATA_KEY], path)
 
 
-def class_names(names: object, count: int) -> tuple[str, ...]:
+def stored_class_names(names: object, count: int) -> tuple[str, ...]:
     """Names as YOLO programs store them: a list, a dict by index, or not at all."""
     if names is None:
         return tuple(f"class {index}" for index in range(min(count, MAX_CLASSES + 1)))

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QImage, QPainter, QPen, QTransform
 
-from floragui.gui.canvas.content import Content, rects
+from floragui.gui.canvas.content import CanvasContent, rects
 from floragui.gui.canvas.viewport import Viewport
 from floragui.gui.widgets import theme
 
@@ -18,7 +18,7 @@ _MOST_CAPTIONS = 200
 _SMALLEST_CAPTIONED_PX = 22
 
 
-def looks(content: Content, selection: np.ndarray) -> np.ndarray:
+def looks(content: CanvasContent, selection: np.ndarray) -> np.ndarray:
     """For each box, twice the number of its colour, and one more if it is dashed."""
     classes = len(content.boxes.names)
     colour = np.where(content.counted, content.boxes.class_id, classes)
@@ -26,14 +26,14 @@ def looks(content: Content, selection: np.ndarray) -> np.ndarray:
     return colour * 2 + content.suggested
 
 
-def is_crowded(content: Content, view: Viewport) -> bool:
+def is_crowded(content: CanvasContent, view: Viewport) -> bool:
     return len(content.touching(view.visible)) > _CROWD
 
 
 class BoxLayer:
-    """Some rows of a `Content`, grouped by their look. Kept for as long as only the view changes."""
+    """Some rows of a `CanvasContent`, grouped by their look. Kept for as long as only the view changes."""
 
-    def __init__(self, content: Content, rows: np.ndarray, selection: np.ndarray) -> None:
+    def __init__(self, content: CanvasContent, rows: np.ndarray, selection: np.ndarray) -> None:
         self._content = content
         self._included = np.zeros(len(content.boxes), bool)
         self._included[rows] = True
@@ -74,7 +74,7 @@ class BoxLayer:
         if len(rows) > _MOST_CAPTIONS:
             return
         corners = np.rint(view.to_screen(boxes.xyxy[rows, :2]) * ratio).astype(int).tolist()
-        for name, (x, y) in zip(boxes[rows].labels, corners, strict=True):
+        for name, (x, y) in zip(boxes[rows].label, corners, strict=True):
             image = caption(name, theme.class_colour(name).name(), ratio)
             painter.drawImage(QPoint(x - 1, max(y - image.height(), 0)), image)
 

@@ -37,7 +37,7 @@ class Handle:
 
 
 @dataclass(frozen=True, eq=False)
-class Content:
+class CanvasContent:
     boxes: Boxes = field(default_factory=Boxes.of)
     suggested: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
     visible: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))

@@ -39,7 +39,7 @@ class Pan(Gesture):
         self.canvas.view_moved()
 
 
-class Draw(Gesture):
+class DrawBox(Gesture):
     def move(self, point: np.ndarray, square: bool) -> None:
         size = self.view.photo_size
         self.xyxy = _spanned(np.clip(self.start, 0, size).round(), point, size, square)
@@ -96,7 +96,7 @@ class Resize(Gesture):
         boxes = canvas.scene.content.boxes[[handle.row]]
         self._sides = list(handle.sides)
         self._from = boxes.xyxy[0].astype(float)
-        self._colour = theme.class_colour(boxes.labels[0])
+        self._colour = theme.class_colour(boxes.label[0])
         self.rows = self.lifted = np.array([handle.row])
 
     def move(self, point: np.ndarray, square: bool) -> None:

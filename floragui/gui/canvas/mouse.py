@@ -119,7 +119,7 @@ class Mouse:
                     return gestures.MoveFrameCorner(self._canvas, point, corners, int(distances.argmin()))
             return gestures.Pan(self._canvas, point)
         if left and self._canvas.tool is not Tool.SELECT:
-            return gestures.Draw(self._canvas, point)
+            return gestures.DrawBox(self._canvas, point)
         if left and (handle := content.handle_at(point, self._view.scale, self._scene.selection)):
             self._canvas.selected.emit(np.array([handle.row]))
             return gestures.Resize(self._canvas, point, handle)

@@ -25,7 +25,7 @@ def paint_overlay(painter: QPainter, canvas: "Canvas") -> None:
             _paint_hover(painter, scene, hovered)
         if len(scene.selection) == 1:
             box = scene.content.boxes[scene.selection]
-            marks.paint_handles(painter, scene.view, box.xyxy[0], theme.class_colour(box.labels[0]))
+            marks.paint_handles(painter, scene.view, box.xyxy[0], theme.class_colour(box.label[0]))
     if mouse.position is not None and (canvas.always_crosshair or canvas.tool is Tool.DRAW):
         marks.paint_crosshair(painter, scene.view, mouse.position)
 
@@ -41,7 +41,7 @@ def _paint_frame_corners(painter: QPainter, scene: Scene, mouse: Mouse) -> None:
 
 def _paint_hover(painter: QPainter, scene: Scene, row: int) -> None:
     box = scene.content.boxes[[row]]
-    name, colour = box.labels[0], theme.class_colour(box.labels[0])
+    name, colour = box.label[0], theme.class_colour(box.label[0])
     marks.paint_box(painter, scene.view, box.xyxy[0], colour, outlined=False)
     text = f"{name}  {box.score[0]:.2f}" if scene.content.suggested[row] else name
     marks.paint_tag(painter, scene.view, box.xyxy[0], text, colour)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 from floragui.core.frame import Frame
 from floragui.gui.canvas import marks
 from floragui.gui.canvas.box_layer import BoxLayer, is_crowded, looks
-from floragui.gui.canvas.content import NO_ROWS, Content, rects
+from floragui.gui.canvas.content import NO_ROWS, CanvasContent, rects
 from floragui.gui.canvas.photo_layer import Tone, paint_photo
 from floragui.gui.canvas.viewport import Viewport
 
@@ -21,7 +21,7 @@ _HASH_WEIGHTS = np.cumprod(np.full(6, 0x9E3779B97F4A7C15, np.uint64))
 @dataclass(frozen=True, eq=False)
 class _Painted:
     backdrop: tuple[object, ...]  # all that decides the picture, apart from the boxes
-    content: Content
+    content: CanvasContent
     selection: np.ndarray
     resting: np.ndarray
 
@@ -41,7 +41,7 @@ class Scene:
     def __init__(self, view: Viewport) -> None:
         self.view = view
         self.picture: QImage | None = None
-        self.content = Content()
+        self.content = CanvasContent()
         self.selection = NO_ROWS
         self.lifted = NO_ROWS  # being dragged, and so drawn by the gesture
         self.active_quadrant: int | None = None

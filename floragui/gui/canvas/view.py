@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from floragui.gui.canvas.content import Content
+from floragui.gui.canvas.content import CanvasContent
 from floragui.gui.canvas.mouse import Mouse, Tool, position_of
 from floragui.gui.canvas.overlay import paint_overlay
 from floragui.gui.canvas.scene import Scene
@@ -85,7 +85,7 @@ class Canvas(QWidget):
             self.abandon()
         self.redraw()
 
-    def set_content(self, content: Content, selection: np.ndarray) -> None:
+    def set_content(self, content: CanvasContent, selection: np.ndarray) -> None:
         if self.mouse.gesture and len(self.mouse.gesture.rows) and content is not self.scene.content:
             self.abandon()
         self.scene.content, self.scene.selection = content, selection

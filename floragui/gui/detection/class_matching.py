@@ -21,7 +21,7 @@ class MatchDialog(FormDialog):
         super().__init__(parent, self.tr("Match classes"))
         self.pickers: dict[str, QComboBox] = {}
         classes = workspace.editor.classes
-        yours = [*survey.own, *(name for name in classes.names if name not in run.info.labels)]
+        yours = [*survey.own, *(name for name in classes.names if name not in run.info.classes)]
         rows = QWidget()
         form = QFormLayout(rows)
         for name, now in stored_names(workspace.project, run).items():

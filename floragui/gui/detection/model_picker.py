@@ -47,19 +47,19 @@ class ModelPicker(QComboBox):
 
     def _fill(self) -> None:
         project = self._workspace.project
-        known = {entry.ref: (entry.name, entry.labels) for entry in models_at_hand(project)}
+        known = {entry.ref: (entry.name, entry.classes) for entry in models_at_hand(project)}
         if self.chosen is not None:
             known.setdefault(self.chosen, (Path(self.chosen).name, ()))
         matched = {run.info.model_ref: stored_names(project, run) for run in reversed(runs(project))}
         self.clear()
-        for ref, (name, labels) in known.items():
+        for ref, (name, classes) in known.items():
             if ref in matched:
-                labels = tuple(
+                classes = tuple(
                     label if label == own else f"{label} → {own}"
                     for label, own in matched[ref].items()
                     if own
                 )
-            self.addItem(f"{name} ({', '.join(labels)})" if labels else name, ref)
+            self.addItem(f"{name} ({', '.join(classes)})" if classes else name, ref)
             self.setItemData(self.count() - 1, tooltip(ref), Qt.ItemDataRole.ToolTipRole)
         self.insertSeparator(self.count())
         self._browse_row = self.count()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 from floragui.gui.widgets.basics import icon_button, row, text_label, tooltip
 from floragui.gui.workspace import Workspace
 from floragui.reports.evaluate_tables import threshold_wording
-from floragui.workflows.results.study import Predictions
+from floragui.workflows.results.study import RunScores
 
 _REST_MS = 400
 
@@ -20,7 +20,7 @@ class ThresholdSlider(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._model: Predictions | None = None
+        self._model: RunScores | None = None
         self._names: Sequence[str] = ()
         self._unstored = False
         self.thresholds: dict[str, float] = {}
@@ -40,7 +40,7 @@ class ThresholdSlider(QWidget):
             row(text_label(self.tr("Threshold"), "muted"), self.slider, self._value, self._reset, spacing=6)
         )
 
-    def follow(self, model: Predictions | None, label: str | None) -> None:
+    def follow(self, model: RunScores | None, label: str | None) -> None:
         """Move the threshold of the model's classes that go by this label; of all of them, for None."""
         same_run = model and self._model and model.run.id == self._model.run.id
         if self._rest.isActive() and not same_run:

@@ -10,7 +10,7 @@ from pathlib import Path
 from floragui.core.limits import MAX_BOXES_PER_PHOTO, MAX_COLLECTION_BYTES, MAX_COLLECTION_VALUES
 from floragui.formats.files import BadFile, read_limited
 from floragui.formats.labels import coco, createml
-from floragui.formats.labels.label_file import Content, parsed_json
+from floragui.formats.labels.label_file import ParsedLabels, parsed_json
 from floragui.project.discovery.listing import as_key
 from floragui.project.discovery.photo_names import find_photos
 
@@ -21,7 +21,7 @@ _FULL_PATH = re.compile(r"(\w+:)?/")
 @dataclass(frozen=True)
 class Collection:
     path: Path
-    contents: dict[str, Content]  # by photo key
+    contents: dict[str, ParsedLabels]  # by photo key
     faults: list[str]
 
 
@@ -51,7 +51,7 @@ def read_collection(path: Path, photos: Sequence[str], folder: str = "") -> Coll
         keys = fits[name]
         if len(keys) != 1:
             faults.append(f"{name} {'fits several photos' if keys else 'is not among the photos'}")
-        elif len(content.labels) > MAX_BOXES_PER_PHOTO:
+        elif len(content.label) > MAX_BOXES_PER_PHOTO:
             faults.append(f"{keys[0]} is over the limit of {MAX_BOXES_PER_PHOTO:,} boxes")
         else:
             claims[keys[0]].append(content)

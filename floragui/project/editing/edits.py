@@ -54,7 +54,7 @@ def reshape(shown: Shown, rows: np.ndarray, xyxy: np.ndarray) -> Snapshot:
 
 
 def relabel(shown: Shown, rows: np.ndarray, name: str) -> Snapshot:
-    if all(label == name for label in shown.boxes[rows].labels):
+    if all(label == name for label in shown.boxes[rows].label):
         return keep(shown, rows)
     snapshot, own_rows = _own(shown, rows)
     boxes = snapshot.boxes.with_names([name])
@@ -106,7 +106,7 @@ def _append(snapshot: Snapshot, boxes: Boxes, ids: np.ndarray) -> Snapshot:
     xyxy = np.rint(boxes.xyxy)
     xyxy[:, :2] = np.maximum(np.minimum(xyxy[:, :2], xyxy[:, 2:] - 1), 0)
     xyxy[:, 2:] = np.maximum(xyxy[:, 2:], xyxy[:, :2] + 1)
-    own = Boxes.of(xyxy, boxes.labels, difficult=boxes.difficult)
+    own = Boxes.of(xyxy, boxes.label, difficult=boxes.difficult)
     return replace(
         snapshot, boxes=Boxes.concat([snapshot.boxes, own]), ids=np.concatenate([snapshot.ids, ids])
     )

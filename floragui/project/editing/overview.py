@@ -81,7 +81,7 @@ def all_summaries(
         ):
             counts = {name: total for name, total in zip(names, totals, strict=True) if total}
             found[key] = Summary(Status.SUGGESTED, counts, doubt)
-    standing = standing_boxes(project, run, thresholds, on_progress, touched)
+    standing = shown_photos(project, run, thresholds, on_progress, touched)
     return found | {key: Summary.of(shown) for key, shown in standing}
 
 
@@ -96,7 +96,7 @@ def suggested_batches(
     if run is None:
         return
     names, done = stored_names(project, run), 0
-    is_wanted = np.array([bool(names[name]) for name in run.info.labels])
+    is_wanted = np.array([bool(names[name]) for name in run.info.classes])
     for batch in run.batches(photos):
         on_progress(done, len(photos))
         done += len(batch.keys)
@@ -105,7 +105,7 @@ def suggested_batches(
         yield replace(batch, boxes=predicted.boxes), predicted
 
 
-def standing_boxes(
+def shown_photos(
     project: Project,
     run: Run | None,
     thresholds: Mapping[str, float],

@@ -16,7 +16,7 @@ _RENAMED = ("classes", "renamed")
 
 
 def _boxes_to_json(boxes: Boxes) -> list[list[Any]]:
-    rows = zip(boxes.labels, boxes.xyxy.tolist(), boxes.difficult.tolist(), strict=True)
+    rows = zip(boxes.label, boxes.xyxy.tolist(), boxes.difficult.tolist(), strict=True)
     return [[label, [round(value, 2) for value in xyxy], difficult] for label, xyxy, difficult in rows]
 
 

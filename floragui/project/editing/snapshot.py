@@ -83,4 +83,4 @@ def merge(
 def _rows(boxes: Boxes) -> list[tuple[str, tuple[int, ...], bool]]:
     # Whole pixels, because a trip through a file may change the decimals.
     corners = map(tuple, np.rint(boxes.xyxy).astype(int).tolist())
-    return list(zip(boxes.labels, corners, boxes.difficult.tolist(), strict=True))
+    return list(zip(boxes.label, corners, boxes.difficult.tolist(), strict=True))

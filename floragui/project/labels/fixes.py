@@ -10,7 +10,7 @@ import numpy as np
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.formats.files import BadFile
-from floragui.formats.labels.label_file import Change, Content, LabelFile, Size
+from floragui.formats.labels.label_file import Change, LabelFile, ParsedLabels, Size
 from floragui.formats.labels.voc import VocFile
 from floragui.formats.labels.yolo import YoloFile
 from floragui.formats.photos.decode import photo_orientation, photo_size
@@ -97,7 +97,7 @@ def apply_fix(
         size = photo_size(project.photo_path(key))
         file = parse(project, key, path, old, size)
         if isinstance(file, YoloFile) and fix is Fix.RESPELL:
-            wanted = {spellings[label] for label in file.content.labels if label in spellings}
+            wanted = {spellings[label] for label in file.content.label if label in spellings}
             file.names = names_including(project, path, sorted(wanted))
         new = file.rewritten(_replacements(file, fix, size, spellings), [], file.content.verified)
         before = replace_file(project, key, path, old, new)
@@ -115,10 +115,10 @@ def _replacements(file: LabelFile, fix: Fix, size: Size, spellings: Mapping[str,
             outside = places[~visible].tolist() if content.size in (None, size) else []
             return dict.fromkeys([*content.faults, *outside])
         case Fix.DROP_REPEATS:
-            repeats = repeated_rows(Boxes.of(shown, content.labels)[visible])
+            repeats = repeated_rows(Boxes.of(shown, content.label)[visible])
             return dict.fromkeys(places[visible][repeats].tolist())
         case Fix.RESPELL:
-            labels = zip(content.places, content.labels, strict=True)
+            labels = zip(content.places, content.label, strict=True)
             changes = {place: Change(label=spellings[label]) for place, label in labels if label in spellings}
         case Fix.TIDY:
             changes = _moves(places, shown, is_untidy(content.xyxy, shown) & visible)
@@ -134,7 +134,7 @@ def _moves(places: np.ndarray, corners: np.ndarray, chosen: np.ndarray) -> dict[
     return {place: Change(corners=box) for place, box in moves}
 
 
-def _refitted(content: Content, fix: Fix, size: Size) -> np.ndarray:
+def _refitted(content: ParsedLabels, fix: Fix, size: Size) -> np.ndarray:
     x, y = (content.xyxy.reshape(-1, 2) / (content.size or size)).T
     turned = {Fix.SCALE: (x, y), Fix.TURN_RIGHT: (1 - y, x), Fix.TURN_LEFT: (y, 1 - x)}[fix]
     return (np.column_stack(turned) * size).reshape(-1, 4)

@@ -41,7 +41,7 @@ def edited(
     """None if the file already says all this."""
     content = file.content
     shown, visible = as_shown(content.xyxy, size)
-    old = Boxes.of(shown, content.labels, difficult=content.difficult)[visible]
+    old = Boxes.of(shown, content.label, difficult=content.difficult)[visible]
     places = np.array(content.places, int)[visible].tolist()
     unheld = UNHELD[suffix]
     wanted = _rows(boxes, keep_difficult="difficult" not in unheld)
@@ -73,14 +73,14 @@ def edited(
     for row, place in zip(had, places, strict=True):
         if row not in still_there:
             memory.setdefault(_memory_key(suffix, row), (row, file.changed(file.records[place], Change())))
-    if isinstance(file, voc.VocFile) and not content.labels and content.size not in (None, size):
+    if isinstance(file, voc.VocFile) and not content.label and content.size not in (None, size):
         file.record_photo_size()
     return file.rewritten(replaced, added, verified)
 
 
 def _rows(boxes: Boxes, keep_difficult: bool) -> list[_Row]:
     difficult = (boxes.difficult & keep_difficult).tolist()
-    return list(zip(boxes.labels, map(tuple, boxes.xyxy.tolist()), difficult, strict=True))
+    return list(zip(boxes.label, map(tuple, boxes.xyxy.tolist()), difficult, strict=True))
 
 
 def _memory_key(suffix: str, row: _Row) -> tuple[Any, ...]:

@@ -12,7 +12,7 @@ from floragui.core.errors import Problem
 from floragui.core.limits import MAX_LABEL_FILE_BYTES
 from floragui.formats.files import BadFile, read_limited
 from floragui.formats.labels.createml import CreateMlFile
-from floragui.formats.labels.label_file import Content, LabelFile, Size, listed
+from floragui.formats.labels.label_file import LabelFile, ParsedLabels, Size, listed
 from floragui.formats.labels.voc import VocFile
 from floragui.formats.labels.yolo import YoloFile
 from floragui.formats.photos.decode import photo_size
@@ -103,16 +103,21 @@ def is_untidy(written: np.ndarray, shown: np.ndarray) -> np.ndarray:
 
 
 def labels_from(
-    project: Project, path: Path, content: Content, size: Size, version: str | None = None, about: str = ""
+    project: Project,
+    path: Path,
+    content: ParsedLabels,
+    size: Size,
+    version: str | None = None,
+    about: str = "",
 ) -> Labels:
     """`about` names the photo in messages, for a file that labels many."""
     written = content.xyxy
     shown, visible = as_shown(written, size)
-    boxes = Boxes.of(shown, content.labels, difficult=content.difficult)
+    boxes = Boxes.of(shown, content.label, difficult=content.difficult)
     faults = list(content.faults.values())
     if not visible.all():
         boxes = boxes[visible]
-        boxes = Boxes.of(boxes.xyxy, boxes.labels, difficult=boxes.difficult)
+        boxes = Boxes.of(boxes.xyxy, boxes.label, difficult=boxes.difficult)
         faults += [
             f"entry {content.places[row] + 1} has no area or lies wholly outside the photo"
             for row in np.flatnonzero(~visible)
@@ -136,14 +141,14 @@ def labels_from(
         messages[Flaw.CORNERS] = " ".join(f"{kind}: {count}." for kind, count in counts.items() if count)
     if faults:
         messages[Flaw.ENTRIES] = f"Kept in the file, but not shown or counted: {listed(faults)}."
-    if content.labels and path.suffix.lower() == ".txt" and not project.class_lists.list_for(path.parent):
+    if content.label and path.suffix.lower() == ".txt" and not project.class_lists.list_for(path.parent):
         messages[Flaw.CLASS_LIST] = "There is no classes.txt or data.yaml, so classes are shown as numbers."
     prefix = f"{about}: " if about else ""
     return Labels(
         boxes,
         content.verified,
         tuple(Problem(project.name_of(path), prefix + text) for text in messages.values()),
-        version or version_of(written.tobytes() + "\n".join(content.labels).encode()),
+        version or version_of(written.tobytes() + "\n".join(content.label).encode()),
         size,
         labelled_size,
         tuple(messages),
@@ -153,8 +158,8 @@ def labels_from(
     )
 
 
-def _labelled_size(content: Content, size: Size) -> Size | None:
-    if content.size is None or content.size == size or not content.labels:
+def _labelled_size(content: ParsedLabels, size: Size) -> Size | None:
+    if content.size is None or content.size == size or not content.label:
         return None
     # Some tools record a turned photo's stored size although they showed it upright.
     reach = content.xyxy.reshape(-1, 2).max(axis=0) - _ROUNDING_PIXELS

@@ -133,7 +133,7 @@ def _fit_to_save(boxes: Boxes, size: Size) -> Boxes:
     shown, visible = as_shown(boxes.xyxy, size)
     if not visible.all():
         raise FloraError("A box that has no area or lies outside the photo cannot be saved.")
-    return Boxes.of(shown, map(class_name, boxes.labels), difficult=boxes.difficult)
+    return Boxes.of(shown, map(class_name, boxes.label), difficult=boxes.difficult)
 
 
 def _new_file(project: Project, key: str, path: Path, boxes: Boxes, verified: bool, size: Size) -> bytes:

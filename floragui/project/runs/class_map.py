@@ -19,7 +19,7 @@ def stored_names(project: Project, run: Run, class_map: Mapping[str, str] | None
 
 def project_names(run: Run, matched: Mapping[str, str], renamed: Mapping[str, str]) -> dict[str, str]:
     """Each class as it was matched, and then as that was renamed. An empty name leaves the class out."""
-    targets = {name: matched.get(name, name) for name in run.info.labels}
+    targets = {name: matched.get(name, name) for name in run.info.classes}
     return {name: renamed.get(target, target) for name, target in targets.items()}
 
 

@@ -39,7 +39,7 @@ class RunInfo:
     model_ref: str  # what --model takes
     model_hash: str
     architecture: str
-    labels: tuple[str, ...]
+    classes: tuple[str, ...]
     thresholds: dict[str, float]
     trained_on: frozenset[str] = frozenset()  # photo fingerprints
     validated_on: frozenset[str] = frozenset()
@@ -97,7 +97,8 @@ class Run:
             connection.executemany("REPLACE INTO facts VALUES (?, ?)", rows)
 
     def make_current(self) -> None:
-        self.note(info=asdict(self.info), used_at=time.time())
+        info = asdict(self.info)
+        self.note(info={"labels": info.pop("classes"), **info}, used_at=time.time())
 
     def done(self) -> set[str]:
         """The photos that have predictions and have not been replaced since."""
@@ -154,14 +155,14 @@ class Run:
     def _pack(self, boxes: Boxes) -> bytes:
         rows = np.empty(len(boxes), _ROW)
         rows["xyxy"], rows["score"] = boxes.xyxy, boxes.score
-        rows["class_id"] = boxes.with_names(self.info.labels).class_id
+        rows["class_id"] = boxes.with_names(self.info.classes).class_id
         return rows.tobytes()
 
     def _unpack(self, blob: bytes) -> Boxes:
         rows = np.frombuffer(blob, _ROW)
         # As one 16-byte value, corners are copied in one step, and not number by number.
         xyxy = rows.view(_CORNERS_AS_ONE)["xyxy"].copy().view("<f4")
-        return Boxes.from_ids(xyxy, rows["class_id"].copy(), self.info.labels, rows["score"].copy())
+        return Boxes.from_ids(xyxy, rows["class_id"].copy(), self.info.classes, rows["score"].copy())
 
 
 def open_run(project: Project, info: RunInfo) -> Run:
@@ -186,7 +187,7 @@ def runs(project: Project) -> list[Run]:
             continue
         if stored := facts.get("info"):
             sets = {name: frozenset(stored[name]) for name in ("trained_on", "validated_on")}
-            run = Run(project, RunInfo(**{**stored, **sets, "labels": tuple(stored["labels"])}))
+            run = Run(project, RunInfo(classes=tuple(stored.pop("labels")), **stored | sets))
             if run.id == path.stem:  # Not a sync client's conflicted copy.
                 found.append((facts["used_at"], run))
     return [run for _, run in sorted(found, key=lambda pair: -pair[0])]

@@ -19,24 +19,25 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Draw:
+class AuditSample:
     seed: int
     drawn_on: str
     within: str
     model: str
     thresholds: dict[str, float]
-    labels: list[str]
+    classes: list[str]
     groups: list[Group]
     counts: dict[str, list[int]]  # for each photo, one count per label
 
 
-def read_draw(project: Project) -> Draw | None:
+def read_sample(project: Project) -> AuditSample | None:
     stored: dict[str, Any] | None = project.state.get(*_PLACE)
     if stored is None:
         return None
     stored["groups"] = [Group(**group) for group in stored["groups"]]
-    return Draw(**stored)
+    return AuditSample(classes=stored.pop("labels"), **stored)
 
 
-def store_draw(project: Project, draw: Draw) -> None:
-    project.state.put(*_PLACE, vars(draw) | {"groups": [vars(group) for group in draw.groups]})
+def store_sample(project: Project, draw: AuditSample) -> None:
+    stored = vars(draw) | {"groups": [vars(group) for group in draw.groups]}
+    project.state.put(*_PLACE, {"labels": stored.pop("classes"), **stored})

@@ -8,7 +8,7 @@ import numpy as np
 from floragui.analysis.matching import falling_order
 from floragui.core.boxes import areas
 from floragui.core.progress import SILENT, Progress
-from floragui.project.editing.overview import standing_boxes, suggested_batches, worked_on
+from floragui.project.editing.overview import shown_photos, suggested_batches, worked_on
 from floragui.project.project import Project
 from floragui.project.runs.store import Run
 from floragui.workflows.annotate.box_table import BoxTable
@@ -31,7 +31,7 @@ def gather_boxes(
     table = BoxTable.of(
         project.photos, (batch.where(found.margin >= 0) for batch, found in suggested), tag=True
     )
-    standing = standing_boxes(project, run, thresholds, progress.step, touched)
+    standing = shown_photos(project, run, thresholds, progress.step, touched)
     return table.replacing({key: (shown.boxes, shown.suggested) for key, shown in standing})
 
 

@@ -107,10 +107,10 @@ def _by_overlap(run: Run, labels: Mapping[str, Boxes]) -> dict[str, str]:
         labelled.update(truth.counts())
         suggested.update(found.counts())
         if len(truth) and len(found):
-            overlap, names = iou(truth.xyxy, found.xyxy), found.labels
+            overlap, names = iou(truth.xyxy, found.xyxy), found.label
             hit = np.flatnonzero(overlap.max(axis=1) >= _SAME_THING_IOU)
             agreeing.update(
-                zip((names[row] for row in overlap[hit].argmax(axis=1)), truth[hit].labels, strict=True)
+                zip((names[row] for row in overlap[hit].argmax(axis=1)), truth[hit].label, strict=True)
             )
     matches = {}
     for name, total in suggested.items():

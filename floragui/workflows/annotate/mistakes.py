@@ -77,7 +77,7 @@ class MistakeFinder:
 def _undecided(kind: Mistake, boxes: Boxes, dismissed: Boxes) -> Boxes:
     if kind == Mistake.MISSING:
         return boxes[iou(boxes.xyxy, dismissed.xyxy).max(axis=1) < SAME_OBJECT_IOU]
-    kept = dismissed.xyxy[np.array(dismissed.labels) == _KEPT]
+    kept = dismissed.xyxy[np.array(dismissed.label) == _KEPT]
     return boxes[iou(boxes.xyxy, kept).max(axis=1, initial=0) < _SAME_PLACE_IOU]
 
 
@@ -91,7 +91,7 @@ def fix_mistakes(editor: Editor, kind: Mistake, boxes: Mapping[str, Boxes]) -> N
             changes = {}
             for key, found in boxes.items():
                 shown = editor.shown(key)
-                rows = shown.rows_at(found[np.array(found.labels) == name])
+                rows = shown.rows_at(found[np.array(found.label) == name])
                 changes[key] = edits.relabel(shown, np.unique(rows[rows >= 0]), name)
             editor.apply(changes, series=series)
         editor.save()

@@ -19,7 +19,7 @@ from floragui.formats.tables.layout_sheet import Sheet
 from floragui.project.labels.save import save_labels
 from floragui.project.project import Project
 from floragui.project.trial.frames import set_frame
-from floragui.project.trial.settings import Settings, store_settings
+from floragui.project.trial.settings import StudySettings, store_settings
 from floragui.workflows.demo.canopy import draw_canopy
 
 _WIDTH, _HEIGHT = 3648, 2736
@@ -68,7 +68,7 @@ def draw_trial(folder: Path, progress: Progress = SILENT, scale: float = 1.0) ->
         sheet = Sheet(list(photos[0].layout_row), {photo.seed: photo.layout_row for photo in photos})
         write_atomically(folder / "layout.csv", sheet.as_csv())
     project = Project.open(folder)
-    store_settings(project, Settings(frame_cm=(_FRAME_CM, _FRAME_CM)))
+    store_settings(project, StudySettings(frame_cm=(_FRAME_CM, _FRAME_CM)))
     for photo, boxes in zip(photos, shoots, strict=True):
         key = photo.layout_row["photo"]
         set_frame(project, key, Frame(photo.frame_corners * scale))

@@ -19,19 +19,19 @@ from floragui.core.translation import translate
 from floragui.project.discovery.listing import natural_order
 from floragui.project.editing.review import renamed_classes
 from floragui.project.project import Project
-from floragui.project.trial.sample import Draw, Group, Unit, read_draw, store_draw
+from floragui.project.trial.sample import AuditSample, Group, Unit, read_sample, store_sample
 from floragui.workflows.results.count import ALL_CLASSES, Counts, names_differ_wording
 from floragui.workflows.results.study import Study
 
 
 @dataclass(frozen=True)
-class DrawOptions:
+class SampleOptions:
     within: str = "study"  # or each "date", or each "treatment" or "plot" on each date
     date: str | None = None  # only the photos of this date
     seed: int | None = None
 
 
-def draw_sample(counts: Counts, options: DrawOptions) -> Draw:
+def draw_sample(counts: Counts, options: SampleOptions) -> AuditSample:
     """Shuffle the photos that only the model has counted, and store that order over any earlier one."""
     study, model = counts.study, counts.predictions
     if options.date and options.date not in counts.design.dates:
@@ -39,7 +39,7 @@ def draw_sample(counts: Counts, options: DrawOptions) -> Draw:
     if counts.names_differ:
         raise FloraError(translate("Results", "Match the model's classes to yours before you draw a sample."))
     # Classes that the model does not know have no count to correct.
-    labels = [label for label in model.labels if label in counts.labels] if model else []
+    classes = [label for label in model.classes if label in counts.classes] if model else []
     units: dict[tuple[str, str], dict[object, Unit]] = defaultdict(lambda: defaultdict(list))
     for number in np.flatnonzero(counts.entered):
         row = study.rows[number]
@@ -54,47 +54,47 @@ def draw_sample(counts: Counts, options: DrawOptions) -> Draw:
         known = [unit for unit in units[date, name].values() if _reviewed(study, unit)]
         rest = [unit for unit in units[date, name].values() if not _reviewed(study, unit)]
         groups.append(Group(date, name, known, [rest[place] for place in random.permutation(len(rest))]))
-    if model is None or not labels or not any(group.drawn for group in groups):
+    if model is None or not classes or not any(group.drawn for group in groups):
         text = translate(
             "Results", "No photo here is counted by a model alone, so there is nothing to audit."
         )
         raise FloraError(text)
 
-    per_photo = np.column_stack([counts.per_photo(label) for label in labels])
+    per_photo = np.column_stack([counts.per_photo(label) for label in classes])
     keys = [key for group in groups for unit in group.drawn for key in unit]
-    draw = Draw(
+    draw = AuditSample(
         seed,
         datetime.date.today().isoformat(),
         "date" if options.date and options.within == "study" else options.within,
         model.run.info.model,
         counts.thresholds,
-        labels,
+        classes,
         groups,
         {key: per_photo[study.numbers[key]].astype(int).tolist() for key in keys},
     )
-    store_draw(study.project, draw)
+    store_sample(study.project, draw)
     return draw
 
 
-def current_draw(project: Project) -> Draw | None:
+def current_sample(project: Project) -> AuditSample | None:
     """The stored draw, under the names that its classes have now."""
-    draw, renamed = read_draw(project), renamed_classes(project)
-    return draw and replace(draw, labels=[renamed.get(label, label) for label in draw.labels])
+    draw, renamed = read_sample(project), renamed_classes(project)
+    return draw and replace(draw, classes=[renamed.get(label, label) for label in draw.classes])
 
 
 class Audit:
     """Where a draw stands now, for one class or for all that the model counts."""
 
-    def __init__(self, counts: Counts, draw: Draw, label: str | None = ALL_CLASSES) -> None:
+    def __init__(self, counts: Counts, draw: AuditSample, label: str | None = ALL_CLASSES) -> None:
         self.counts, self.draw, self.label = counts, draw, label
         study = self._study = counts.study
-        chosen = [label in (ALL_CLASSES, name) for name in draw.labels]
+        chosen = [label in (ALL_CLASSES, name) for name in draw.classes]
         _, by_class = study.person_counts
         # Classes may have been matched since the draw, which keeps the names that they had then.
         model = counts.predictions
         now = [
-            model.class_map.get(name, name) if model and name not in model.labels else name
-            for name in draw.labels
+            model.class_map.get(name, name) if model and name not in model.classes else name
+            for name in draw.classes
         ]
         if by_class and by_class.keys().isdisjoint(now):
             raise FloraError(names_differ_wording())
@@ -224,11 +224,11 @@ class Audit:
         return np.bincount(unit, per_photo[numbers]) / np.bincount(unit, self.counts.areas[numbers])
 
 
-def standing_audits(counts: Counts) -> list[Audit]:
+def current_audits(counts: Counts) -> list[Audit]:
     """One for each class. None if there is no draw, or nothing can be made of it any more."""
-    if draw := current_draw(counts.study.project):
+    if draw := current_sample(counts.study.project):
         with suppress(FloraError):
-            return [Audit(counts, draw, label) for label in draw.labels]
+            return [Audit(counts, draw, label) for label in draw.classes]
     return []
 
 

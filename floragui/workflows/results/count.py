@@ -17,7 +17,7 @@ from floragui.core.translation import translate
 from floragui.project.photos import WholePhotos
 from floragui.project.project import Project
 from floragui.workflows.models import stored_run
-from floragui.workflows.results.study import Predictions, Study, check_class_map, load_study
+from floragui.workflows.results.study import RunScores, Study, check_class_map, load_study
 
 # Stands for the sum over all classes, wherever one class could be named.
 ALL_CLASSES = None
@@ -53,7 +53,7 @@ class Counts:
     """A photo has a person's counts, or else the model's, or else none. None is NaN, and never zero."""
 
     def __init__(
-        self, study: Study, predictions: Predictions | None, thresholds: Mapping[str, float] | None = None
+        self, study: Study, predictions: RunScores | None, thresholds: Mapping[str, float] | None = None
     ) -> None:
         self.study, self.design, self.predictions = study, study.design, predictions
         self.thresholds = dict(thresholds or (predictions.run.thresholds if predictions else {}))
@@ -66,10 +66,10 @@ class Counts:
         model = predictions.counts(self.thresholds) if predictions and self.by_model.any() else {}
         # A person who writes "bud" where the model says "shoot" has not found zero shoots.
         self.names_differ = bool(person and model and not person.keys() & model.keys())
-        self.labels = list(dict.fromkeys([*person, *model])) or list(study.project.class_names)
+        self.classes = list(dict.fromkeys([*person, *model])) or list(study.project.class_names)
         self.unknown_to_model = [label for label in person if label not in model and self.by_model.any()]
         self._per_photo: dict[str | None, np.ndarray] = {}
-        for label in self.labels:
+        for label in self.classes:
             by_person = person.get(label, np.nan if self.names_differ else 0)
             by_model = np.where(self.by_model, model.get(label, np.nan), np.nan)
             self._per_photo[label] = np.where(self.by_person, by_person, by_model)
@@ -84,9 +84,9 @@ class Counts:
         self._comparisons: dict[tuple[str | None, str], Comparison | None] = {}
 
     @property
-    def labels_or_all(self) -> Sequence[str | None]:
+    def classes_or_all(self) -> Sequence[str | None]:
         """Photos in which nothing was found name no class, and yet have counts."""
-        return [*self.labels] or [ALL_CLASSES]
+        return [*self.classes] or [ALL_CLASSES]
 
     @property
     def entered(self) -> np.ndarray:
@@ -152,8 +152,8 @@ class Counts:
         for done, (key, boxes) in enumerate(self.each(keys)):
             progress.step(done, len(keys), "Counting quadrants")
             with suppress(FloraError):
-                cells = 4 * boxes.with_names(self.labels).class_id + self.study.quadrants(key, boxes)
-                found[key] = np.bincount(cells, minlength=4 * len(self.labels)).reshape(-1, 4).tolist()
+                cells = 4 * boxes.with_names(self.classes).class_id + self.study.quadrants(key, boxes)
+                found[key] = np.bincount(cells, minlength=4 * len(self.classes)).reshape(-1, 4).tolist()
         self._quadrants |= found
 
     def in_quadrant(self, key: str, label: str | None, quadrant: int) -> int | None:
@@ -161,7 +161,7 @@ class Counts:
             self.count_quadrants([key])
         if (by_class := self._quadrants[key]) is None:
             return None
-        chosen = by_class if label is ALL_CLASSES else [by_class[self.labels.index(label)]]
+        chosen = by_class if label is ALL_CLASSES else [by_class[self.classes.index(label)]]
         return sum(counts[quadrant] for counts in chosen)
 
     @cached_property
@@ -221,7 +221,7 @@ def count(project: Project, options: CountOptions, progress: Progress = SILENT) 
     study = load_study(project, options.date_order, progress)
     if options.area_m2:
         study.use_settings(replace(study.settings, area_m2=options.area_m2))
-    predictions = Predictions(study, run, options.class_map) if run else None
+    predictions = RunScores(study, run, options.class_map) if run else None
     if predictions:
         predictions.read_scores(progress)
     counts = Counts(study, predictions)

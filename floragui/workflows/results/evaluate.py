@@ -11,7 +11,7 @@ from floragui.core.translation import translate
 from floragui.project.editing.review import suggested_by
 from floragui.project.runs.store import RunInfo
 from floragui.project.trial.layout import split_named, split_of
-from floragui.workflows.results.study import Predictions, Study
+from floragui.workflows.results.study import RunScores, Study
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class PhotoChoice:
 @dataclass
 class ScoredModel:
     name: str
-    predictions: Predictions
+    predictions: RunScores
     evaluation: Evaluation
     found: list[Boxes]  # per photo, under the project's class names
     notes: list[str]
@@ -87,7 +87,7 @@ def photos_to_score(study: Study, models: Sequence[RunInfo], choice: PhotoChoice
 
 
 def assess(
-    study: Study, models: Sequence[Predictions], choice: PhotoChoice, progress: Progress = SILENT
+    study: Study, models: Sequence[RunScores], choice: PhotoChoice, progress: Progress = SILENT
 ) -> Assessment:
     wanted, left_out = photos_to_score(study, [model.run.info for model in models], choice)
     stored = {model: dict(model.each(wanted)) for model in models}
@@ -104,17 +104,17 @@ def assess(
     # People need not label what lies outside a frame, so nothing is scored there.
     truth = [study.in_frame(key, study.labelled[key]) for key in keys]
     used = {label for boxes in truth for label in boxes.counts()}
-    labels = [label for label in dict.fromkeys([*study.project.class_names, *sorted(used)]) if label in used]
+    classes = [label for label in dict.fromkeys([*study.project.class_names, *sorted(used)]) if label in used]
     origins, scored = suggested_by(study.project), []
     for done, (model, name) in enumerate(
         zip(models, distinct_names([m.run.info for m in models]), strict=True)
     ):
         progress.step(done, len(models), "Scoring")
         found = [model.in_project_names(stored[model][key]) for key in keys]
-        evaluation = evaluate_boxes(truth, found, list(dict.fromkeys([*labels, *model.labels])))
+        evaluation = evaluate_boxes(truth, found, list(dict.fromkeys([*classes, *model.classes])))
         own = sum(model.run.info.model_hash in origins.get(key, ()) for key in keys)
         thresholds = _in_project_names(model, model.run.thresholds)
-        cautions = _cautions(study, keys, model, name, labels, own)
+        cautions = _cautions(study, keys, model, name, classes, own)
         scored.append(
             ScoredModel(name, model, evaluation, found, cautions, own, thresholds, evaluation.at(thresholds))
         )
@@ -129,11 +129,11 @@ def distinct_names(models: Sequence[RunInfo]) -> list[str]:
     return [f"{model.model} ({model.run_id[:4]})" for model in models]
 
 
-def _in_project_names(model: Predictions, thresholds: Mapping[str, float]) -> dict[str, float]:
+def _in_project_names(model: RunScores, thresholds: Mapping[str, float]) -> dict[str, float]:
     """Classes that were merged into one take the lowest of their thresholds."""
     return {
         label: min(thresholds[name] for name, target in model.class_map.items() if target == label)
-        for label in model.labels
+        for label in model.classes
     }
 
 
@@ -143,7 +143,7 @@ def _among(study: Study, keys: Sequence[str], fingerprints: frozenset[str]) -> l
 
 
 def _cautions(
-    study: Study, keys: list[str], model: Predictions, name: str, labels: list[str], own_labels: int
+    study: Study, keys: list[str], model: RunScores, name: str, classes: list[str], own_labels: int
 ) -> list[str]:
     """Each reason why this model's figures may look better, or worse, than it is."""
     info = model.run.info
@@ -176,6 +176,6 @@ def _cautions(
         ): not info.trained_on,
         translate(
             "Results", "{model} has no class name in common with your labels. Match its classes to yours."
-        ): bool(labels) and set(labels).isdisjoint(model.labels),
+        ): bool(classes) and set(classes).isdisjoint(model.classes),
     }
     return [text.format(model=name, count=count) for text, count in findings.items() if count]

@@ -8,7 +8,7 @@ from floragui.project.project import Project
 from floragui.project.runs.store import Run, current_run
 from floragui.workflows.models import stored_run
 from floragui.workflows.results.evaluate import Assessment, PhotoChoice, assess, photos_to_score
-from floragui.workflows.results.study import Predictions, check_class_map, load_study
+from floragui.workflows.results.study import RunScores, check_class_map, load_study
 
 
 def evaluate_models(
@@ -49,5 +49,5 @@ def evaluate_models(
         # Trying out another model must not change which one the counts come from.
         if in_use and (now := current_run(project)) and now.info.model_hash != in_use.info.model_hash:
             in_use.make_current()
-    predictions = [Predictions(study, run, class_map) for run in runs]
+    predictions = [RunScores(study, run, class_map) for run in runs]
     return assess(study, predictions, choice, progress), list(dict.fromkeys(problems))

@@ -20,13 +20,13 @@ from floragui.project.runs.class_map import stored_names, wanted
 from floragui.project.runs.store import Run
 from floragui.project.trial.frames import all_frames
 from floragui.project.trial.layout import Layout, Row, read_layout
-from floragui.project.trial.settings import Settings, read_settings
+from floragui.project.trial.settings import StudySettings, read_settings
 
 
 @dataclass
 class Study:
     project: Project
-    settings: Settings
+    settings: StudySettings
     layout: Layout
     frames: dict[str, Frame]
     label_problems: list[Problem]
@@ -75,7 +75,7 @@ class Study:
         if not (labels.incomplete or (labels.labelled_size and key in self.frames)):
             self.labelled[key] = labels.boxes
 
-    def use_settings(self, settings: Settings) -> None:
+    def use_settings(self, settings: StudySettings) -> None:
         self.settings = settings
         self.__dict__.pop("areas", None)
 
@@ -132,12 +132,12 @@ def load_study(project: Project, date_order: str | None = None, progress: Progre
 
 def check_class_map(class_map: Mapping[str, str] | None, runs: Sequence[Run]) -> None:
     """A misspelt name would otherwise change nothing, unnoticed."""
-    known = dict.fromkeys(name for run in runs for name in run.info.labels)
+    known = dict.fromkeys(name for run in runs for name in run.info.classes)
     if runs and (unknown := [name for name in class_map or () if name not in known]):
         raise FloraError(f"The model has no class “{unknown[0]}” to map. Its classes: {', '.join(known)}.")
 
 
-class Predictions:
+class RunScores:
     """One run. Only its scores stay in memory, since a season's boxes can take gigabytes."""
 
     def __init__(self, study: Study, run: Run, class_map: Mapping[str, str] | None = None) -> None:
@@ -145,7 +145,7 @@ class Predictions:
         self._scores: dict[str, tuple[np.ndarray, np.ndarray]] | None = None
         self._predicted = np.zeros(len(study.photos), bool)
         self.class_map = stored_names(study.project, run, class_map)
-        self.labels = [label for label in dict.fromkeys(self.class_map.values()) if label]
+        self.classes = [label for label in dict.fromkeys(self.class_map.values()) if label]
 
     def each(self, keys: Sequence[str]) -> Iterator[tuple[str, Boxes]]:
         """The boxes inside each frame, under the model's own class names, as its thresholds are."""
@@ -159,7 +159,7 @@ class Predictions:
     def read_scores(self, progress: Progress = SILENT) -> dict[str, tuple[np.ndarray, np.ndarray]]:
         """For each class, the scores of all photos end to end, and how many of them each photo has."""
         if self._scores is None:
-            study, names = self._study, self.run.info.labels
+            study, names = self._study, self.run.info.classes
             parts = {name: [np.zeros(0, np.float32)] for name in names if self.class_map[name]}
             lengths = {name: np.zeros(len(study.photos), int) for name in parts}
             for batch in self.run.batches(study.photos):
@@ -181,7 +181,7 @@ class Predictions:
 
     def counts(self, thresholds: Mapping[str, float]) -> dict[str, np.ndarray]:
         """For each class, by the project's name, the count inside each photo's frame."""
-        counts = {label: np.zeros(len(self._study.photos)) for label in self.labels}
+        counts = {label: np.zeros(len(self._study.photos)) for label in self.classes}
         for name, (scores, lengths) in self.read_scores().items():
             starts, kept = np.cumsum(lengths) - lengths, scores >= np.float32(thresholds[name])
             counts[self.class_map[name]][lengths > 0] += np.add.reduceat(

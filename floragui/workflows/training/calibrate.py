@@ -23,21 +23,21 @@ class CalibrateResult:
 def calibrate(project: Project, model: str, out: Path | None, progress: Progress = SILENT) -> CalibrateResult:
     """Without `out`, the copy joins the project's models."""
     parent = open_parent(project, model)
-    description = parent.description
+    metadata = parent.metadata
     out = out or new_model_path(project, f"{parent.name}-int8")
-    data = training_set(project, description.trained_on, progress)
-    if not any(label in description.labels for boxes in data.val.values() for label in boxes.counts()):
+    data = training_set(project, metadata.trained_on, progress)
+    if not any(label in metadata.classes for boxes in data.val.values() for label in boxes.counts()):
         raise FloraError(
-            f"{parent.name} finds {', '.join(description.labels)}. "
+            f"{parent.name} finds {', '.join(metadata.classes)}. "
             "The photos held out to check it on have no labels of that name."
         )
     check_writable(out)
-    training, validation = load_pools(project, data, description, progress, SAMPLE_BYTES)
+    training, validation = load_pools(project, data, metadata, progress, SAMPLE_BYTES)
     progress.step(0, 0, "Checking int8")
-    trial = try_int8(description, parent.network, training, validation, out)
+    trial = try_int8(metadata, parent.network, training, validation, out)
     if not trial.holds:
         raise FloraError(
             f"No copy of {parent.name} was made, since its results would change. {trial.summary}"
         )
-    save_model(out, replace(description, int8=trial.roundings), parent.network)
+    save_model(out, replace(metadata, int8=trial.quantisations), parent.network)
     return CalibrateResult(out, trial, data.problems + training.problems + validation.problems)

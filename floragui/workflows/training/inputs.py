@@ -7,10 +7,10 @@ from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.core.limits import MEGABYTE
 from floragui.core.progress import Progress
-from floragui.engine.training.examples import LabelledPhoto, Pool
+from floragui.engine.training.examples import ExamplePool, LabelledPhoto
 from floragui.engine.training.start import Parent, load_parent
 from floragui.formats.files import write_atomically
-from floragui.formats.models.metadata import Description, is_onnx
+from floragui.formats.models.metadata import ModelMetadata, is_onnx
 from floragui.project.project import Project
 from floragui.project.trial.frames import all_frames
 from floragui.workflows.models import model_path
@@ -40,19 +40,19 @@ def check_writable(out: Path) -> None:
 def load_pools(
     project: Project,
     data: TrainingSet,
-    model: Description,
+    model: ModelMetadata,
     progress: Progress,
     training_bytes: int = _TRAINING_BYTES,
-) -> tuple[Pool, Pool]:
+) -> tuple[ExamplePool, ExamplePool]:
     """The photos to learn from, and those to judge by."""
     frames = all_frames(project)
 
-    def pool(side: dict[str, Boxes], most_bytes: int) -> Pool:
+    def pool(side: dict[str, Boxes], most_bytes: int) -> ExamplePool:
         photos = []
         for key, boxes in side.items():
-            boxes = boxes.with_names(model.labels)
-            learnt = replace(boxes[boxes.class_id < len(model.labels)], names=model.labels)
+            boxes = boxes.with_names(model.classes)
+            learnt = replace(boxes[boxes.class_id < len(model.classes)], names=model.classes)
             photos.append(LabelledPhoto(key, project.photo_path(key), learnt, frames.get(key)))
-        return Pool(photos, model.view, most_bytes, lambda: progress.step(0, 0, "Reading photos"))
+        return ExamplePool(photos, model.view, most_bytes, lambda: progress.step(0, 0, "Reading photos"))
 
     return pool(data.train, training_bytes), pool(data.val, SAMPLE_BYTES)

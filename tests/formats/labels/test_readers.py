@@ -168,7 +168,7 @@ def test_a_damaged_photo_is_refused_or_has_the_size_it_states(tmp_path, kind, mo
 
 def said(content):
     return (
-        content.labels,
+        content.label,
         content.xyxy.tolist(),
         content.difficult,
         content.places,
@@ -195,7 +195,7 @@ def test_the_quick_yolo_reader_agrees_with_the_careful_one():
         with suppress(FloraError):
             file = YoloFile(data, ["bud", "bloom"], SIZE)
             careful = file._read()
-            assert (file.content.labels, file.content.faults) == (careful.labels, careful.faults)
+            assert (file.content.label, file.content.faults) == (careful.classes, careful.faults)
             np.testing.assert_allclose(file.content.xyxy, careful.xyxy, atol=1e-3)
 
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage
 
 from floragui.core.boxes import Boxes
 from floragui.core.frame import Frame
-from floragui.gui.canvas.content import NO_ROWS, Content
+from floragui.gui.canvas.content import NO_ROWS, CanvasContent
 from floragui.gui.canvas.scene import Scene
 from floragui.gui.canvas.viewport import Viewport
 
@@ -27,7 +27,7 @@ def test_painting_only_what_changed_gives_the_picture_that_painting_all_does(qap
         boxes = replace(boxes, xyxy=xyxy, difficult=np.arange(len(boxes)) == step // 3)
         boxes = boxes[:-1] if step % 4 == 1 else boxes
         everywhere = np.ones(len(boxes), bool)
-        scene.content = Content(boxes, np.arange(len(boxes)) % 3 == 0, everywhere, everywhere, frame)
+        scene.content = CanvasContent(boxes, np.arange(len(boxes)) % 3 == 0, everywhere, everywhere, frame)
         scene.selection = np.array([step]) if step % 4 == 2 else scene.selection
         scene.lifted = scene.selection if step % 8 == 3 else NO_ROWS
         scene.invalidate()

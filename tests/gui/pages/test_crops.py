@@ -68,7 +68,7 @@ def click(qtbot, page, index, modifier=Qt.KeyboardModifier.NoModifier):
 
 def saved(project):
     found = read_labels(project, "done.jpg").boxes
-    return sorted(zip((found.xyxy[:, 0] // 60).astype(int).tolist(), found.labels, strict=True))
+    return sorted(zip((found.xyxy[:, 0] // 60).astype(int).tolist(), found.label, strict=True))
 
 
 def test_gallery_shows_the_least_sure_first_with_pixels_from_their_photo(open_page, qtbot):

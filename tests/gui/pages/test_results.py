@@ -181,7 +181,7 @@ def test_a_cell_of_the_matrix_shows_its_boxes_and_one_more_click_opens_one(qtbot
 
 def test_models_stand_side_by_side_once_their_classes_are_matched(qtbot, show, tmp_path):
     project = make_trial(tmp_path, {"a.jpg": 4})
-    other = predict(project, {"a.jpg": {"shoot": 2}}, "other", labels=("shoot",))
+    other = predict(project, {"a.jpg": {"shoot": 2}}, "other", classes=("shoot",))
     predict(project, {"a.jpg": 4})
     page = show(EvaluatePage, tmp_path)
     page.compare(other.id, True)

@@ -24,8 +24,8 @@ def test_train_stop_go_on_and_pre_annotate(qtbot, tmp_path, workspace_for):
     page.choices.minutes.setValue(2)
     train_a_little(page.train_button)
     assert "model-1 is ready" in page.status.text() and points("ap50") >= 1
-    steps = page.models.chosen.description.training["steps"]
-    assert page.models.chosen.labels == ("bloom", "bud") and steps > 0
+    steps = page.models.chosen.metadata.training["steps"]
+    assert page.models.chosen.label == ("bloom", "bud") and steps > 0
 
     earlier = points("ap50")
     train_a_little(page.go_on_button)
@@ -53,4 +53,4 @@ def test_a_users_checkpoint_gets_a_quicker_copy(qtbot, real_data, copy_real, wor
     qtbot.mouseClick(page.quicken_button, Qt.MouseButton.LeftButton)
     qtbot.waitUntil(lambda: page.job is None, timeout=240_000)
     assert "tea-yolov5n-int8-1 is ready: AP50 0.4" in page.status.text()
-    assert page.models.chosen.description.int8 and not page.quicken_button.isVisible()
+    assert page.models.chosen.metadata.int8 and not page.quicken_button.isVisible()

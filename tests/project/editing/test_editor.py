@@ -9,7 +9,7 @@ from floragui.core.frame import Frame, quadrants
 from floragui.core.progress import SILENT, Progress
 from floragui.project.editing import edits
 from floragui.project.editing.editor import Editor
-from floragui.project.editing.overview import Status, standing_boxes
+from floragui.project.editing.overview import Status, shown_photos
 from floragui.project.labels.read import read_labels
 from floragui.project.project import Project
 from floragui.project.trial.settings import store_class_map
@@ -80,7 +80,7 @@ def everything(editor):
     return {
         key: (
             one.boxes.xyxy.tolist(),
-            one.boxes.labels,
+            one.boxes.label,
             one.boxes.difficult.tolist(),
             editor.summary(key),
             one.snapshot.frame,
@@ -133,7 +133,7 @@ def test_a_new_model_undoes_no_decision(editor_for):
     assert saved(editor) is None
     shown = editor_for(found={"a.jpg": buds(*(np.array([A, B, C, D]) + 4))}, model="second").shown("a.jpg")
     assert shown.boxes.xyxy.tolist() == [B, [600, 0, 650, 50], [404, 104, 454, 154]]
-    assert shown.boxes.labels == ["bloom", "bud", "bud"]
+    assert shown.boxes.label == ["bloom", "bud", "bud"]
 
 
 def test_turning_down_one_of_two_touching_suggestions_leaves_the_other(editor_for):
@@ -197,7 +197,7 @@ def test_a_cancelled_rename_changes_nothing(editor_for):
     editor = editor_for({"a.jpg": 2})
     with pytest.raises(Cancelled):
         rename_class(editor, "bud", "shoot", Stopped())
-    assert not editor.can_undo and editor.shown("a.jpg").boxes.labels == ["bud"] * 2
+    assert not editor.can_undo and editor.shown("a.jpg").boxes.label == ["bud"] * 2
 
 
 @pytest.mark.parametrize(
@@ -243,12 +243,12 @@ def test_taking_back_an_accept_keeps_the_label_file_until_the_draft_is_safe(
 
 def test_suggestions_are_accepted_under_the_names_that_their_classes_were_matched_to(editor_for):
     editor = editor_for({"a.jpg": None})
-    run = predict(editor.project, {"a.jpg": {"weed": 2, "shoot": 3}}, labels=("weed", "shoot"))
+    run = predict(editor.project, {"a.jpg": {"weed": 2, "shoot": 3}}, classes=("weed", "shoot"))
     store_class_map(editor.project, run.info.model_hash, {"shoot": "bud", "weed": ""})
     editor.use_run(run, run.thresholds)
 
     assert editor.class_names == ["bud"]
-    assert dict(standing_boxes(editor.project, run, run.thresholds))["a.jpg"].boxes.counts() == {"bud": 3}
+    assert dict(shown_photos(editor.project, run, run.thresholds))["a.jpg"].boxes.counts() == {"bud": 3}
     editor.apply({"a.jpg": edits.accept(editor.shown("a.jpg"))})
     assert editor.save()
     assert read_labels(editor.project, "a.jpg").boxes.counts() == {"bud": 3}

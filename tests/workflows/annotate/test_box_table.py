@@ -21,7 +21,7 @@ def test_any_run_of_replacements_leaves_each_photo_its_latest_boxes(changes):
         table = table.replacing({key: tagged(labels) for key, labels in change.items()})
         expected |= change
     found = table.by_photo(np.arange(len(table))[::-1])
-    assert {key: boxes.labels for key, boxes in found.items()} == {k: v for k, v in expected.items() if v}
+    assert {key: boxes.label for key, boxes in found.items()} == {k: v for k, v in expected.items() if v}
     assert table.tag.tolist() == [n for key in PHOTOS for n in range(len(expected.get(key, [])))]
 
 

@@ -21,7 +21,7 @@ from tests.trials import make_trial, predict
 )
 def test_which_classes_need_a_match_and_when_it_is_plain(tmp_path, labelled, found, unmatched):
     project = make_trial(tmp_path, {"a.jpg": labelled})
-    run = predict(project, {"a.jpg": found}, labels=tuple(found))
+    run = predict(project, {"a.jpg": found}, classes=tuple(found))
     assert survey_classes(project, run, project.photos, []).unmatched == unmatched
 
 
@@ -29,5 +29,5 @@ def test_a_class_list_without_labels_is_asked_about_and_damaged_labels_are_passe
     (tmp_path / "classes.txt").write_text("bud\n")
     (tmp_path / "a.xml").write_text("<annotation><object>")
     project = make_trial(tmp_path, {"a.jpg": None})
-    run = predict(project, {"a.jpg": {"shoot": 20}}, labels=("shoot",))
+    run = predict(project, {"a.jpg": {"shoot": 20}}, classes=("shoot",))
     assert survey_classes(project, run, project.photos, []).unmatched == {"shoot": None}

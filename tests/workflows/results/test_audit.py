@@ -4,17 +4,17 @@ from pytest import approx
 
 from floragui.core.errors import FloraError
 from floragui.project.editing.review import store_renamed_classes
-from floragui.workflows.results.audit import Audit, DrawOptions, current_draw, draw_sample
+from floragui.workflows.results.audit import Audit, SampleOptions, current_sample, draw_sample
 from floragui.workflows.results.count import CountOptions, count
 from tests.trials import block_trial, label, make_trial, predict
 
 
 def audit_of(project, name=None):
-    return Audit(count(project, CountOptions()), current_draw(project), name)
+    return Audit(count(project, CountOptions()), current_sample(project), name)
 
 
 def draw(project, **options):
-    return draw_sample(count(project, CountOptions()), DrawOptions(seed=1, **options))
+    return draw_sample(count(project, CountOptions()), SampleOptions(seed=1, **options))
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def test_worked_example_survives_a_new_threshold_and_a_renamed_class(project):
     assert (audit.overall.mean, audit.overall.half_width) == approx((22.62, 1.42), abs=0.005)
     assert "fewer than 20" in audit.notes[0]
     store_renamed_classes(project, {"bud": "shoot"})
-    assert current_draw(project).labels == ["shoot"]
+    assert current_sample(project).label == ["shoot"]
 
 
 def test_a_photo_reviewed_out_of_turn_waits_until_the_order_reaches_it(project):
@@ -92,7 +92,7 @@ def test_there_is_nothing_to_audit_without_predictions(tmp_path):
 
 def test_reviews_under_another_class_name_are_not_taken_for_zeros(tmp_path):
     project = make_trial(tmp_path, {f"{n}.jpg": None for n in range(6)})
-    predict(project, {key: {"shoot": 10} for key in project.photos}, labels=("shoot",))
+    predict(project, {key: {"shoot": 10} for key in project.photos}, classes=("shoot",))
     draw(project)
     for key, buds in zip(audit_of(project).queue(2), (11, 13), strict=True):
         label(tmp_path, key, buds)
@@ -100,4 +100,4 @@ def test_reviews_under_another_class_name_are_not_taken_for_zeros(tmp_path):
     with pytest.raises(FloraError, match="no class name in common"):
         audit_of(project)
     matched = count(project, CountOptions(class_map={"shoot": "bud"}))
-    assert Audit(matched, current_draw(project), "shoot").overall.mean == approx(12)
+    assert Audit(matched, current_sample(project), "shoot").overall.mean == approx(12)

@@ -6,7 +6,7 @@ from floragui.core.errors import FloraError
 from floragui.engine.devices import choose_device
 from floragui.engine.loading import export_onnx, open_detector
 from floragui.engine.training.calibration import Int8Trial, Result
-from floragui.formats.models.metadata import read_description
+from floragui.formats.models.metadata import read_metadata
 from floragui.project.project import Project
 from floragui.workflows.models import models_at_hand
 from floragui.workflows.training.calibrate import calibrate
@@ -60,5 +60,5 @@ def test_a_model_that_cannot_be_checked_here_is_refused(tmp_path):
 
 
 def test_the_bundled_model_runs_in_int8():
-    assert read_description(MODELS / "tea.safetensors").int8
+    assert read_metadata(MODELS / "tea.safetensors").int8
     assert open_detector(MODELS / "tea.safetensors", choose_device("cpu")).runtime.title == "OpenVINO, int8"

@@ -8,7 +8,7 @@ import torch
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.core.progress import Progress
-from floragui.formats.models.metadata import read_description
+from floragui.formats.models.metadata import read_metadata
 from floragui.formats.photos.fingerprint import photo_fingerprint
 from floragui.nets.flora import Flora
 from floragui.nets.registry import load_model
@@ -51,11 +51,11 @@ class Listener(Progress):
 def test_the_bundled_model_learns_two_other_classes_and_counts_them(project, options, tmp_path, monkeypatch):
     monkeypatch.setattr("floragui.workflows.training.train._LEAST_SECONDS_FOR_INT8", 0)
     listener = Listener()
-    model = train(project, replace(options, epochs=60), listener).description
+    model = train(project, replace(options, epochs=60), listener).metadata
     assert listener.messages[-1].startswith("In int8") and bool(model.int8) == listener.details["holds"]
-    assert model.labels == ("bloom", "bud") and model.scores["ap50"] > 0.9
+    assert model.classes == ("bloom", "bud") and model.scores["ap50"] > 0.9
     assert model.scores["count_bias"] == 0 and not set(model.trained_on) & set(model.validated_on)
-    assert read_description(options.out) == model and not resume_file(options.out).exists()
+    assert read_metadata(options.out) == model and not resume_file(options.out).exists()
 
     fresh = buds_and_blooms(tmp_path / "fresh", photos=8, side=192, seed=1)
     found = dict(detect(fresh, DetectOptions(str(options.out))).run.each())
@@ -69,23 +69,21 @@ def test_a_yolov5_network_trains_from_scratch_and_one_class_keeps_its_scores(pro
         labels = read_labels(project, key)
         save_labels(project, key, labels.boxes.renamed({"bloom": "bud"}), verified=False, based_on=labels)
     train(project, replace(options, start_from=None, architecture="yolov5n", optimiser=optimiser))
-    description, network = load_model(options.out)
-    assert (description.architecture, description.training["optimiser"]) == ("yolov5n", optimiser)
+    metadata, network = load_model(options.out)
+    assert (metadata.architecture, metadata.training["optimiser"]) == ("yolov5n", optimiser)
     assert network(torch.rand(1, 3, 64, 64))[..., 5].min() > 0.99
 
 
 def test_a_stopped_training_keeps_its_best_and_goes_on_to_the_same_end(project, options, tmp_path):
     options = replace(options, epochs=8)
-    unbroken = train(project, replace(options, out=tmp_path / "unbroken.safetensors")).description
+    unbroken = train(project, replace(options, out=tmp_path / "unbroken.safetensors")).metadata
     stopped = train(project, options, Listener(stop_at=40))
-    assert (
-        not stopped.finished and read_description(options.out).training["steps"] < unbroken.training["steps"]
-    )
+    assert not stopped.finished and read_metadata(options.out).training["steps"] < unbroken.training["steps"]
 
     listener = Listener()
     resumed = train(project, options, listener)
     assert resumed.finished and listener.messages[0].startswith("Going on")
-    assert resumed.description.training["steps"] == unbroken.training["steps"]
+    assert resumed.metadata.training["steps"] == unbroken.training["steps"]
 
 
 def test_a_killed_training_goes_on(project, options):
@@ -116,7 +114,7 @@ def test_only_finished_photos_are_learnt_from_and_empty_ones_count(project, opti
     save_labels(project, "p1.jpg", Boxes.of(), verified=False, based_on=read_labels(project, "p1.jpg"))
     project = Project.open(project.root)
     detect(project, DetectOptions(str(three_box_model(options.out.with_suffix(".onnx")))))
-    model = train(project, options).description
+    model = train(project, options).metadata
     used = {*model.trained_on, *model.validated_on}
     assert [photo_fingerprint(project.photo_path(key)) in used for key in ("p0.jpg", "p1.jpg")] == [
         False,
@@ -127,7 +125,7 @@ def test_only_finished_photos_are_learnt_from_and_empty_ones_count(project, opti
 def test_a_class_without_boxes_is_left_out_and_said(project, options):
     (project.root / "classes.txt").write_text("bud\nfruit\nbloom\n")
     listener = Listener()
-    assert train(Project.open(project.root), options, listener).description.labels == ("bud", "bloom")
+    assert train(Project.open(project.root), options, listener).metadata.classes == ("bud", "bloom")
     assert any('"fruit" has no boxes' in message for message in listener.messages)
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from floragui.core.errors import FloraError
 from floragui.core.frame import OUTSIDE, quadrants
-from floragui.gui.canvas.content import NO_ROWS, Content
+from floragui.gui.canvas.content import NO_ROWS, CanvasContent
 from floragui.gui.workspace import Workspace
 from floragui.project.editing.document import Document
 from floragui.project.editing.snapshot import Snapshot
@@ -30,7 +30,7 @@ class Desk(QObject):
         self.size = (4, 3)
         self.photo_problem: str | None = None
         self.shown = self._nothing()
-        self.content = Content()
+        self.content = CanvasContent()
         self.quadrant_of = NO_ROWS
         self.selection = NO_ROWS
         self.active_quadrant: int | None = None
@@ -117,7 +117,7 @@ class Desk(QObject):
             selected[found[found >= 0]] = True
         self.selection = np.flatnonzero(selected & visible)
         counted = self.quadrant_of != OUTSIDE
-        self.content = Content(
+        self.content = CanvasContent(
             shown.boxes,
             shown.suggested,
             visible,

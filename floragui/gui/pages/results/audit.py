@@ -14,7 +14,7 @@ from floragui.gui.widgets.table_view import TableView
 from floragui.gui.workspace import Workspace
 from floragui.reports import audit_views
 from floragui.reports.table import as_text, style_for
-from floragui.workflows.results.audit import Audit, DrawOptions, current_draw, draw_sample
+from floragui.workflows.results.audit import Audit, SampleOptions, current_sample, draw_sample
 from floragui.workflows.results.count import ALL_CLASSES, Counts
 
 _QUEUE_SHOWN = 50
@@ -135,7 +135,7 @@ class AuditPage(ResultsPage):
         dialog = DrawDialog(self, counts, replaces=self.audit is not None)
 
         def draw() -> None:
-            draw_sample(counts, DrawOptions(dialog.within.currentData(), dialog.date.currentData()))
+            draw_sample(counts, SampleOptions(dialog.within.currentData(), dialog.date.currentData()))
             self.outdate()
 
         dialog.accepted.connect(draw)
@@ -152,9 +152,9 @@ class AuditPage(ResultsPage):
         )
         if not counts.by_model.any():
             hint += "\n\n" + self.tr("No photo is counted by a model alone yet. Pre-annotate first.")
-        if draw := current_draw(self.workspace.project):
-            everything = [(self.tr("All classes"), ALL_CLASSES)] if len(draw.labels) > 1 else []
-            offer(self.classes, [*((label, label) for label in draw.labels), *everything])
+        if draw := current_sample(self.workspace.project):
+            everything = [(self.tr("All classes"), ALL_CLASSES)] if len(draw.classes) > 1 else []
+            offer(self.classes, [*((label, label) for label in draw.classes), *everything])
             try:
                 self.audit = Audit(counts, draw, self.classes.currentData())
             except FloraError as error:

@@ -112,10 +112,10 @@ class CountsPage(ResultsPage):
         study, model = loaded
         self.threshold.follow(model, self.classes.currentData())
         counts = self.counts = Counts(study, model, self.threshold.thresholds)
-        everything = [(self.tr("All classes"), ALL_CLASSES)] if len(counts.labels) > 1 else []
-        totals = [np.nansum(counts.per_photo(label)) for label in counts.labels]
+        everything = [(self.tr("All classes"), ALL_CLASSES)] if len(counts.classes) > 1 else []
+        totals = [np.nansum(counts.per_photo(label)) for label in counts.classes]
         commonest = totals.index(max(totals)) if totals else 0
-        offer(self.classes, [*((label, label) for label in counts.labels), *everything], commonest)
+        offer(self.classes, [*((label, label) for label in counts.classes), *everything], commonest)
         counted = study.design.photo_date[counts.used(self.classes.currentData())]
         offer(self.dates, [(date, date) for date in study.design.dates], int(counted.max(initial=0)))
         self.threshold.follow(model if counts.by_model.any() else None, self.classes.currentData())
@@ -128,7 +128,7 @@ class CountsPage(ResultsPage):
             notes.append(self.tr("Give the photos their plots under Layout to get means and intervals."))
         self.notes.show_notes(notes, counts.problems)
         self.date_button.setVisible(bool(unclear))
-        only_the_models = set(counts.labels) - study.person_counts[1].keys()
+        only_the_models = set(counts.classes) - study.person_counts[1].keys()
         self._match_button.setVisible(bool(counts.unknown_to_model and only_the_models))
         self._export_button.setEnabled(bool(counts.counted.any()))
         if not counts.counted.any():

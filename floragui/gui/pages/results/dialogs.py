@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 
 from floragui.formats.tables.dates import UnclearDates
 from floragui.gui.widgets.basics import FormDialog, choose, row, text_label
-from floragui.project.trial.settings import Settings
+from floragui.project.trial.settings import StudySettings
 
 
 def ask_date_order(parent: QWidget, unclear: UnclearDates) -> str | None:
@@ -49,7 +49,7 @@ class _NumberField(QLineEdit):
 
 
 class AreaDialog(FormDialog):
-    def __init__(self, parent: QWidget, settings: Settings) -> None:
+    def __init__(self, parent: QWidget, settings: StudySettings) -> None:
         super().__init__(parent, self.tr("Area and yield"))
         width, height = settings.frame_cm or (None, None)
         self.no_area = QRadioButton(self.tr("Not known: count per photo"))
@@ -99,9 +99,9 @@ class AreaDialog(FormDialog):
         self._check()
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> StudySettings:
         width, height = self.frame_width.value, self.frame_height.value
-        return Settings(
+        return StudySettings(
             self.area.value if self.by_area.isChecked() else None,
             (width, height) if self.by_frame.isChecked() and width and height else None,
             self.cropped.isChecked(),

@@ -29,7 +29,7 @@ from floragui.reports.evaluate_tables import classes_table, evaluation_tables, m
 from floragui.reports.save_tables import save_tables
 from floragui.workflows.models import models_at_hand
 from floragui.workflows.results.evaluate import Assessment, PhotoChoice, ScoredModel, assess, distinct_names
-from floragui.workflows.results.study import Predictions, Study
+from floragui.workflows.results.study import RunScores, Study
 
 
 class _CellCrops(Sequence[Crop]):
@@ -37,7 +37,7 @@ class _CellCrops(Sequence[Crop]):
 
     def __init__(self, assessment: Assessment, model: ScoredModel, row: int, column: int) -> None:
         self._keys = assessment.photos
-        self._predicted = column < len(model.evaluation.labels)
+        self._predicted = column < len(model.evaluation.classes)
         self._boxes: list[Boxes] = model.found if self._predicted else assessment.truth
         self._photos, self._places = model.evaluation.cell(model.thresholds, row, column)
 
@@ -149,7 +149,7 @@ class EvaluatePage(ResultsPage):
         def work(progress: Progress) -> tuple[Study, Assessment | str]:
             study, _ = read(progress)
             try:
-                assessment = assess(study, [Predictions(study, run) for run in chosen], choice, progress)
+                assessment = assess(study, [RunScores(study, run) for run in chosen], choice, progress)
             except FloraError as error:
                 return study, str(error)
             classes_table(assessment)  # Works out every AP here, off the window's thread.
@@ -231,9 +231,9 @@ class EvaluatePage(ResultsPage):
 
     def _on_focus(self) -> None:
         assert self.assessment and self._study
-        labels = self.model.evaluation.labels
+        classes = self.model.evaluation.classes
         offer(
-            self.classes, [(self.tr("All classes"), None), *((name, name) for name in labels if labels[1:])]
+            self.classes, [(self.tr("All classes"), None), *((name, name) for name in classes if classes[1:])]
         )
         self.notes.show_notes([*self.assessment.notes, *self.model.notes], self._study.label_problems)
         self.threshold.follow(self.model.predictions, self.classes.currentData())
@@ -289,7 +289,7 @@ class EvaluatePage(ResultsPage):
 
     def _show_crops(self) -> None:
         assert self.assessment
-        background = len(self.model.evaluation.labels)
+        background = len(self.model.evaluation.classes)
         cell = self._cell if self._cell and max(self._cell) <= background else (0, background)
         crops = _CellCrops(self.assessment, self.model, *cell)
         self.crops.set_crops(crops)
@@ -303,7 +303,7 @@ class EvaluatePage(ResultsPage):
     def _use_unbiased_thresholds(self) -> None:
         unbiased, names = self.model.evaluation.unbiased_thresholds(), self.model.predictions.class_map
         judged = {
-            label for label, result in self.model.evaluation.classes.items() if result.true_counts.any()
+            label for label, result in self.model.evaluation.by_class.items() if result.true_counts.any()
         }
         self.threshold.set_thresholds(
             {name: unbiased[label] for name, label in names.items() if label in judged}

@@ -8,12 +8,12 @@ from floragui.core.progress import Progress
 from floragui.gui.workspace import Workspace
 from floragui.project.runs.store import Run
 from floragui.project.trial.layout import layout_path
-from floragui.workflows.results.study import Predictions, Study, load_study
+from floragui.workflows.results.study import RunScores, Study, load_study
 
 # More edited photos than this are quicker through the label cache, and off the window's thread.
 _FEW_PHOTOS = 100
 
-Loaded = tuple[Study, Predictions | None]
+Loaded = tuple[Study, RunScores | None]
 
 
 class ResultsStore(QObject):
@@ -23,7 +23,7 @@ class ResultsStore(QObject):
         super().__init__(workspace)
         self._project = workspace.project
         self._study: Study | None = None
-        self._predictions: dict[str, Predictions] = {}
+        self._predictions: dict[str, RunScores] = {}
         self._edited: set[str] = set()
         self._layout_stamp: int | None = None
         self.date_order: str | None = None
@@ -56,7 +56,7 @@ class ResultsStore(QObject):
                 self._study = study
             if run is None:
                 return study, None
-            model = Predictions(study, run)
+            model = RunScores(study, run)
             model.read_scores(progress)
             predictions[run.id] = model
             return study, model

@@ -63,13 +63,13 @@ class ModelTable(QTableWidget):
         self.choose(before.name if before else "")
 
     def _cells(self, entry: ModelEntry, seconds: float | None) -> list[str]:
-        model = entry.description
+        model = entry.metadata
         data = self.tr("{photos} photos of {project}, {date}")
         known = {"photos", "project", "date"} <= model.training.keys()
         return [
             entry.name,
             model.architecture,
-            ", ".join(model.labels),
+            ", ".join(model.classes),
             data.format_map(model.training) if known else _UNKNOWN,
             _shown("{:.2f}", model.scores.get("ap50")),
             _shown(self.tr("{:.1f} a photo"), model.scores.get("count_mae")),

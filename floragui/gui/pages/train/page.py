@@ -134,7 +134,7 @@ class TrainPage(QWidget):
         self.choices.setEnabled(self.job is None)
         self.train_button.setEnabled(self.job is None)
         entry = self.models.chosen
-        in_floats = entry is not None and not entry.description.int8 and not is_onnx(entry.path)
+        in_floats = entry is not None and not entry.metadata.int8 and not is_onnx(entry.path)
         self.quicken_button.setVisible(self.job is None and in_floats)
         self.go_on_button.setVisible(self.job is None and self._stopped_training() is not None)
 

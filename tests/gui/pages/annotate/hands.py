@@ -120,7 +120,7 @@ class Hands:
 
     @property
     def labels(self):
-        return self.desk.shown.boxes.labels
+        return self.desk.shown.boxes.label
 
     @property
     def selected(self):

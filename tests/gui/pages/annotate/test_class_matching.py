@@ -15,7 +15,7 @@ from tests.trials import grid_boxes, make_trial, predict
 
 
 def shoots(project, **found):
-    return predict(project, {f"{key}.jpg": {"shoot": n} for key, n in found.items()}, labels=("shoot",))
+    return predict(project, {f"{key}.jpg": {"shoot": n} for key, n in found.items()}, classes=("shoot",))
 
 
 def question(hands):
@@ -34,7 +34,7 @@ def answer(hands, text):
 
 def counted(folder):
     counts = count(Project.open(folder), CountOptions())
-    return {label: counts.per_photo(label).tolist() for label in counts.labels}
+    return {label: counts.per_photo(label).tolist() for label in counts.classes}
 
 
 def test_a_model_that_finds_the_labelled_buds_takes_their_name_unasked(hands_on, tmp_path):
@@ -62,7 +62,7 @@ def test_a_model_that_finds_the_labelled_buds_takes_their_name_unasked(hands_on,
 def test_a_model_that_finds_other_places_is_asked_about_once(hands_on, tmp_path, reply, classes):
     project = make_trial(tmp_path, {"a.jpg": {"flower": 20}, "b.jpg": None})
     found = grid_boxes({"shoot": 20}, 0.9)
-    predict(project, {"a.jpg": replace(found, xyxy=found.xyxy + 300)}, labels=("shoot",))
+    predict(project, {"a.jpg": replace(found, xyxy=found.xyxy + 300)}, classes=("shoot",))
     hands = hands_on(tmp_path)
     dialog = question(hands)
     for key in (Qt.Key.Key_M, Qt.Key.Key_Down, Qt.Key.Key_Space, Qt.Key.Key_Return):

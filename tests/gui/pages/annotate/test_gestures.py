@@ -17,7 +17,7 @@ def test_w_and_a_drag_in_any_direction_draws_one_box_clipped_to_the_photo(hands)
     hands.drag((1100, 700), (1000, 900))
     assert near(hands.boxes[-1], [1000, 700, 1100, 800])
     assert hands.canvas.tool is Tool.SELECT
-    assert hands.on_disk().boxes.labels == ["bud", "bud", "bloom", "bud"]
+    assert hands.on_disk().boxes.label == ["bud", "bud", "bloom", "bud"]
 
 
 def test_escape_abandons_a_box_and_advanced_mode_keeps_drawing(hands):

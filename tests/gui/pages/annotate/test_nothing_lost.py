@@ -120,7 +120,7 @@ def test_save_as_load_and_the_format_of_new_files(hands, folder, tmp_path_factor
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(copy), ""))
     hands.page.files.format_menu.actions()[1].trigger()
     hands.press("Ctrl+Shift+S", "D", "D", "Ctrl+Shift+O")
-    assert hands.on_disk().boxes.labels == ["bud", "bud", "bloom"] and (folder / "c.txt").exists()
+    assert hands.on_disk().boxes.label == ["bud", "bud", "bloom"] and (folder / "c.txt").exists()
     hands.click((850, 550))
     hands.press("T")
     assert "no place" in hands.message and not hands.desk.shown.boxes.difficult.any()

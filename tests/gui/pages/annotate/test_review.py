@@ -60,7 +60,7 @@ def test_the_labelimg_rhythm_saves_a_hand_drawn_photo_but_not_a_half_reviewed_on
     hands.draw([300, 100, 400, 200])
     hands.press("D")
     assert hands.on_disk("b.jpg") is None
-    assert hands.on_disk("c.jpg").boxes.labels == ["bud", "bud"]
+    assert hands.on_disk("c.jpg").boxes.label == ["bud", "bud"]
 
 
 def test_space_toggles_verified_and_saves(hands, folder):
@@ -122,7 +122,7 @@ def test_only_the_first_box_of_a_new_project_asks_for_a_class(hands_on, tmp_path
     hands.draw([100, 100, 200, 200])
     hands.draw([300, 100, 400, 200])
     hands.press("Ctrl+S")
-    assert hands.on_disk().boxes.labels == ["tea bud"] * 2
+    assert hands.on_disk().boxes.label == ["tea bud"] * 2
 
 
 def test_class_file_label_folder_default_label_and_the_label_dialog(hands_on, tmp_path):
@@ -142,7 +142,7 @@ def test_class_file_label_folder_default_label_and_the_label_dialog(hands_on, tm
     hands.click_widget(hands.page.classes.use_default, QPoint(8, 12))
     hands.draw([500, 100, 600, 200])
     hands.press("Ctrl+S")
-    assert hands.on_disk("b.jpg").boxes.labels == ["open flower", "stem", "wad"]
+    assert hands.on_disk("b.jpg").boxes.label == ["open flower", "stem", "wad"]
     assert (tmp_path / "labels" / "b.xml").exists()
 
 
@@ -151,10 +151,10 @@ def test_merging_a_class_reaches_files_and_suggestions_and_is_one_undo_step(hand
     hands.answer("bloom", "Merge")
     hands.page.classes.rename("bud")
     assert hands.labels == ["bloom"] * 4 and hands.workspace.editor.class_names == ["bloom"]
-    assert hands.on_disk("a.jpg").boxes.labels == ["bloom"] * 3
+    assert hands.on_disk("a.jpg").boxes.label == ["bloom"] * 3
     hands.press("Ctrl+Z")
-    assert hands.on_disk("a.jpg").boxes.labels == ["bud", "bud", "bloom"]
-    assert hands.workspace.editor.shown("b.jpg").boxes.labels == ["bud"] * 4
+    assert hands.on_disk("a.jpg").boxes.label == ["bud", "bud", "bloom"]
+    assert hands.workspace.editor.shown("b.jpg").boxes.label == ["bud"] * 4
 
 
 def test_a_frame_is_clicked_adjusted_and_copied_and_decides_the_count(hands):

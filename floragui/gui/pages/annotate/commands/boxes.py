@@ -128,7 +128,7 @@ class BoxCommands(Commands):
 
     def _ask_label(self) -> None:
         question = self.tr("The class of the selected boxes:")
-        if name := ask_class(self.canvas, question, self.editor.class_names, self._selected.labels[0]):
+        if name := ask_class(self.canvas, question, self.editor.class_names, self._selected.label[0]):
             self.pick_class(self.editor.add_class(name))
 
     def _pick_number(self, index: int) -> None:

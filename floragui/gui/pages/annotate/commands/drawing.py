@@ -123,7 +123,7 @@ class DrawCommands(Commands):
         desk = self.desk
         # A box that vanished as it was made would be made again, and counted twice.
         desk.all_hidden = False
-        if desk.only_class not in (None, box.labels[0]):
+        if desk.only_class not in (None, box.label[0]):
             desk.only_class = None
         desk.commit(edits.add(desk.shown, box, from_model))
 
