@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from floragui.project.discovery.listing import natural_order
+from floragui.core.text import natural_order
 from floragui.project.trial.layout import Row
 
 

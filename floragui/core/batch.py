@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from floragui.core.boxes import Boxes
-from floragui.core.frame import OUTSIDE, Frame, quadrants
+from floragui.core.frame import Frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Batch:
         for number, key in enumerate(self.keys):
             if frame := frames.get(key):
                 rows = slice(bounds[number], bounds[number + 1])
-                inside[rows] = quadrants(self.boxes[rows].centres, (1, 1), frame) != OUTSIDE
+                inside[rows] = frame.contains(self.boxes[rows].centres)
         return inside
 
     @property

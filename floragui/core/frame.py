@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 
 OUTSIDE = -1
@@ -49,6 +50,11 @@ class Frame:
         # Rounded so that a centre exactly on a dividing line is not decided by floating-point noise.
         return _project(np.linalg.inv(self._square_to_photo), points).round(9)
 
+    def contains(self, points: ArrayLike) -> np.ndarray:
+        """A box counts if its centre is inside. One on the edge between two frames is in just one."""
+        uv = self.to_unit(points)
+        return np.all((uv >= 0) & (uv < 1), axis=1)
+
     def to_photo(self, uv: ArrayLike) -> np.ndarray:
         return _project(self._square_to_photo, uv)
 
@@ -56,11 +62,16 @@ class Frame:
         return self.to_photo((_UNIT_SQUARE + np.array([quadrant % 2, quadrant // 2])) / 2)
 
 
+def in_frame(boxes: Boxes, frame: Frame | None) -> Boxes:
+    """The boxes that count. Without a frame, all do."""
+    return boxes[np.flatnonzero(frame.contains(boxes.centres))] if frame else boxes
+
+
 def quadrants(centres: np.ndarray, photo_size: tuple[int, int], frame: Frame | None) -> np.ndarray:
-    """0 to 3 in reading order, or `OUTSIDE`. Without a frame, the photo is divided and every box counts."""
+    """0 to 3 in reading order, or `OUTSIDE`. Without a frame, the whole photo is divided."""
     uv = frame.to_unit(centres) if frame else np.reshape(centres, (-1, 2)) / np.array(photo_size)
-    found = (uv[:, 0] >= 0.5) + 2 * (uv[:, 1] >= 0.5)
-    return np.where(((uv >= 0) & (uv < 1)).all(axis=1), found, OUTSIDE) if frame else found
+    quadrant = (uv[:, 0] >= 0.5) + 2 * (uv[:, 1] >= 0.5)
+    return np.where(frame.contains(centres), quadrant, OUTSIDE) if frame else quadrant
 
 
 def _project(matrix: np.ndarray, points: ArrayLike) -> np.ndarray:

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
@@ -11,14 +11,14 @@ from itertools import accumulate
 from floragui.core.errors import Problem
 from floragui.core.limits import MEGABYTE
 from floragui.core.parallel import in_threads
+from floragui.core.progress import SILENT, Progress
+from floragui.core.translation import translate
 from floragui.formats.files import BadFile
 from floragui.formats.labels.label_file import Size
 from floragui.formats.photos.decode import CUT_OFF, whole_photo_size
 from floragui.formats.photos.fingerprint import photo_fingerprint
 from floragui.project.project import Project
 from floragui.project.storage.cache import Cache, stamp_of
-
-OnProgress = Callable[[int, int], None]
 
 _PHOTOS_PER_TASK = 8
 # Decoding time goes by a file's length, so these bound it at about a second.
@@ -64,12 +64,12 @@ class WholePhotos:
         return [Problem(key, reasons[key]) for key in keys if key in reasons]
 
     def inspect(
-        self, thorough: bool, on_progress: OnProgress
+        self, thorough: bool, progress: Progress
     ) -> tuple[dict[str, Size | BadFile], list[list[str]]]:
         """Each photo's size or what is wrong with it, and the groups of identical photos."""
         keys = list(self._project.photos)
         found = {} if thorough else dict(self._suspects)
-        found |= self._look([key for key in keys if key not in found], thorough, on_progress)
+        found |= self._look([key for key in keys if key not in found], thorough, progress)
         sizes = {key: result if isinstance(result := found[key], BadFile) else result[0] for key in keys}
         return sizes, _groups(
             (key, result[1]) for key in keys if not isinstance(result := found[key], BadFile)
@@ -86,7 +86,7 @@ class WholePhotos:
         totals = accumulate(lengths[key] for key in shortest)
         return [key for key, total in zip(shortest, totals, strict=True) if total <= _SUSPECT_BYTES]
 
-    def _look(self, keys: Sequence[str], thorough: bool, on_progress: OnProgress | None = None) -> _Found:
+    def _look(self, keys: Sequence[str], thorough: bool, progress: Progress = SILENT) -> _Found:
         cache = Cache(self._project, "photos-1")
         stored = cache.load() if keys else {}
         stamps = {key: stamp_of(self._project.photo_file(key)) for key in keys}
@@ -113,8 +113,7 @@ class WholePhotos:
                         cache.add((key, stamp, json.dumps([*result[0], result[1], thorough]), b""))
                         if self.known_damaged.pop(key, None):  # It was the drive that had failed.
                             self._damage.add((key, "", "", b""))
-                if on_progress:
-                    on_progress(len(found), len(stamps))
+                progress.step(len(found), len(stamps), translate("Check", "Reading photos"))
         finally:
             cache.flush()
             self._damage.flush()

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from floragui.core.errors import FloraError, Problem
+from floragui.core.text import natural_order
 from floragui.core.translation import translate
 from floragui.formats.files import BadFile
 from floragui.project.discovery.class_lists import ClassLists
 from floragui.project.discovery.collection import Collection
-from floragui.project.discovery.listing import LABEL_SUFFIXES, Listing, as_key, list_folder, natural_order
+from floragui.project.discovery.listing import LABEL_SUFFIXES, Listing, as_key, list_folder
 from floragui.project.discovery.pairing import Pairing, split_key
 from floragui.project.discovery.strays import Strays
 from floragui.project.storage.database import NewerFormat

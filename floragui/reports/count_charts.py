@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from floragui.core.text import natural_order
 from floragui.core.translation import translate
-from floragui.project.discovery.listing import natural_order
 from floragui.reports.chart import (
     Axis,
     Blocks,

@@ -7,8 +7,8 @@ import numpy as np
 
 from floragui.analysis.density import Levels, yield_kg
 from floragui.analysis.intervals import Estimates
+from floragui.core.text import listed
 from floragui.core.translation import translate
-from floragui.formats.labels.label_file import listed
 from floragui.reports.table import P_VALUE, Column, Lazy, Table, stacked, style_for
 from floragui.workflows.results.count import ALL_CLASSES, Counts
 

@@ -3,11 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from floragui.core.errors import Problem
 from floragui.core.progress import SILENT, Progress
-from floragui.core.translation import translate
 from floragui.formats.files import BadFile
 from floragui.project.discovery.class_lists import BadClassList
 from floragui.project.labels.balance import ClassFigures, class_figures
@@ -73,8 +71,7 @@ class CheckResult:
 
 def check(project: Project, thorough: bool = True, progress: Progress = SILENT) -> CheckResult:
     """Unless `thorough`, a photo that begins and ends properly is not decoded."""
-    step = partial(progress.step, stage=translate("Check", "Reading photos"))
-    inspected, identical = WholePhotos(project).inspect(thorough, step)
+    inspected, identical = WholePhotos(project).inspect(thorough, progress)
     sizes = {key: size for key, size in inspected.items() if not isinstance(size, BadFile)}
     findings = [
         Finding(Problem(key, error.reason)) for key, error in inspected.items() if isinstance(error, BadFile)
@@ -82,8 +79,7 @@ def check(project: Project, thorough: bool = True, progress: Progress = SILENT) 
 
     photos: dict[str, Labels | None] = dict.fromkeys(sizes)
     labelled: dict[str, Labels] = {}
-    step = partial(progress.step, stage=translate("Check", "Reading labels"))
-    for key, labels in each_labelled(project, list(sizes), sizes.__getitem__, step):
+    for key, labels in each_labelled(project, list(sizes), sizes.__getitem__, progress):
         if isinstance(labels, BadFile):
             fixes = () if isinstance(labels, BadClassList) else (Fix.SET_ASIDE,)
             findings.append(Finding(problem_of(project, labels), key, fixes=fixes))

@@ -57,7 +57,7 @@ def test_the_photo_list_and_the_gallery_show_what_the_editor_would(project):
     shown = dict(shown_photos(project, run, run.thresholds))
     table = gather_boxes(project, run, run.thresholds)
 
-    summaries = all_summaries(project, run, run.thresholds, SILENT.step)
+    summaries = all_summaries(project, run, run.thresholds, SILENT)
     assert summaries == {key: Summary.of(one) for key, one in shown.items()}
     assert rows(table.boxes) == rows(Boxes.concat([one.boxes for one in shown.values()]))
     assert table.tag.tolist() == [tag for one in shown.values() for tag in one.suggested]

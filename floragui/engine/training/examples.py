@@ -9,7 +9,7 @@ import numpy as np
 
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
-from floragui.core.frame import OUTSIDE, Frame, quadrants
+from floragui.core.frame import Frame
 from floragui.core.limits import MEGABYTE
 from floragui.core.parallel import in_parallel
 from floragui.core.tiles import PADDING_GREY, View, plan_tiles
@@ -43,7 +43,7 @@ def load_example(photo: LabelledPhoto, view: View) -> Example:
     image = read_resized(photo.path, size, resized)
     factor = np.divide(resized, size).astype(np.float32)
     boxes = replace(photo.boxes, xyxy=photo.boxes.xyxy * np.tile(factor, 2))
-    if photo.frame and not (quadrants(photo.boxes.centres, size, photo.frame) == OUTSIDE).any():
+    if photo.frame and photo.frame.contains(photo.boxes.centres).all():
         # Only the frame was labelled, so the buds outside it must not be taught as background.
         labelled = np.zeros(image.shape[:2], np.uint8)
         cv2.fillPoly(labelled, [(np.asarray(photo.frame.corners) * factor).astype(np.int32)], (1,))

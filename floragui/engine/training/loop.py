@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 from torch import Tensor
@@ -14,6 +13,7 @@ from torch import Tensor
 from floragui.analysis.metrics import ClassResult
 from floragui.core.errors import FloraError
 from floragui.core.parallel import in_parallel
+from floragui.core.progress import Progress
 from floragui.engine.detect import PhotoDetector
 from floragui.engine.torch_runtime import TorchRuntime, halved_batch
 from floragui.engine.training.augment import Augmentation, make_batch
@@ -35,15 +35,6 @@ _PAUSE_FACTOR = 20
 _SECONDS_BETWEEN_SAVES = 30
 
 
-class Reporter(Protocol):
-    def show(self, done: float, total: float, stage: str = "") -> None: ...
-
-    def event(self, name: str, **details: object) -> None: ...
-
-    @property
-    def cancelled(self) -> bool: ...
-
-
 @dataclass
 class Loop:
     metadata: ModelMetadata
@@ -52,7 +43,7 @@ class Loop:
     validation: ExamplePool
     checkpoint: Checkpoint
     resume_file: Path
-    reporter: Reporter
+    progress: Progress
     clock: Callable[[], float]  # seconds of the budget spent, over all sittings
     device: str
     crop: int
@@ -72,7 +63,7 @@ class Loop:
         self.learner.restore(tensors)
         self.best = under("best", tensors)
         for event in self.checkpoint.history:
-            self.reporter.event(**event)
+            self.progress.event(**event)
 
     def run(self) -> bool:
         """Whether the budget was spent. If the user stopped it, it can go on from the resume file."""
@@ -83,7 +74,7 @@ class Loop:
         workers = 1 if self.device == "cpu" else None
         for _, batch in in_parallel(self._make_batch, itertools.count(checkpoint.step), workers):
             done = self._done()
-            if self.reporter.cancelled or (done >= 1 and checkpoint.step):
+            if self.progress.cancelled or (done >= 1 and checkpoint.step):
                 break
             loss = self._step(*batch.result(), min(done, 1))
             bad_steps = 0 if math.isfinite(loss) else bad_steps + 1
@@ -94,7 +85,7 @@ class Loop:
                     "Try another optimiser or seed, or start from the tea model."
                 )
             losses += [] if bad_steps else [loss]
-            self.reporter.show(100 * min(done, 1), 100, "Training")
+            self.progress.show(100 * min(done, 1), 100, "Training")
             if losses and done - reported_done >= 1 / _LOSS_POINTS:
                 self._record("loss", done=done, loss=float(np.mean(losses)))
                 losses, reported_done = [], done
@@ -181,7 +172,7 @@ class Loop:
 
     def _record(self, name: str, **details: object) -> None:
         self.checkpoint.history.append({"name": name, **details})
-        self.reporter.event(name, **details)
+        self.progress.event(name, **details)
 
     def _save(self) -> None:
         self.checkpoint.seconds = self.clock()

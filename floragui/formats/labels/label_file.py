@@ -134,8 +134,3 @@ def parsed_json(data: bytes, max_values: int = MAX_LABEL_FILE_PARTS) -> Any:
 def refuse_too_many(boxes: int) -> None:
     if boxes > MAX_BOXES_PER_PHOTO:
         raise BadFile(f"There are {boxes:,} boxes on one photo, over the limit of {MAX_BOXES_PER_PHOTO:,}.")
-
-
-def listed(faults: Sequence[str], most: int = 3) -> str:
-    rest = f"; and {len(faults) - most:,} more" if len(faults) > most else ""
-    return "; ".join(faults[:most]) + rest

@@ -7,10 +7,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableView
 
+from floragui.core.text import natural_order
 from floragui.formats.tables.write import as_clipboard_text
 from floragui.gui.widgets.basics import look_like_a_list
 from floragui.gui.widgets.column_help import explanation
-from floragui.project.discovery.listing import natural_order
 from floragui.reports.table import Column, Table
 
 Index = QModelIndex | QPersistentModelIndex

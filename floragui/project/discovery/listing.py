@@ -1,7 +1,6 @@
 """Walks a folder once and sorts its files by what they could be. Opens none of them."""
 
 import os
-import re
 import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,7 +20,6 @@ _SKIPPED_FOLDERS = {
     *("__macosx", "$recycle.bin", "system volume information", "@eadir", "#recycle", "lost+found"),
     *("imagesets", "segmentationclass", "segmentationobject"),  # VOC's lists and masks
 }
-_DIGITS = re.compile(r"(\d+)")
 
 
 @dataclass
@@ -41,12 +39,6 @@ def as_key(name: str) -> str:
     if name.isascii():
         return name
     return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
-
-
-def natural_order(key: str) -> tuple[list[str | int], str]:
-    parts: list = _DIGITS.split(key.lower())
-    parts[1::2] = map(int, parts[1::2])
-    return parts, key
 
 
 def list_folder(root: Path) -> Listing:

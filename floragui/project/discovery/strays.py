@@ -5,8 +5,8 @@ from functools import cached_property
 from pathlib import Path
 
 from floragui.core.errors import Problem
+from floragui.core.text import listed
 from floragui.formats.files import BadFile
-from floragui.formats.labels.label_file import listed
 from floragui.formats.labels.sniffing import head_of, is_cvat, is_labelme, resembles_labels, spread_of
 from floragui.project.discovery.collection import Collection, read_collection
 from floragui.project.discovery.listing import Listing

@@ -10,14 +10,15 @@ import numpy as np
 
 from floragui.core.batch import Batch
 from floragui.core.errors import FloraError
-from floragui.core.frame import OUTSIDE, quadrants
+from floragui.core.frame import in_frame
+from floragui.core.progress import SILENT, Progress
 from floragui.formats.files import BadFile
 from floragui.formats.photos.decode import photo_size
 from floragui.project.editing.document import stored_snapshot
 from floragui.project.editing.review import Review, all_reviews
 from floragui.project.editing.suggestions import Predicted, Shown, show
 from floragui.project.labels.index import each_labelled
-from floragui.project.photos import OnProgress, WholePhotos
+from floragui.project.photos import WholePhotos
 from floragui.project.project import Project
 from floragui.project.runs.class_map import stored_names
 from floragui.project.runs.store import Run
@@ -45,9 +46,7 @@ class Summary:
 
     @classmethod
     def of(cls, shown: Shown) -> Self:
-        snapshot, boxes = shown.snapshot, shown.boxes
-        if snapshot.frame:
-            boxes = boxes[quadrants(boxes.centres, (1, 1), snapshot.frame) != OUTSIDE]
+        snapshot, boxes = shown.snapshot, in_frame(shown.boxes, shown.snapshot.frame)
         if snapshot.labelled:
             reviewed = snapshot.accepted or snapshot.verified
             return cls(Status.REVIEWED if reviewed else Status.LABELLED, boxes.counts())
@@ -64,12 +63,12 @@ def worked_on(project: Project) -> tuple[list[str], list[str]]:
 
 
 def all_summaries(
-    project: Project, run: Run | None, thresholds: Mapping[str, float], on_progress: OnProgress
+    project: Project, run: Run | None, thresholds: Mapping[str, float], progress: Progress
 ) -> dict[str, Summary]:
     """Of every photo whose label file, if it has one, can be read."""
     touched, untouched = worked_on(project)
     found, frames = dict.fromkeys(untouched, Summary(Status.UNLABELLED)), all_frames(project)
-    for batch, predicted in suggested_batches(project, run, thresholds, untouched, on_progress):
+    for batch, predicted in suggested_batches(project, run, thresholds, untouched, progress):
         counted = (predicted.margin >= 0) & batch.in_frames(frames)
         names, class_id = predicted.boxes.names, predicted.boxes.class_id
         by_class = [batch.totals(counted & (class_id == number)).tolist() for number in range(len(names))]
@@ -81,7 +80,7 @@ def all_summaries(
         ):
             counts = {name: total for name, total in zip(names, totals, strict=True) if total}
             found[key] = Summary(Status.SUGGESTED, counts, doubt)
-    standing = shown_photos(project, run, thresholds, on_progress, touched)
+    standing = shown_photos(project, run, thresholds, progress, touched)
     return found | {key: Summary.of(shown) for key, shown in standing}
 
 
@@ -90,7 +89,7 @@ def suggested_batches(
     run: Run | None,
     thresholds: Mapping[str, float],
     photos: list[str],
-    on_progress: OnProgress,
+    progress: Progress,
 ) -> Iterator[tuple[Batch, Predicted]]:
     """A run's boxes at every score, row for row as a batch and as suggestions."""
     if run is None:
@@ -98,7 +97,7 @@ def suggested_batches(
     names, done = stored_names(project, run), 0
     is_wanted = np.array([bool(names[name]) for name in run.info.classes])
     for batch in run.batches(photos):
-        on_progress(done, len(photos))
+        progress.step(done, len(photos))
         done += len(batch.keys)
         batch = batch.where(is_wanted.take(batch.boxes.class_id))
         predicted = Predicted.of(batch.boxes, run, thresholds, names)
@@ -109,7 +108,7 @@ def shown_photos(
     project: Project,
     run: Run | None,
     thresholds: Mapping[str, float],
-    on_progress: OnProgress | None = None,
+    progress: Progress = SILENT,
     photos: list[str] | None = None,
 ) -> Iterator[tuple[str, Shown]]:
     """Each photo as the editor would show it, one at a time, since a season's predictions fill gigabytes.
@@ -120,7 +119,7 @@ def shown_photos(
     reviews, frames = all_reviews(project), all_frames(project)
     names = stored_names(project, run) if run else {}
     no_review = Review()
-    labelled = each_labelled(project, photos, WholePhotos(project).size, on_progress)
+    labelled = each_labelled(project, photos, WholePhotos(project).size, progress)
     streams = zip(
         photos,
         _aligned(photos, labelled),
@@ -128,8 +127,8 @@ def shown_photos(
         strict=True,
     )
     for done, (key, labels, found) in enumerate(streams):
-        if on_progress and labels is None and done % 50 == 0:
-            on_progress(done, len(photos))
+        if labels is None and done % 50 == 0:
+            progress.step(done, len(photos))
         if isinstance(labels, BadFile):
             continue
         snapshot = stored_snapshot(labels, reviews.get(key, no_review), frames.get(key))

@@ -8,11 +8,13 @@ import numpy as np
 
 from floragui.core.boxes import Boxes
 from floragui.core.errors import Problem
+from floragui.core.progress import SILENT, Progress
+from floragui.core.translation import translate
 from floragui.formats.files import BadFile
 from floragui.formats.labels.label_file import Size
 from floragui.project.labels.read import Flaw, Labels, read_labels, version_of
 from floragui.project.labels.spellings import misspelt, usual_spellings
-from floragui.project.photos import OnProgress, WholePhotos
+from floragui.project.photos import WholePhotos
 from floragui.project.project import Project
 from floragui.project.storage.cache import Cache, Entry, stamp_of
 
@@ -20,13 +22,11 @@ _PHOTOS_BETWEEN_REPORTS = 50
 _BYTES_PER_BOX = 21
 
 
-def all_labels(
-    project: Project, on_progress: OnProgress | None = None
-) -> tuple[dict[str, Labels], list[Problem]]:
+def all_labels(project: Project, progress: Progress = SILENT) -> tuple[dict[str, Labels], list[Problem]]:
     """The labels of every labelled photo that is whole, and each problem met on the way."""
     found: dict[str, Labels] = {}
     problems = list(project.problems)
-    for key, labels in each_labelled(project, list(project.photos), WholePhotos(project).size, on_progress):
+    for key, labels in each_labelled(project, list(project.photos), WholePhotos(project).size, progress):
         if isinstance(labels, BadFile):
             problems.append(problem_of(project, labels))
         else:
@@ -38,17 +38,17 @@ def all_labels(
 
 
 def each_labelled(
-    project: Project, photos: Sequence[str], size_of: Callable[[str], Size], on_progress: OnProgress | None
+    project: Project, photos: Sequence[str], size_of: Callable[[str], Size], progress: Progress
 ) -> Iterator[tuple[str, Labels | BadFile]]:
     cache = Cache(project, "labels-2")
     stored = cache.load()
     damaged = WholePhotos(project).known_damaged
     class_lists, root = _class_lists_version(project), str(project.root)
-    candidates = project.perhaps_labelled()
+    candidates, stage = project.perhaps_labelled(), translate("Check", "Reading labels")
     try:
         for done, key in enumerate(photos):
-            if on_progress and done % _PHOTOS_BETWEEN_REPORTS == 0:
-                on_progress(done, len(photos))
+            if done % _PHOTOS_BETWEEN_REPORTS == 0:
+                progress.step(done, len(photos), stage)
             if key not in candidates:
                 continue
             own = project.label_file(key)
@@ -72,8 +72,7 @@ def each_labelled(
                 yield key, labels
     finally:
         cache.flush()  # Also when cancelled, so that the next start resumes.
-    if on_progress:
-        on_progress(len(photos), len(photos))
+    progress.step(len(photos), len(photos), stage)
 
 
 def problem_of(project: Project, error: BadFile) -> Problem:

@@ -10,9 +10,10 @@ import numpy as np
 from floragui.core.boxes import Boxes
 from floragui.core.errors import Problem
 from floragui.core.limits import MAX_LABEL_FILE_BYTES
+from floragui.core.text import listed
 from floragui.formats.files import BadFile, read_limited
 from floragui.formats.labels.createml import CreateMlFile
-from floragui.formats.labels.label_file import LabelFile, ParsedLabels, Size, listed
+from floragui.formats.labels.label_file import LabelFile, ParsedLabels, Size
 from floragui.formats.labels.voc import VocFile
 from floragui.formats.labels.yolo import YoloFile
 from floragui.formats.photos.decode import photo_size

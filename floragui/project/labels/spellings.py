@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from floragui.formats.labels.label_file import listed
+from floragui.core.text import listed
 from floragui.project.labels.read import Labels
 
 

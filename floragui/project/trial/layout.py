@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from floragui.core.errors import FloraError, Problem
-from floragui.formats.labels.label_file import listed
+from floragui.core.text import listed
 from floragui.formats.tables.dates import UnclearDates, iso_dates
 from floragui.formats.tables.layout_sheet import Sheet, plain_heading, read_sheet
 from floragui.project.discovery.photo_names import find_photos

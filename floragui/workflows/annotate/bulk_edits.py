@@ -23,7 +23,7 @@ def rename_class(
     project, problems = editor.project, []
     keys = {key for key, review in all_reviews(project).items() if old in review.draft.counts()}
     for key, labels in each_labelled(
-        project, project.photos, lambda key: photo_size(project.photo_path(key)), progress.step
+        project, project.photos, lambda key: photo_size(project.photo_path(key)), progress
     ):
         if isinstance(labels, BadFile):
             problems.append(problem_of(project, labels))

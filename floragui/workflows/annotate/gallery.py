@@ -27,11 +27,11 @@ def gather_boxes(
 ) -> BoxTable:
     """A row's tag says whether it is a suggestion."""
     touched, untouched = worked_on(project)
-    suggested = suggested_batches(project, run, thresholds, untouched, progress.step)
+    suggested = suggested_batches(project, run, thresholds, untouched, progress)
     table = BoxTable.of(
         project.photos, (batch.where(found.margin >= 0) for batch, found in suggested), tag=True
     )
-    standing = shown_photos(project, run, thresholds, progress.step, touched)
+    standing = shown_photos(project, run, thresholds, progress, touched)
     return table.replacing({key: (shown.boxes, shown.suggested) for key, shown in standing})
 
 

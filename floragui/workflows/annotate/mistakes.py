@@ -6,7 +6,7 @@ import numpy as np
 
 from floragui.analysis.mistakes import Mistake, find_mistakes
 from floragui.core.boxes import Boxes, iou
-from floragui.core.frame import OUTSIDE, Frame, quadrants
+from floragui.core.frame import Frame, in_frame
 from floragui.core.progress import SILENT, Progress
 from floragui.project.editing import edits
 from floragui.project.editing.editor import Editor
@@ -37,7 +37,7 @@ class MistakeFinder:
 
     def gather(self, progress: Progress = SILENT) -> BoxTable:
         """A row's tag is its `Mistake`."""
-        labels, _ = all_labels(self._project, progress.step)
+        labels, _ = all_labels(self._project, progress)
         self._keep_classes({name for found in labels.values() for name in found.boxes.counts()})
         self.labelled_photos = len(labels)
         reviews, frames = all_reviews(self._project), all_frames(self._project)
@@ -66,9 +66,9 @@ class MistakeFinder:
             predicted = predicted.renamed(self._renamed)
             self.compared_photos += 1
         found = find_mistakes(labels, predicted, self._thresholds)
-        if frame and (missing := found.get(Mistake.MISSING)):
+        if missing := found.get(Mistake.MISSING):
             # Many people label only what is inside the frame.
-            found[Mistake.MISSING] = missing[quadrants(missing.centres, (1, 1), frame) != OUTSIDE]
+            found[Mistake.MISSING] = in_frame(missing, frame)
         if dismissed:
             found = {kind: _undecided(kind, boxes, dismissed) for kind, boxes in found.items()}
         return Boxes.concat(list(found.values())), np.repeat(list(found), [len(b) for b in found.values()])

@@ -7,8 +7,8 @@ from typing import Any
 
 from floragui.core.errors import FloraError
 from floragui.core.progress import Progress
+from floragui.core.text import natural_order
 from floragui.formats.photos.decode import photo_date
-from floragui.project.discovery.listing import natural_order
 from floragui.project.editing.overview import Status, Summary, all_summaries
 from floragui.project.project import Project
 from floragui.project.runs.store import Run
@@ -45,7 +45,7 @@ def ordered_photos(
     keys = [key for key in keys if query.date in ("", rows.get(key, no_row).date)]
     summaries = dict.fromkeys(keys, Summary(Status.PROBLEM))
     if query.needs_summaries:
-        summaries |= all_summaries(project, run, thresholds, progress.step)
+        summaries |= all_summaries(project, run, thresholds, progress)
         keys = [key for key in keys if _fits(summaries[key], query)]
 
     def date_of(key: str) -> str | None:

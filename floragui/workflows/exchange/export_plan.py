@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 from floragui.core.errors import FloraError, Problem
 from floragui.core.progress import SILENT, Progress
@@ -55,7 +54,7 @@ class ExportPlan:
 
 
 def plan_export(project: Project, options: ExportOptions, progress: Progress = SILENT) -> ExportPlan:
-    labels, problems = all_labels(project, partial(progress.step, stage=translate("Check", "Reading labels")))
+    labels, problems = all_labels(project, progress)
     # An export states the photo's real size, which would hide for good that the boxes do not fit it.
     misplaced = [
         key

@@ -15,8 +15,8 @@ from floragui.analysis.audit import TRUSTED_SAMPLE, Corrected, Sample, corrected
 from floragui.analysis.density import densities
 from floragui.analysis.intervals import Estimates
 from floragui.core.errors import FloraError
+from floragui.core.text import natural_order
 from floragui.core.translation import translate
-from floragui.project.discovery.listing import natural_order
 from floragui.project.editing.review import renamed_classes
 from floragui.project.project import Project
 from floragui.project.trial.sample import AuditSample, Group, Unit, read_sample, store_sample

@@ -9,7 +9,7 @@ import numpy as np
 from floragui.analysis.design import Design
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
-from floragui.core.frame import OUTSIDE, Frame, quadrants
+from floragui.core.frame import Frame, in_frame, quadrants
 from floragui.core.progress import SILENT, Progress
 from floragui.formats.photos.decode import photo_size
 from floragui.project.fingerprints import Fingerprints
@@ -110,7 +110,7 @@ class Study:
         return np.array(list(map(area, self.photos, self.rows, (files[source] > 1).tolist())), float)
 
     def in_frame(self, key: str, boxes: Boxes) -> Boxes:
-        return boxes[np.flatnonzero(self.quadrants(key, boxes) != OUTSIDE)] if key in self.frames else boxes
+        return in_frame(boxes, self.frames.get(key))
 
     def quadrants(self, key: str, boxes: Boxes) -> np.ndarray:
         """Without a frame this reads the photo's size, and so can raise FloraError."""
@@ -120,7 +120,7 @@ class Study:
 
 
 def load_study(project: Project, date_order: str | None = None, progress: Progress = SILENT) -> Study:
-    labels, problems = all_labels(project, lambda done, total: progress.step(done, total, "Reading labels"))
+    labels, problems = all_labels(project, progress)
     layout = read_layout(project, date_order)
     study = Study(project, read_settings(project), layout, all_frames(project), problems)
     for key, found in labels.items():

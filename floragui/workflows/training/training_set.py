@@ -29,7 +29,7 @@ class TrainingSet:
 
 def training_set(project: Project, seen: Collection[str] = (), progress: Progress = SILENT) -> TrainingSet:
     """`seen` holds the fingerprints of photos that the starting model was trained on."""
-    labels, problems = all_labels(project, lambda done, total: progress.step(done, total, "Reading labels"))
+    labels, problems = all_labels(project, progress)
     layout = read_layout(project)
     if layout.problems and not layout.rows:
         first = layout.problems[0]

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from floragui.core.progress import Progress
-from floragui.formats.labels.label_file import listed
+from floragui.core.text import listed
 from floragui.gui.background.jobs import ThreadJob
 from floragui.gui.pages.check.problems import ProblemsTab
 from floragui.gui.widgets.basics import EmptyState, action, button, column, row, show_error, text_label

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
+from floragui.core.text import natural_order
 from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.widgets.basics import button, card, column, icon_button, row
 from floragui.gui.widgets.controls import TextField, drop_down, refill, unfocused
-from floragui.project.discovery.listing import natural_order
 from floragui.project.editing.overview import Status
 from floragui.project.trial.layout import read_layout
 from floragui.workflows.annotate.photo_order import Query
