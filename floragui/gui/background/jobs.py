@@ -138,6 +138,36 @@ class ThreadJob(Job):
             progress.event("error", message=f"{type(error).__name__}: {error}")
 
 
+class LatestJob:
+    """One thread job at a time. A new one abandons the one before, whose outcome is out of date."""
+
+    def __init__(self, owner: QObject) -> None:
+        self._owner = owner
+        self._job: Job | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._job is not None and self._job.running
+
+    def start(self, work: Callable[[Progress], object], finished: Callable, failed: Callable) -> Job:
+        """Signals arrive through the event loop, so more can be connected to the job that is returned."""
+        self.abandon()
+        self._job = job = ThreadJob(work, self._owner)
+        job.finished.connect(finished)
+        job.failed.connect(failed)
+        job.start()
+        return job
+
+    def abandon(self) -> None:
+        if self._job is not None and self._job.running:
+            self._job.abandon()
+        self._job = None
+
+    def cancel(self) -> None:
+        if self._job is not None:
+            self._job.cancel()
+
+
 class Worker(QObject):
     """A floragui command in a process of its own, whose JSON lines arrive as `said`."""
 
