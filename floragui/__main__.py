@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from floragui.cli.main import run
+from floragui.log import start_log
 
 
 def _open_window(photos: Path | None, class_file: Path | None, labels: Path | None) -> None:
@@ -12,6 +13,7 @@ def _open_window(photos: Path | None, class_file: Path | None, labels: Path | No
 
 
 def main() -> None:
+    start_log()
     run(_open_window)
 
 

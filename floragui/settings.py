@@ -1,7 +1,7 @@
 """Per-user preferences, in one JSON file."""
 
 import json
-from contextlib import suppress
+import logging
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ from floragui.formats.files import write_atomically
 from floragui.user_folders import data_folder
 
 _Value = TypeVar("_Value")
+_log = logging.getLogger(__name__)
 
 
 def setting(key: str, default: _Value) -> _Value:
@@ -19,9 +20,11 @@ def setting(key: str, default: _Value) -> _Value:
 
 
 def store_setting(key: str, value: object) -> None:
-    # A preference that cannot be kept is no reason to interrupt the user's work.
-    with suppress(OSError, FloraError):
+    try:
         write_atomically(_path(), json.dumps({**_read(), key: value}, indent=1).encode())
+    except (OSError, FloraError) as error:
+        # A preference that cannot be kept is no reason to interrupt the user's work.
+        _log.warning("The setting %s was not stored: %s", key, error)
 
 
 def _path() -> Path:
@@ -31,6 +34,9 @@ def _path() -> Path:
 def _read() -> dict:
     try:
         stored = json.loads(_path().read_bytes())
-    except (OSError, ValueError):
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as error:
+        _log.warning("The settings cannot be read, so the defaults hold: %s", error)
         return {}
     return stored if isinstance(stored, dict) else {}

@@ -16,6 +16,10 @@ def cache_folder() -> Path:
     return _folder("cache", platformdirs.user_cache_path("floragui", appauthor=False))
 
 
+def log_folder() -> Path:
+    return _folder("log", platformdirs.user_log_path("floragui", appauthor=False))
+
+
 def _folder(name: str, default: Path) -> Path:
     home = os.environ.get("FLORAGUI_HOME")
     folder = Path(home) / name if home else default

@@ -1,6 +1,7 @@
 """The `floragui` command: finds the sub-commands and turns failures into plain messages."""
 
 import importlib
+import logging
 import pkgutil
 import sys
 from collections.abc import Callable
@@ -49,6 +50,7 @@ def run(open_window: OpenWindow) -> None:
     try:
         cli(prog_name="floragui", obj=open_window)
     except (FloraError, OSError) as error:
+        logging.getLogger(__name__).info("Not done: %s", error)
         click.echo(f"Error: {error}", err=True)
         sys.exit(2)
     except Cancelled:

@@ -1909,12 +1909,20 @@
         <translation>试用演示</translation>
     </message>
     <message>
+        <source>Copy details for a report</source>
+        <translation>复制问题报告所需的信息</translation>
+    </message>
+    <message>
         <source>About floragui</source>
         <translation>关于 floragui</translation>
     </message>
     <message>
         <source>Follow the system</source>
         <translation>跟随系统</translation>
+    </message>
+    <message>
+        <source>Copied the versions and the recent log. Paste them into your message. Nothing was sent.</source>
+        <translation>已复制版本信息和最近的日志，请粘贴到您的消息中。未发送任何内容。</translation>
     </message>
     <message>
         <source>floragui {version} counts buds and flowers in field photos.

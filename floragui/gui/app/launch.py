@@ -1,23 +1,25 @@
 """Starts the window."""
 
 import gc
+import logging
 import signal
 import sys
-import traceback
 from pathlib import Path
 from types import TracebackType
 
 from floragui.core.errors import FloraError
 from floragui.gui.app.qt_libraries import require_qt_libraries
+from floragui.log import log_uncaught
 
 
 def open_window(photos: Path | None, class_file: Path | None, labels: Path | None) -> None:
     require_qt_libraries()
-    from PySide6.QtCore import QTimer
+    from PySide6.QtCore import QTimer, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
     from floragui.gui.app.window import MainWindow
 
+    qInstallMessageHandler(lambda _kind, _context, message: _log_qt_message(message))
     app = QApplication(["floragui", "-style", "fusion"])
     app.setApplicationName("floragui")
     sys.excepthook = _show_uncaught
@@ -32,15 +34,19 @@ def open_window(photos: Path | None, class_file: Path | None, labels: Path | Non
     app.exec()
 
 
+def _log_qt_message(message: str) -> None:
+    logging.getLogger(__name__).warning("Qt: %s", message)
+    print(message, file=sys.stderr)  # such as why Qt cannot start
+
+
 def _show_uncaught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     """Started from an icon there is no terminal, and a command that failed would seem to have worked."""
     from PySide6.QtWidgets import QApplication, QMessageBox
 
     from floragui.gui.widgets.basics import show_error
 
+    log_uncaught(kind, error, trace)
     expected = isinstance(error, FloraError | OSError)
-    if not expected:
-        traceback.print_exception(kind, error, trace)
     window = QApplication.activeWindow()
     if window is not None and not isinstance(window, QMessageBox) and not window.findChild(QMessageBox):
         show_error(window, str(error) if expected else f"{kind.__name__}: {error}")

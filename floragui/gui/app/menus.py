@@ -7,13 +7,14 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtGui import QAction, QActionGroup, QGuiApplication
 from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 from floragui.gui.app.language import LANGUAGES
 from floragui.gui.app.recent import recent_projects
 from floragui.gui.app.shortcut_sheet import ShortcutSheet
 from floragui.gui.widgets.basics import action
+from floragui.log import report_details
 from floragui.settings import setting
 
 if TYPE_CHECKING:
@@ -58,6 +59,7 @@ class Menus(QMenuBar):
         self._help = [
             action(self, self.tr("Keys and gestures"), self._show_shortcuts, "F1", "keyboard"),
             action(self, self.tr("Try the demo"), window.open_demo, icon_name="sprout"),
+            action(self, self.tr("Copy details for a report"), self._copy_details),
             action(self, self.tr("About floragui"), self._show_about),
         ]
         self.refresh()
@@ -112,6 +114,12 @@ class Menus(QMenuBar):
         sheet = ShortcutSheet(self._window, list(self.menus.values()), view.gestures() if view else [])
         sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         sheet.show()
+
+    def _copy_details(self) -> None:
+        QGuiApplication.clipboard().setText(report_details())
+        self._window.statusBar().showMessage(
+            self.tr("Copied the versions and the recent log. Paste them into your message. Nothing was sent.")
+        )
 
     def _show_about(self) -> None:
         text = self.tr(

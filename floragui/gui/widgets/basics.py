@@ -1,6 +1,7 @@
 """Small building blocks that give every page the same look. Text in them is never read as markup."""
 
 import html
+import logging
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QCoreApplication, QObject, QSize, Qt
@@ -127,6 +128,7 @@ def look_like_a_list(table: QTableView) -> None:
 
 def show_error(parent: QWidget | None, message: str) -> None:
     """Shows the message over the window and returns at once."""
+    logging.getLogger(__name__).warning("Shown: %s", message)
     box = _message_box(parent, message, QMessageBox.Icon.Warning)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if parent is None:
