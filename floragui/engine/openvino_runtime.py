@@ -103,8 +103,8 @@ class OpenVinoRuntime:
         """Moves the conversion of the photo's bytes into the graph."""
         openvino = self._openvino
         steps = openvino.preprocess.PrePostProcessor(model)
-        steps.input().tensor().set_element_type(openvino.Type.u8).set_layout(openvino.OutputFormat("NHWC"))
-        steps.input().model().set_layout(openvino.OutputFormat("NCHW"))
+        steps.input().tensor().set_element_type(openvino.Type.u8).set_layout(openvino.Layout("NHWC"))
+        steps.input().model().set_layout(openvino.Layout("NCHW"))
         steps.input().preprocess().convert_element_type(openvino.Type.f32).scale(255.0)
         for index in range(len(model.outputs)):
             steps.output(index).tensor().set_element_type(openvino.Type.f32)
