@@ -1,17 +1,13 @@
 """What a drag does. A gesture only previews; its result is a signal of the canvas when it ends."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
 from floragui.gui.canvas import marks
 from floragui.gui.canvas.box_layer import BoxLayer
 from floragui.gui.canvas.content import NO_ROWS, Handle
+from floragui.gui.canvas.surface import Surface
 from floragui.gui.widgets import theme
-
-if TYPE_CHECKING:
-    from floragui.gui.canvas.view import Canvas
 
 
 class Gesture:
@@ -21,16 +17,19 @@ class Gesture:
     lifted = NO_ROWS  # those that the scene leaves out meanwhile
     xyxy: np.ndarray | None = None  # the one box in hand, for the size read-out
 
-    def __init__(self, canvas: "Canvas", start: np.ndarray) -> None:
+    def __init__(self, canvas: Surface, start: np.ndarray) -> None:
         self.canvas = canvas
         self.view = canvas.view
         self.start = start
+        self.colour = canvas.drawing_colour
 
     def move(self, point: np.ndarray, square: bool) -> None: ...
 
     def finish(self) -> None: ...
 
-    def paint(self, painter: QPainter) -> None: ...
+    def paint(self, painter: QPainter) -> None:
+        if self.xyxy is not None:
+            marks.paint_box(painter, self.view, self.xyxy, self.colour, outlined=True)
 
 
 class Pan(Gesture):
@@ -45,12 +44,8 @@ class DrawBox(Gesture):
         self.xyxy = _spanned(np.clip(self.start, 0, size).round(), point, size, square)
 
     def finish(self) -> None:
-        if self.xyxy is not None and (self.xyxy[2:] - self.xyxy[:2]).min() >= 1:
+        if self.xyxy is not None and _has_area(self.xyxy):
             self.canvas.drawn.emit(self.xyxy)
-
-    def paint(self, painter: QPainter) -> None:
-        if self.xyxy is not None:
-            marks.paint_box(painter, self.view, self.xyxy, self.canvas.drawing_colour, outlined=True)
 
 
 class RubberBand(Gesture):
@@ -70,7 +65,7 @@ class RubberBand(Gesture):
 class Move(Gesture):
     """With `ask`, the originals stay in view and the user then chooses between copying and moving."""
 
-    def __init__(self, canvas: "Canvas", start: np.ndarray, rows: np.ndarray, ask: bool = False) -> None:
+    def __init__(self, canvas: Surface, start: np.ndarray, rows: np.ndarray, ask: bool = False) -> None:
         super().__init__(canvas, start)
         self.rows, self._ask = rows, ask
         self._from = canvas.scene.content.boxes.xyxy[rows]
@@ -91,21 +86,20 @@ class Move(Gesture):
 
 
 class Resize(Gesture):
-    def __init__(self, canvas: "Canvas", start: np.ndarray, handle: Handle) -> None:
+    def __init__(self, canvas: Surface, start: np.ndarray, handle: Handle) -> None:
         super().__init__(canvas, start)
         boxes = canvas.scene.content.boxes[[handle.row]]
         self._sides = list(handle.sides)
         self._from = boxes.xyxy[0].astype(float)
-        self._colour = theme.class_colour(boxes.label[0])
+        self.colour = theme.class_colour(boxes.label[0])
         self.rows = self.lifted = np.array([handle.row])
 
     def move(self, point: np.ndarray, square: bool) -> None:
         size = self.view.photo_size
         moved = self._from.copy()
         # By how far the pointer went, so that the side does not jump to where it was grabbed.
-        moved[self._sides] = np.clip(moved + np.tile(point - self.start, 2), 0, np.tile(size, 2)).round()[
-            self._sides
-        ]
+        dragged = np.clip(self._from + np.tile(point - self.start, 2), 0, np.tile(size, 2)).round()
+        moved[self._sides] = dragged[self._sides]
         if square and len(self._sides) == 2:
             corner = sorted(self._sides, key=lambda side: side % 2)
             self.xyxy = _spanned(self._from[[side ^ 2 for side in corner]], moved[corner], size, square)
@@ -113,20 +107,12 @@ class Resize(Gesture):
             self.xyxy = np.sort(moved.reshape(2, 2), axis=0).ravel()
 
     def finish(self) -> None:
-        if (
-            self.xyxy is not None
-            and (self.xyxy[2:] - self.xyxy[:2]).min() >= 1
-            and (self.xyxy != self._from).any()
-        ):
+        if self.xyxy is not None and _has_area(self.xyxy) and (self.xyxy != self._from).any():
             self.canvas.reshaped.emit(self.rows, self.xyxy[None])
-
-    def paint(self, painter: QPainter) -> None:
-        if self.xyxy is not None:
-            marks.paint_box(painter, self.view, self.xyxy, self._colour, outlined=True)
 
 
 class MoveFrameCorner(Gesture):
-    def __init__(self, canvas: "Canvas", start: np.ndarray, corners: np.ndarray, index: int) -> None:
+    def __init__(self, canvas: Surface, start: np.ndarray, corners: np.ndarray, index: int) -> None:
         super().__init__(canvas, start)
         self._corners, self._index = corners.copy(), index
         self._grabbed_by = corners[index] - start
@@ -146,6 +132,10 @@ def shift_within(xyxy: np.ndarray, shift: np.ndarray, photo_size: np.ndarray) ->
     lowest = np.minimum(-xyxy[:, :2].min(axis=0), 0)
     highest = np.maximum(photo_size - xyxy[:, 2:].max(axis=0), 0)
     return np.clip(shift, lowest, highest)
+
+
+def _has_area(xyxy: np.ndarray) -> bool:
+    return bool((xyxy[2:] - xyxy[:2]).min() >= 1)
 
 
 def _spanned(anchor: np.ndarray, point: np.ndarray, photo_size: np.ndarray, square: bool) -> np.ndarray:

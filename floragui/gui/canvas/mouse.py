@@ -1,8 +1,6 @@
 """What a click or a drag means on the canvas, by the tool in hand and by what lies under the pointer."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
@@ -10,19 +8,10 @@ from PySide6.QtGui import QMouseEvent, QSinglePointEvent
 
 from floragui.gui.canvas import gestures
 from floragui.gui.canvas.content import GRAB_RADIUS_PX, NO_ROWS
-
-if TYPE_CHECKING:
-    from floragui.gui.canvas.view import Canvas
+from floragui.gui.canvas.surface import Surface, Tool
 
 _Button, _Modifier, _Cursor = Qt.MouseButton, Qt.KeyboardModifier, Qt.CursorShape
 _DRAG_PX = 3
-
-
-class Tool(Enum):
-    SELECT = auto()
-    DRAW = auto()
-    CLICK = auto()  # a click adds a box, a drag draws one
-    FRAME = auto()
 
 
 @dataclass
@@ -35,7 +24,7 @@ class _Press:
 
 
 class Mouse:
-    def __init__(self, canvas: "Canvas") -> None:
+    def __init__(self, canvas: Surface) -> None:
         self._canvas, self._view, self._scene = canvas, canvas.view, canvas.scene
         self.position: np.ndarray | None = None  # in the widget's pixels
         self.gesture: gestures.Gesture | None = None
@@ -46,17 +35,21 @@ class Mouse:
     def is_down(self) -> bool:
         return self._press is not None
 
-    def let_go(self) -> None:
+    def abandon(self) -> None:
+        """Drop the drag, or the frame, that is under way."""
+        self._let_go()
+        self.new_corners = []
+        self._canvas.redraw()
+
+    def _let_go(self) -> None:
         self._press = self.gesture = None
         self._scene.lifted = NO_ROWS
 
     def hovered(self) -> int | None:
         """The box that a drag would take: a selected one under the pointer, else the smallest there."""
-        return (
-            None
-            if self.position is None or not self._canvas.ready
-            else self._box_at(self._view.to_photo(self.position))
-        )
+        if self.position is None or not self._canvas.ready:
+            return None
+        return self._box_at(self._view.to_photo(self.position))
 
     def press(self, event: QMouseEvent) -> None:
         self.position = position_of(event)
@@ -68,7 +61,7 @@ class Mouse:
     def move(self, event: QMouseEvent) -> None:
         self.position = position_of(event)
         if self._press and not event.buttons() & self._press.button:
-            self._canvas.abandon()  # the release went to another window
+            self.abandon()  # the release went to another window
         self._drag(event)
         self.point_cursor()
         self._canvas.pointer_moved.emit()
@@ -80,7 +73,7 @@ class Mouse:
         self.position = position_of(event)
         self._drag(event)
         press, gesture = self._press, self.gesture
-        self.let_go()
+        self._let_go()
         if gesture:
             gesture.finish()
         elif press.button == _Button.LeftButton:
@@ -139,10 +132,10 @@ class Mouse:
             if not press.double:
                 self._canvas.add_requested.emit(*press.point.tolist())
         elif self._canvas.tool is Tool.SELECT and len(under):
+            # Clicking again steps through the boxes that overlap there.
             again = len(selection) == 1 and selection[0] in under
-            self._canvas.selected.emit(
-                under[[(under.tolist().index(selection[0]) + 1) % len(under) if again else 0]]
-            )
+            index = (under.tolist().index(selection[0]) + 1) % len(under) if again else 0
+            self._canvas.selected.emit(under[[index]])
         elif self._canvas.tool is Tool.SELECT and press.double:
             self._canvas.add_requested.emit(*press.point.tolist())
         else:
@@ -155,9 +148,8 @@ class Mouse:
             corners, self.new_corners = np.array(self.new_corners), []
             # In order around their middle, so that they can be clicked in any order.
             from_middle = corners - corners.mean(axis=0)
-            self._canvas.frame_placed.emit(
-                corners[np.arctan2(from_middle[:, 1], from_middle[:, 0]).argsort()]
-            )
+            angles = np.arctan2(from_middle[:, 1], from_middle[:, 0])
+            self._canvas.frame_placed.emit(corners[angles.argsort()])
 
     def _box_at(self, point: np.ndarray) -> int | None:
         under = self._scene.content.under(point, self._view.scale).tolist()

@@ -1,21 +1,17 @@
 """What follows the pointer. It is drawn over the finished scene at every move."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtGui import QPainter
 
 from floragui.gui.canvas import marks
-from floragui.gui.canvas.mouse import Mouse, Tool
+from floragui.gui.canvas.mouse import Mouse
 from floragui.gui.canvas.scene import Scene
+from floragui.gui.canvas.surface import Surface, Tool
 from floragui.gui.widgets import theme
 
-if TYPE_CHECKING:
-    from floragui.gui.canvas.view import Canvas
 
-
-def paint_overlay(painter: QPainter, canvas: "Canvas") -> None:
-    mouse, scene = canvas.mouse, canvas.scene
+def paint_overlay(painter: QPainter, canvas: Surface, mouse: Mouse) -> None:
+    scene = canvas.scene
     if mouse.gesture:
         mouse.gesture.paint(painter)
     elif canvas.tool is Tool.FRAME:

@@ -1,7 +1,7 @@
 """The canvas: shows a scene, and signals what the mouse and keys ask for. It changes no box itself."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QEnterEvent,
@@ -15,13 +15,11 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QWidget
 
 from floragui.gui.canvas.content import CanvasContent
-from floragui.gui.canvas.mouse import Mouse, Tool, position_of
+from floragui.gui.canvas.mouse import Mouse, position_of
 from floragui.gui.canvas.overlay import paint_overlay
-from floragui.gui.canvas.scene import Scene
-from floragui.gui.canvas.viewport import Viewport
+from floragui.gui.canvas.surface import Surface, Tool
 from floragui.gui.widgets import theme
 
 _Modifier = Qt.KeyboardModifier
@@ -34,32 +32,12 @@ _ARROWS = {
 }
 
 
-class Canvas(QWidget):
-    selected = Signal(object)  # rows
-    drawn = Signal(object)  # xyxy
-    reshaped = Signal(object, object)  # rows, xyxy
-    dropped = Signal(object, object)  # rows, xyxy: dragged with the right button
-    add_requested = Signal(float, float)
-    nudged = Signal(int, int)
-    frame_placed = Signal(object)  # corners
-    menu_requested = Signal(QPoint)
-    escaped = Signal()
-    released = Signal()
-    pointer_moved = Signal()
-    view_changed = Signal()
-
+class Canvas(Surface):
     def __init__(self) -> None:
         super().__init__()
-        self.view = Viewport()
-        self.scene = Scene(self.view)
-        self.tool = Tool.SELECT
-        self.editable = True
-        self.always_square = self.always_crosshair = self.wheel_zooms = False
-        self.drawing_colour = QColor("white")
         self.mouse = Mouse(self)
         self._message = ""
-        self._at_rest = QTimer(self, singleShot=True, interval=120)
-        self._at_rest.timeout.connect(self._sharpen)
+        self.at_rest.timeout.connect(self._sharpen)
         self.setMouseTracking(True)
         self.setMinimumSize(320, 240)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -71,10 +49,6 @@ class Canvas(QWidget):
     # What is shown
 
     @property
-    def ready(self) -> bool:
-        return self.scene.picture is not None
-
-    @property
     def busy(self) -> bool:
         return self.mouse.is_down
 
@@ -82,36 +56,19 @@ class Canvas(QWidget):
         """With neither, the last frame stays up, which avoids a flash while the next photo is decoded."""
         self.scene.picture, self._message = picture, message
         if picture is None:
-            self.abandon()
+            self.mouse.abandon()
         self.redraw()
 
     def set_content(self, content: CanvasContent, selection: np.ndarray) -> None:
         if self.mouse.gesture and len(self.mouse.gesture.rows) and content is not self.scene.content:
-            self.abandon()
+            self.mouse.abandon()
         self.scene.content, self.scene.selection = content, selection
         self.redraw()
 
     def set_tool(self, tool: Tool) -> None:
-        self.abandon()
+        self.mouse.abandon()
         self.tool = tool
         self.mouse.point_cursor()
-
-    def abandon(self) -> None:
-        """Drop the drag, or the frame, that is under way."""
-        self.mouse.let_go()
-        self.mouse.new_corners = []
-        self.redraw()
-
-    def redraw(self) -> None:
-        self.scene.invalidate()
-        self.update()
-
-    def view_moved(self) -> None:
-        """While the view moves the photo is scaled roughly, and smoothly once it rests."""
-        self.scene.smooth = False
-        self._at_rest.start()
-        self.redraw()
-        self.view_changed.emit()
 
     def zoom_to(self, scale: float) -> None:
         self.view.zoom_to(scale, self.mouse.position)
@@ -129,11 +86,11 @@ class Canvas(QWidget):
             image = self.scene.render(ratio) if self.ready else self.scene.image
             painter.drawImage(QRectF(0, 0, image.width() / ratio, image.height() / ratio), image)
             if self.ready and not self.scene.peeking:
-                paint_overlay(painter, self)
+                paint_overlay(painter, self, self.mouse)
 
     def _sharpen(self) -> None:
         if self.busy:
-            self._at_rest.start()
+            self.at_rest.start()
         else:
             self.scene.smooth = True
             self.redraw()
@@ -202,7 +159,7 @@ class Canvas(QWidget):
             self._peek(True)
         elif event.key() == Qt.Key.Key_Escape:
             if self.mouse.gesture or self.mouse.new_corners:
-                self.abandon()
+                self.mouse.abandon()
             else:
                 self.escaped.emit()
         else:
