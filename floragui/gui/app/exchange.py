@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from floragui.core.errors import Problem
 from floragui.core.progress import Progress
-from floragui.gui.background.jobs import ThreadJob
+from floragui.gui.background.jobs import Job, LatestJob
 from floragui.gui.widgets.basics import button, column, row, text_label
 from floragui.gui.widgets.progress_strip import ProgressStrip
 from floragui.gui.workspace import Workspace
@@ -49,7 +49,7 @@ class _PlanThenWrite(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.workspace = workspace
         self.plan: Any = None
-        self.job: ThreadJob | None = None
+        self.job = LatestJob(self)
         self._is_writing = False
         self.form = QFormLayout()
         self.form.setContentsMargins(0, 0, 0, 0)
@@ -73,7 +73,7 @@ class _PlanThenWrite(QDialog):
 
     def reject(self) -> None:
         # What was written so far must still reach the window, so the dialog stays until the job stops.
-        if self._is_writing and self.job is not None:
+        if self._is_writing:
             self.job.cancel()
         else:
             super().reject()
@@ -85,14 +85,11 @@ class _PlanThenWrite(QDialog):
             self.go_button.setEnabled(bool(plan.photos))
 
         self.tell("")
-        self._start(work, QCoreApplication.translate("Exchange", "Reading labels")).finished.connect(
-            show_plan
-        )
+        self._start(work, show_plan, QCoreApplication.translate("Exchange", "Reading labels"))
 
     def carry_out(self, work: Callable[[Progress], object], on_result: Callable[[Any], None]) -> None:
         self._set_writing(True)
-        job = self._start(work, QCoreApplication.translate("Exchange", "Writing"))
-        job.finished.connect(on_result)
+        job = self._start(work, on_result, QCoreApplication.translate("Exchange", "Writing"))
         job.failed.connect(lambda: self.go_button.setEnabled(True))
         job.ended.connect(partial(self._set_writing, False))
 
@@ -116,16 +113,12 @@ class _PlanThenWrite(QDialog):
     def _write(self) -> None:
         raise NotImplementedError
 
-    def _start(self, work: Callable[[Progress], object], title: str) -> ThreadJob:
-        if self.job is not None and self.job.running:
-            self.job.abandon()
+    def _start(self, work: Callable[[Progress], object], finished: Callable, title: str) -> Job:
         self.go_button.setEnabled(False)
-        self.job = ThreadJob(work, self)
-        self.job.failed.connect(self.tell)
-        self.job.cancelled.connect(self._stopped)
-        self._strip.follow(self.job, title)
-        self.job.start()
-        return self.job
+        job = self.job.start(work, finished, failed=self.tell)
+        job.cancelled.connect(self._stopped)
+        self._strip.follow(job, title)
+        return job
 
     def _stopped(self) -> None:
         self.tell(QCoreApplication.translate("Exchange", "Stopped. Nothing was written."))

@@ -4,27 +4,34 @@ import pkgutil
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication
-from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
+from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar, QMessageBox
 
 from floragui.gui.app.language import LANGUAGES
+from floragui.gui.app.project_view import ProjectView
 from floragui.gui.app.recent import recent_projects
 from floragui.gui.app.shortcut_sheet import ShortcutSheet
 from floragui.gui.widgets.basics import action
 from floragui.log import report_details
 from floragui.settings import setting
 
-if TYPE_CHECKING:
-    from floragui.gui.app.window import MainWindow
-
 _RECENT_SHOWN = 10
 
 
 class Menus(QMenuBar):
-    def __init__(self, window: "MainWindow") -> None:
+    folder_requested = Signal()
+    photo_requested = Signal()
+    labels_requested = Signal()
+    open_requested = Signal(object)  # a recent project's folder
+    reopen_requested = Signal()
+    close_requested = Signal()
+    demo_requested = Signal()
+    theme_chosen = Signal(str)
+    language_chosen = Signal(str)
+
+    def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
         self._window = window
         self.menus = {
@@ -37,35 +44,35 @@ class Menus(QMenuBar):
         self._recent = QMenu(self.tr("Open recent"), self)
         self._recent.aboutToShow.connect(self._list_recent)
         self._opening = [
-            action(self, self.tr("Open folder…"), window.browse_folder, "Ctrl+U", "folder-open"),
-            action(self, self.tr("Open photo…"), window.browse_photo, "Ctrl+O"),
+            action(self, self.tr("Open folder…"), self.folder_requested.emit, "Ctrl+U", "folder-open"),
+            action(self, self.tr("Open photo…"), self.photo_requested.emit, "Ctrl+O"),
             self._recent.menuAction(),
         ]
         self._with_project = [
-            action(self, self.tr("Choose the label folder…"), window.browse_labels, "Ctrl+R"),
-            action(self, self.tr("Read the folder again"), window.reopen, "F5"),
-            action(self, self.tr("Pre-annotate all photos"), window.pre_annotate, "Ctrl+P", "sparkles"),
+            action(self, self.tr("Choose the label folder…"), self.labels_requested.emit, "Ctrl+R"),
+            action(self, self.tr("Read the folder again"), self.reopen_requested.emit, "F5"),
+            action(self, self.tr("Pre-annotate all photos"), self._pre_annotate, "Ctrl+P", "sparkles"),
             action(self, self.tr("Import labels…"), partial(self._exchange, "import_labels")),
             action(self, self.tr("Export labels…"), partial(self._exchange, "export_labels")),
-            action(self, self.tr("Close project"), window.close_project, "Ctrl+W"),
+            action(self, self.tr("Close project"), self.close_requested.emit, "Ctrl+W"),
         ]
         self._quit = action(self, self.tr("Quit"), window.close, "Ctrl+Q")
         self._quit.setMenuRole(QAction.MenuRole.QuitRole)
         themes = {"light": self.tr("Light"), "dark": self.tr("Dark")}
         self._preferences = [
-            self._choice_menu(self.tr("Theme"), "theme", themes, window.set_theme),
-            self._choice_menu(self.tr("Language"), "language", LANGUAGES, window.set_language),
+            self._choice_menu(self.tr("Theme"), "theme", themes, self.theme_chosen.emit),
+            self._choice_menu(self.tr("Language"), "language", LANGUAGES, self.language_chosen.emit),
         ]
         self._help = [
             action(self, self.tr("Keys and gestures"), self._show_shortcuts, "F1", "keyboard"),
-            action(self, self.tr("Try the demo"), window.open_demo, icon_name="sprout"),
+            action(self, self.tr("Try the demo"), self.demo_requested.emit, icon_name="sprout"),
             action(self, self.tr("Copy details for a report"), self._copy_details),
             action(self, self.tr("About floragui"), self._show_about),
         ]
-        self.refresh()
+        self.refresh(None)
 
-    def refresh(self) -> None:
-        view = self._window.view
+    def refresh(self, view: ProjectView | None) -> None:
+        self._view = view
         for command in self._with_project:
             command.setEnabled(view is not None)
         *project_commands, close = self._with_project
@@ -101,17 +108,21 @@ class Menus(QMenuBar):
     def _list_recent(self) -> None:
         self._recent.clear()
         for project in recent_projects()[:_RECENT_SHOWN]:
-            open_it = partial(self._window.open_project, project.folder)
+            open_it = partial(self.open_requested.emit, project.folder)
             self._recent.addAction(action(self._recent, str(project.folder).replace("&", "&&"), open_it))
 
+    def _pre_annotate(self) -> None:
+        if self._view is not None:
+            self._view.workspace.pre_annotate()
+
     def _exchange(self, function: str) -> None:
-        if (view := self._window.view) is not None:
-            view.workspace.flush_requested.emit()
-            pkgutil.resolve_name(f"floragui.gui.app.exchange:{function}")(view.workspace, self._window)
+        if self._view is not None:
+            self._view.workspace.flush_requested.emit()
+            pkgutil.resolve_name(f"floragui.gui.app.exchange:{function}")(self._view.workspace, self._window)
 
     def _show_shortcuts(self) -> None:
-        view = self._window.view
-        sheet = ShortcutSheet(self._window, list(self.menus.values()), view.gestures() if view else [])
+        gestures = self._view.gestures() if self._view else []
+        sheet = ShortcutSheet(self._window, list(self.menus.values()), gestures)
         sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         sheet.show()
 

@@ -14,7 +14,8 @@ from floragui.gui.app.menus import Menus
 from floragui.gui.app.project_view import ProjectView
 from floragui.gui.app.recent import Recent, recall, remember
 from floragui.gui.app.welcome import Welcome, app_icon
-from floragui.gui.background.jobs import ProcessJob, stop_all_jobs
+from floragui.gui.background.jobs import stop_all_jobs
+from floragui.gui.background.process import ProcessJob
 from floragui.gui.widgets.basics import show_error
 from floragui.gui.widgets.theme import apply_theme
 from floragui.gui.workspace import Workspace
@@ -55,6 +56,15 @@ class MainWindow(QMainWindow):
         self._stack.addWidget(self.welcome)
         self.setCentralWidget(self._stack)
         self.menus = Menus(self)
+        self.menus.folder_requested.connect(self.browse_folder)
+        self.menus.photo_requested.connect(self.browse_photo)
+        self.menus.labels_requested.connect(self.browse_labels)
+        self.menus.open_requested.connect(self.open_project)
+        self.menus.reopen_requested.connect(self.reopen)
+        self.menus.close_requested.connect(self.close_project)
+        self.menus.demo_requested.connect(self.open_demo)
+        self.menus.theme_chosen.connect(self.set_theme)
+        self.menus.language_chosen.connect(self.set_language)
         self.setMenuBar(self.menus)
 
     def open_project(self, photos: Path, class_file: Path | None = None, labels: Path | None = None) -> None:
@@ -94,7 +104,7 @@ class MainWindow(QMainWindow):
         # Queued, because the page that asks is about to be deleted.
         workspace.reopen_requested.connect(self.reopen, Qt.ConnectionType.QueuedConnection)
         self.view = ProjectView(workspace)
-        self.view.page_changed.connect(self.menus.refresh)
+        self.view.page_changed.connect(self._refresh_menus)
         self.view.page_changed.connect(self.statusBar().clearMessage)
         self._stack.addWidget(self.view)
         self._stack.setCurrentWidget(self.view)
@@ -102,6 +112,9 @@ class MainWindow(QMainWindow):
         self.view.show_page("annotate")
         if first_photo is not None:
             workspace.show_photo(first_photo)
+
+    def _refresh_menus(self) -> None:
+        self.menus.refresh(self.view)
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.view.title()} – floragui" if self.view else "floragui")
@@ -141,7 +154,7 @@ class MainWindow(QMainWindow):
         stop_all_jobs()
         view, self.view = self.view, None
         if view is not None:
-            self.menus.refresh()
+            self._refresh_menus()
             view.detect_bar.warm.stop()
             self._stack.removeWidget(view)
             view.deleteLater()
@@ -179,10 +192,6 @@ class MainWindow(QMainWindow):
             self.view.workspace.show_photo(key)
         else:
             self.open_project(path)
-
-    def pre_annotate(self) -> None:
-        if self.view is not None:
-            self.view.workspace.pre_annotate()
 
     def open_demo(self) -> None:
         if self.close_project():

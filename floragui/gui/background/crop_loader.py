@@ -1,9 +1,9 @@
 """Cuts thumbnails of boxes out of their photos, in the background, the visible ones first."""
 
-import threading
 from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from PIL import Image
@@ -13,6 +13,7 @@ from PySide6.QtGui import QImage
 from floragui.core.errors import FloraError
 from floragui.core.parallel import cpu_cores
 from floragui.formats.photos.decode import read_photo
+from floragui.gui.background.jobs import PoolJob
 from floragui.project.project import Project
 
 _THUMBNAIL_PX = 192
@@ -45,61 +46,44 @@ class Crop:
 class CropLoader(QObject):
     loaded = Signal()
 
-    def __init__(self, project: Project) -> None:
-        super().__init__()
+    def __init__(self, project: Project, parent: QObject) -> None:
+        super().__init__(parent)
         self._project = project
-        self._lock = threading.Lock()
         self._thumbnails: OrderedDict[Crop, QImage] = OrderedDict()
-        self._waiting: dict[str, list[Crop]] = {}
-        self._decoding: set[str] = set()
-        self._threads = 0
+        self.failures: dict[str, str] = {}  # why a photo could not be read
+        self._cutters = PoolJob(_THREADS, self)
+        self._cutters.task_finished.connect(self._store)
+        self._cutters.task_failed.connect(self._note_failure)
 
     def thumbnail(self, crop: Crop) -> QImage | None:
         """None until it is loaded; a null image if the photo cannot be read."""
-        with self._lock:
-            return self._thumbnails.get(crop)
+        return self._thumbnails.get(crop, QImage() if crop.photo in self.failures else None)
 
-    def want(self, crops: Iterable[Crop] = ()) -> None:
+    def want(self, crops: Iterable[Crop]) -> None:
         """Load these, in this order, and forget earlier wishes. A photo is decoded once for all its crops."""
-        with self._lock:
-            self._waiting = {}
-            for crop in crops:
-                if crop in self._thumbnails:
-                    self._thumbnails.move_to_end(crop)
-                else:
-                    self._waiting.setdefault(crop.photo, []).append(crop)
-            while self._threads < min(_THREADS, len(self._waiting)):
-                self._threads += 1
-                threading.Thread(target=self._work).start()
+        missing: dict[str, list[Crop]] = {}
+        for crop in crops:
+            if crop in self._thumbnails:
+                self._thumbnails.move_to_end(crop)
+            elif crop.photo not in self.failures:
+                missing.setdefault(crop.photo, []).append(crop)
+        self._cutters.replace_tasks({photo: partial(self._cut, photo, missing[photo]) for photo in missing})
 
-    def stop(self) -> None:
-        self.want()
-
-    def _work(self) -> None:
-        while True:
-            with self._lock:
-                photo = next((photo for photo in self._waiting if photo not in self._decoding), None)
-                if photo is None:
-                    self._threads -= 1
-                    return
-                crops = [crop for crop in self._waiting.pop(photo) if crop not in self._thumbnails]
-                self._decoding.add(photo)
-            thumbnails = self._cut(photo, crops) if crops else []
-            with self._lock:
-                self._decoding.discard(photo)
-                self._thumbnails.update(zip(crops, thumbnails, strict=True))
-                while len(self._thumbnails) > _CACHED_THUMBNAILS:
-                    self._thumbnails.popitem(last=False)
-            self.loaded.emit()
-
-    def _cut(self, photo: str, crops: list[Crop]) -> list[QImage]:
+    def _cut(self, photo: str, crops: list[Crop]) -> list[tuple[Crop, QImage]]:
         smallest_px = min(crop.square.width() for crop in crops)
-        reduce = next(step for step in (8, 4, 2, 1) if step == 1 or smallest_px / step >= _THUMBNAIL_PX / 2)
-        try:
-            pixels = read_photo(self._project.photo_path(photo), reduce)
-        except (FloraError, OSError):
-            return [QImage() for _ in crops]
-        return [_thumbnail(pixels, crop.square, reduce) for crop in crops]
+        reduce = next((step for step in (8, 4, 2) if smallest_px / step >= _THUMBNAIL_PX / 2), 1)
+        pixels = read_photo(self._project.photo_path(photo), reduce)
+        return [(crop, _thumbnail(pixels, crop.square, reduce)) for crop in crops]
+
+    def _store(self, photo: str, thumbnails: list[tuple[Crop, QImage]]) -> None:
+        self._thumbnails.update(thumbnails)
+        while len(self._thumbnails) > _CACHED_THUMBNAILS:
+            self._thumbnails.popitem(last=False)
+        self.loaded.emit()
+
+    def _note_failure(self, photo: str, error: FloraError) -> None:
+        self.failures[photo] = str(error)
+        self.loaded.emit()
 
 
 def _thumbnail(pixels: np.ndarray, square: QRectF, reduce: int) -> QImage:

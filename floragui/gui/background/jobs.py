@@ -1,20 +1,18 @@
-"""Long work off the window's thread: light jobs on a thread, anything with a network in a process."""
+"""What every job has in common, and the jobs that run on threads."""
 
-import json
-import sys
+import logging
 import threading
-import time
-import traceback
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Hashable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
 
-from PySide6.QtCore import QObject, QProcess, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
-import floragui
 from floragui.core.errors import Cancelled, FloraError
-from floragui.core.progress import Progress
+from floragui.core.progress import Progress, ThrottledProgress
 
-_SECONDS_BETWEEN_STEPS = 0.05
+_log = logging.getLogger(__name__)
+ENDINGS = ("result", "error", "cancelled")  # the events that end a job
 
 # Keeps each job alive while it works, even if the page that started it is gone.
 _unfinished: set["Job"] = set()
@@ -58,16 +56,21 @@ class Job(QObject):
         name = event["event"]
         if name == "progress":
             self.progress.emit(event["done"], event["total"], event["stage"])
-        elif name in ("result", "error", "cancelled"):
+        elif name in ENDINGS:
             self._end(event)
         else:
             self.reported.emit(event)
+
+    def _on_exit(self, message: str) -> None:
+        """For a job whose process has ended without giving an outcome."""
+        self._handle({"event": "cancelled"} if self.stopping else {"event": "error", "message": message})
 
     def _end(self, event: dict) -> None:
         self.running = False
         if event["event"] == "result":
             self.finished.emit(event.get("returned", event))
         elif event["event"] == "error":
+            _log.warning("A job failed: %s", event["message"])
             self.failed.emit(event["message"])
         else:
             self.cancelled.emit()
@@ -86,27 +89,33 @@ def stop_all_jobs() -> None:
         job._handle({"event": "cancelled"})
 
 
+def _as_flora_error(error: Exception) -> FloraError:
+    """What to tell the user. The traceback of an unexpected exception goes to the log."""
+    if isinstance(error, FloraError):
+        return error
+    if isinstance(error, OSError):
+        return FloraError(str(error))
+    _log.error("Unexpected failure in the background", exc_info=error)
+    return FloraError(f"{type(error).__name__}: {error}")
+
+
 class _Mailbox(QObject):
+    """Carries events to the window's thread, even while the signals of an abandoned job are blocked."""
+
     posted = Signal(object)
 
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self.posted.connect(job._handle, Qt.ConnectionType.QueuedConnection)
 
-class _PostedProgress(Progress):
-    def __init__(self, job: Job, post: Callable[[dict], None]) -> None:
-        self._job = job
-        self._post = post
-        self._shown_at = 0.0
 
-    def show(self, done: float, total: float, stage: str = "") -> None:
-        if done >= total or time.monotonic() - self._shown_at >= _SECONDS_BETWEEN_STEPS:
-            self._shown_at = time.monotonic()
-            self.event("progress", done=done, total=total, stage=stage)
+class _PostedProgress(ThrottledProgress):
+    def __init__(self, mailbox: _Mailbox) -> None:
+        super().__init__()
+        self._mailbox = mailbox
 
     def event(self, name: str, **details: object) -> None:
-        self._post({"event": name, **details})
-
-    @property
-    def cancelled(self) -> bool:
-        return self._job.stopping
+        self._mailbox.posted.emit({"event": name, **details})
 
 
 class ThreadJob(Job):
@@ -114,28 +123,71 @@ class ThreadJob(Job):
 
     def __init__(self, work: Callable[[Progress], object], owner: QObject | None = None) -> None:
         super().__init__(owner)
-        self._mailbox = _Mailbox(self)
-        self._mailbox.posted.connect(self._handle, Qt.ConnectionType.QueuedConnection)
+        self._progress = _PostedProgress(_Mailbox(self))
         self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
 
     def start(self) -> None:
         super().start()
         self._thread.start()
 
+    def cancel(self) -> None:
+        super().cancel()
+        self._progress.stop.set()
+
     def wait(self) -> None:
         self._thread.join()
 
     def _run(self, work: Callable[[Progress], object]) -> None:
-        progress = _PostedProgress(self, self._mailbox.posted.emit)
         try:
-            progress.event("result", returned=work(progress))
+            self._progress.event("result", returned=work(self._progress))
         except Cancelled:
-            progress.event("cancelled")
-        except (FloraError, OSError) as error:
-            progress.event("error", message=str(error))
+            self._progress.event("cancelled")
         except Exception as error:
-            traceback.print_exc()
-            progress.event("error", message=f"{type(error).__name__}: {error}")
+            self._progress.event("error", message=str(_as_flora_error(error)))
+
+
+class PoolJob(Job):
+    """Runs small tasks on a few threads, until its owner or the project is closed."""
+
+    task_finished = Signal(object, object)  # the task's key, and what it returned
+    task_failed = Signal(object, object)  # the task's key, and a FloraError
+
+    def __init__(self, threads: int, owner: QObject) -> None:
+        super().__init__(owner)
+        self._mailbox = _Mailbox(self)
+        self._pool = ThreadPoolExecutor(threads)
+        self._pending: dict[Hashable, Future[None]] = {}
+        self.start()
+
+    def replace_tasks(self, tasks: Mapping[Any, Callable[[], object]]) -> None:
+        """Run these, in order. Earlier tasks that have not been started are dropped."""
+        self._pending = {key: future for key, future in self._pending.items() if not future.cancel()}
+        for key, task in tasks.items():
+            if key not in self._pending and not self.stopping:
+                self._pending[key] = self._pool.submit(self._run, key, task)
+
+    def cancel(self) -> None:
+        super().cancel()
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def wait(self) -> None:
+        self._pool.shutdown()
+
+    def _run(self, key: Hashable, task: Callable[[], object]) -> None:
+        try:
+            outcome = task()
+        except Exception as error:
+            outcome = _as_flora_error(error)
+            _log.warning("A task failed: %s", outcome)
+        self._mailbox.posted.emit({"event": "task", "key": key, "outcome": outcome})
+
+    def _handle(self, event: dict) -> None:
+        if event["event"] != "task":
+            super()._handle(event)
+        elif not self.stopping:
+            del self._pending[event["key"]]
+            signal = self.task_failed if isinstance(event["outcome"], FloraError) else self.task_finished
+            signal.emit(event["key"], event["outcome"])
 
 
 class LatestJob:
@@ -166,99 +218,3 @@ class LatestJob:
     def cancel(self) -> None:
         if self._job is not None:
             self._job.cancel()
-
-
-class Worker(QObject):
-    """A floragui command in a process of its own, whose JSON lines arrive as `said`."""
-
-    said = Signal(object)
-    exited = Signal(str)  # what to tell the user, if the exit was not expected
-
-    def __init__(self, arguments: Sequence[str], parent: QObject) -> None:
-        super().__init__(parent)
-        self._last_errors = b""
-        self.process = QProcess(self)
-        self.process.setProgram(sys.executable)
-        self.process.setArguments(["-m", "floragui", *arguments])
-        # Python imports from the working folder, which must not be a folder of downloaded data.
-        self.process.setWorkingDirectory(str(Path(floragui.__file__).parent.parent))
-        self.process.readyReadStandardOutput.connect(self._read_events)
-        self.process.readyReadStandardError.connect(self._read_errors)
-        self.process.finished.connect(self._on_exit)
-        self.process.errorOccurred.connect(self._on_error)
-
-    def stop(self, grace_ms: int) -> None:
-        """Ask it to stop and wait; kill it if it does not. Workers only write in whole steps."""
-        self.process.closeWriteChannel()
-        if self.process.state() != QProcess.ProcessState.NotRunning and not self.process.waitForFinished(
-            grace_ms
-        ):
-            self.process.kill()
-            self.process.waitForFinished()
-
-    def _read_events(self) -> None:
-        while self.process.canReadLine():
-            try:
-                event = json.loads(bytes(self.process.readLine().data()))
-            except ValueError:
-                continue  # native libraries print their own notices
-            if isinstance(event, dict) and "event" in event:
-                self.said.emit(event)
-
-    def _read_errors(self) -> None:
-        self._last_errors = (self._last_errors + bytes(self.process.readAllStandardError().data()))[-2000:]
-
-    def _on_error(self, error: QProcess.ProcessError) -> None:
-        if error == QProcess.ProcessError.FailedToStart:
-            self.exited.emit(self.process.errorString())
-
-    def _on_exit(self) -> None:
-        self._read_events()
-        self._read_errors()
-        last_line = self._last_errors.decode(errors="replace").strip().rpartition("\n")[2]
-        if last_line.startswith("Error: "):
-            self.exited.emit(last_line.removeprefix("Error: "))
-        else:
-            message = self.tr(
-                "The background work stopped unexpectedly, perhaps for lack of memory. Your labels are "
-                "safe, and what it had finished is kept. Start it again to go on from there."
-            )
-            self.exited.emit(f"{message}\n\n{last_line}".strip())
-
-
-class ProcessJob(Job):
-    """Runs a floragui command, with absolute paths. `finished` carries its result event."""
-
-    def __init__(self, arguments: Sequence[str], owner: QObject | None = None, grace_s: int = 120) -> None:
-        super().__init__(owner)
-        self._outcome: dict | None = None
-        self.worker = Worker([*arguments, "--progress", "json"], self)
-        self.worker.said.connect(self._on_said)
-        self.worker.exited.connect(self._on_exit)
-        self._grace = QTimer(self, singleShot=True, interval=grace_s * 1000)
-        self._grace.timeout.connect(self.worker.process.kill)
-
-    def start(self) -> None:
-        super().start()
-        self.worker.process.start()
-
-    def cancel(self) -> None:
-        if self.running and not self.stopping:
-            self.worker.process.closeWriteChannel()
-            self._grace.start()
-        super().cancel()
-
-    def wait(self) -> None:
-        self.worker.stop(grace_ms=min(self._grace.interval(), 15_000))
-
-    def _on_said(self, event: dict) -> None:
-        # The outcome waits for the exit, so that the process has let go of its files by then.
-        if event["event"] in ("result", "error", "cancelled"):
-            self._outcome = event
-        else:
-            self._handle(event)
-
-    def _on_exit(self, message: str) -> None:
-        self._grace.stop()
-        unexplained = {"event": "cancelled"} if self.stopping else {"event": "error", "message": message}
-        self._handle(self._outcome or unexplained)

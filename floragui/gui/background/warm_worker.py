@@ -2,9 +2,10 @@
 
 import json
 
-from PySide6.QtCore import QObject, QProcess, QTimer
+from PySide6.QtCore import QObject, QTimer
 
-from floragui.gui.background.jobs import Job, Worker
+from floragui.gui.background.jobs import Job
+from floragui.gui.background.process import Worker
 
 # After this long unused, the worker gives its memory back.
 _IDLE_MS = 10 * 60 * 1000
@@ -21,7 +22,7 @@ class WarmWorker(QObject):
 
     def send(self, request: dict) -> None:
         self._idle.stop()
-        if self.worker.process.state() == QProcess.ProcessState.NotRunning:
+        if not self.worker.running:
             self.worker.process.start()
         self.worker.process.write(json.dumps(request).encode() + b"\n")
 
@@ -51,9 +52,6 @@ class WarmJob(Job):
 
     def wait(self) -> None:
         self._warm.stop()
-
-    def _on_exit(self, message: str) -> None:
-        self._handle({"event": "cancelled"} if self.stopping else {"event": "error", "message": message})
 
     def _end(self, event: dict) -> None:
         self._warm.worker.said.disconnect(self._handle)

@@ -5,7 +5,8 @@ import time
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QInputDialog, QSizePolicy, QWidget
 
-from floragui.gui.background.jobs import Job, ProcessJob
+from floragui.gui.background.jobs import Job
+from floragui.gui.background.process import ProcessJob
 from floragui.gui.background.warm_worker import WarmJob, WarmWorker
 from floragui.gui.detection.class_matching import ClassMatcher
 from floragui.gui.detection.model_picker import ModelPicker

@@ -30,9 +30,8 @@ class CropGrid(QAbstractScrollArea):
         self._chosen_before_drag = self._chosen
         self._anchor = self._cursor = 0
         self._wanted_side_px = 120
-        self.loader = CropLoader(project)
+        self.loader = CropLoader(project, self)
         self.loader.loaded.connect(self._repaint)
-        self.destroyed.connect(self.loader.stop)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
 
@@ -155,7 +154,9 @@ class CropGrid(QAbstractScrollArea):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (index := self._index_at(event.pos())) is not None:
             crop = self.crops[index]
-            text = tooltip(f"{crop.photo}\n{crop.caption or crop.label}")
+            text = tooltip(
+                self.loader.failures.get(crop.photo, f"{crop.photo}\n{crop.caption or crop.label}")
+            )
             QToolTip.showText(event.globalPos(), text, self.viewport(), self.cell(index))
             return True
         return super().viewportEvent(event)

@@ -4,7 +4,8 @@ import shiboken6
 from PySide6.QtCore import QObject, Qt
 
 from floragui.core.errors import FloraError
-from floragui.gui.background.jobs import Job, ProcessJob, ThreadJob
+from floragui.gui.background.jobs import Job, ThreadJob
+from floragui.gui.background.process import ProcessJob
 from floragui.gui.widgets import progress_strip
 from floragui.gui.widgets.progress_strip import ProgressStrip
 

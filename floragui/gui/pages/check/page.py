@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from floragui.core.progress import Progress
 from floragui.core.text import listed
-from floragui.gui.background.jobs import ThreadJob
+from floragui.gui.background.jobs import LatestJob
 from floragui.gui.pages.check.problems import ProblemsTab
 from floragui.gui.widgets.basics import EmptyState, action, button, column, row, show_error, text_label
 from floragui.gui.widgets.item_table import ItemTable
@@ -30,7 +30,8 @@ class CheckPage(QWidget):
         super().__init__()
         self._workspace = workspace
         self.result: CheckResult | None = None
-        self.job: ThreadJob | None = None
+        self.job = LatestJob(self)
+        self._show_error = partial(show_error, self)
         self.classes: ClassesTab | None = None
         self._repairs: list[Repair] = []
         self._is_stale = True
@@ -85,9 +86,13 @@ class CheckPage(QWidget):
         self._is_stale = False
         project = self._workspace.project
         title = self.tr("Looking inside the photos") if thorough else self.tr("Checking")
-        job = self._start(lambda progress: check(project.listed_again(), thorough, progress), title)
-        job.finished.connect(partial(self._show_result, thorough))
+        job = self.job.start(
+            lambda progress: check(project.listed_again(), thorough, progress),
+            finished=partial(self._show_result, thorough),
+            failed=self._show_error,
+        )
         job.cancelled.connect(self._show_stopped)
+        self._strip.follow(job, title)
 
     def undo(self) -> None:
         if self._repairs and not self._is_changing:
@@ -95,15 +100,6 @@ class CheckPage(QWidget):
 
     def _mark_stale(self) -> None:
         self._is_stale = True
-
-    def _start(self, work: Callable[[Progress], object], title: str) -> ThreadJob:
-        if self.job is not None and self.job.running:
-            self.job.abandon()
-        self.job = ThreadJob(work, self)
-        self.job.failed.connect(partial(show_error, self))
-        self._strip.follow(self.job, title)
-        self.job.start()
-        return self.job
 
     def _show_result(self, thorough: bool, result: CheckResult) -> None:
         self.result = result
@@ -171,8 +167,8 @@ class CheckPage(QWidget):
         self._workspace.flush_requested.emit()
         self._is_changing = True
         self._enable_controls()
-        job = self._start(work, self.tr("Undoing") if is_undo else self.tr("Fixing"))
-        job.finished.connect(partial(self._changed, is_undo))
+        job = self.job.start(work, partial(self._changed, is_undo), self._show_error)
+        self._strip.follow(job, self.tr("Undoing") if is_undo else self.tr("Fixing"))
         job.ended.connect(self._after_change)
 
     def _changed(self, is_undo: bool, done: Repair) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from floragui.core.limits import MEGABYTE
-from floragui.gui.widgets.basics import tooltip
+from floragui.gui.widgets.basics import look_like_a_list, tooltip
 from floragui.gui.widgets.column_help import explanation
 from floragui.gui.workspace import Workspace
 from floragui.project.runs.store import runs
@@ -34,11 +34,8 @@ class ModelTable(QTableWidget):
             Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         )
         self.horizontalHeader().setMinimumSectionSize(84)
-        self.verticalHeader().hide()
-        self.setShowGrid(False)
-        self.setWordWrap(False)
+        look_like_a_list(self)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         workspace.models_changed.connect(self.refresh)
         self.refresh()

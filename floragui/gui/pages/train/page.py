@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from floragui.core.errors import FloraError
 from floragui.formats.files import write_atomically
 from floragui.formats.models.metadata import is_onnx
-from floragui.gui.background.jobs import ProcessJob, ThreadJob
+from floragui.gui.background.jobs import LatestJob
+from floragui.gui.background.process import ProcessJob
 from floragui.gui.pages.train.choices import Choices
 from floragui.gui.pages.train.curves import Curves
 from floragui.gui.pages.train.model_table import ModelTable
@@ -15,11 +16,8 @@ from floragui.gui.widgets.basics import button, card, column, confirm, row, show
 from floragui.gui.widgets.progress_strip import ProgressStrip
 from floragui.gui.workspace import Workspace
 from floragui.workflows.models import new_model_path
-from floragui.workflows.training.options import resume_file
+from floragui.workflows.training.last_training import remember_training, stopped_training
 from floragui.workflows.training.training_set import TrainingSet, training_set
-
-# The last training started here: its model's file name and its options, to go on with after a stop.
-_LAST_TRAINING = ("training", "last")
 
 
 class TrainPage(QWidget):
@@ -27,7 +25,7 @@ class TrainPage(QWidget):
         super().__init__()
         self._workspace = workspace
         self.job: ProcessJob | None = None
-        self._survey: ThreadJob | None = None
+        self._survey = LatestJob(self)
         self._notes: list[str] = []
         self.data = text_label(role="muted", wrap=True)
         self.status = text_label(wrap=True)
@@ -72,13 +70,10 @@ class TrainPage(QWidget):
 
     def showEvent(self, event: object) -> None:
         self.models.refresh()
-        if self._survey is not None:
-            self._survey.abandon()
         project = self._workspace.project
-        self._survey = ThreadJob(lambda progress: training_set(project, progress=progress), self)
-        self._survey.finished.connect(self._show_data)
-        self._survey.failed.connect(self.data.setText)
-        self._survey.start()
+        self._survey.start(
+            lambda progress: training_set(project, progress=progress), self._show_data, self.data.setText
+        )
 
     def can_close(self) -> bool:
         question = self.tr("A model is being trained. You can go on with it later.")
@@ -87,7 +82,7 @@ class TrainPage(QWidget):
     def start(self, out: Path, arguments: list[str]) -> None:
         self._workspace.flush_requested.emit()
         try:
-            self._workspace.project.state.put(*_LAST_TRAINING, {"file": out.name, "arguments": arguments})
+            remember_training(self._workspace.project, out, arguments)
         except FloraError as error:
             show_error(self, str(error))
             return
@@ -122,13 +117,8 @@ class TrainPage(QWidget):
         self.start(new_model_path(self._workspace.project), self.choices.arguments())
 
     def _go_on(self) -> None:
-        if stopped := self._stopped_training():
+        if stopped := stopped_training(self._workspace.project):
             self.start(*stopped)
-
-    def _stopped_training(self) -> tuple[Path, list[str]] | None:
-        last = self._workspace.project.state.get(*_LAST_TRAINING)
-        out = last and new_model_path(self._workspace.project).with_name(Path(last["file"]).name)
-        return (out, last["arguments"]) if out and resume_file(out).exists() else None
 
     def _show_buttons(self) -> None:
         self.choices.setEnabled(self.job is None)
@@ -136,7 +126,9 @@ class TrainPage(QWidget):
         entry = self.models.chosen
         in_floats = entry is not None and not entry.metadata.int8 and not is_onnx(entry.path)
         self.quicken_button.setVisible(self.job is None and in_floats)
-        self.go_on_button.setVisible(self.job is None and self._stopped_training() is not None)
+        self.go_on_button.setVisible(
+            self.job is None and stopped_training(self._workspace.project) is not None
+        )
 
     def _show_data(self, data: TrainingSet) -> None:
         classes = ", ".join(f"{count:,} {name}" for name, count in data.boxes_per_class.items())
