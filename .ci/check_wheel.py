@@ -1,4 +1,4 @@
-"""Runs the demo from the installed wheel. `.ci/run` starts this in an empty folder."""
+"""Runs the demo and the Python API from the installed wheel. `.ci/run` starts this in an empty folder."""
 
 import os
 import subprocess
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+import floragui
 from floragui import assets
 from floragui.__main__ import main
 from floragui.formats.photos.decode import encode_jpeg
@@ -51,6 +52,11 @@ picture, drawn = draw_canopy(1280, 1280, 20, seed=1)
 (DEMO / "full-size.jpg").write_bytes(encode_jpeg(picture))
 
 subprocess.run([sys.executable, "-c", WITHOUT_QT, "demo", DEMO, "--no-window"], check=True)
+
+assert (Path(floragui.__file__).parent / "py.typed").is_file(), "editors would not see the API's types"
+counted = floragui.count(DEMO).as_json()["photos"]["full-size.jpg"]["counts"]
+assert floragui.load_model("tea").detect(DEMO / "full-size.jpg").counts() == counted, "the API disagrees"
+
 QApplication.exec = look_at_the_window
 sys.argv = ["floragui", "demo", str(DEMO)]
 main()

@@ -1,21 +1,9 @@
 """Arguments and options that several commands share."""
 
-import math
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import click
-
-
-class NumberRange(click.FloatRange):
-    """click's own range lets "nan" through."""
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        number = super().convert(value, param, ctx)
-        if not math.isfinite(number):
-            self.fail(f"{value} is not a number.", param, ctx)
-        return number
-
 
 project_argument = click.argument(
     "folder", metavar="PROJECT", type=click.Path(exists=True, file_okay=False, path_type=Path)
@@ -35,3 +23,43 @@ progress_option = click.option(
     help="json prints one event a line, and stops when standard input says so or closes.",
 )
 device_option = click.option("--device", default="auto", metavar="D", help="auto, cpu, cuda[:N] or mps.")
+table_option = click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), metavar="FILE", help="Save as .csv or .xlsx."
+)
+
+
+def _as_class_map(
+    _context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str, str]:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter("write it as MODEL_CLASS=YOUR_CLASS.")
+    return {name: target for name, _, target in (pair.partition("=") for pair in pairs)}
+
+
+class_map_option = click.option(
+    "--map",
+    multiple=True,
+    callback=_as_class_map,
+    metavar="A=B",
+    help="Take the model's class A as your class B. With no B, leave it out.",
+)
+
+
+def count_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that decide counts, which `count`, `audit` and `report` share."""
+    options = [
+        click.option("--model", metavar="M", help="Whose stored predictions to use. Default: the last used."),
+        click.option(
+            "--area-m2", type=float, metavar="A", help="Area of each photo that has none in the layout."
+        ),
+        click.option(
+            "--dates",
+            type=click.Choice(["day-first", "month-first", "year-first"]),
+            help="How to read a date in the layout such as 03/04/2024.",
+        ),
+        class_map_option,
+        labels_option,
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command

@@ -37,11 +37,11 @@ class PhotoDetector:
     output_format: OutputFormat = OutputFormat.YOLOV5
     exact: bool = False  # decode at full size, as YOLOv5 itself does
 
-    def detect(self, path: Path, tiles: str, floor: float) -> Boxes:
+    def detect(self, photo: Path | np.ndarray, tiles: str, floor: float) -> Boxes:
         """Boxes scoring `floor` or more, best first, in pixels of the whole upright photo."""
-        size = photo_size(path)
+        size = photo_size(photo) if isinstance(photo, Path) else (photo.shape[1], photo.shape[0])
         grid = plan_tiles(size, self.metadata.view, tiles)
-        boxes = self.detect_resized(read_resized(path, size, grid.size, self.exact), grid, floor)
+        boxes = self.detect_resized(read_resized(photo, size, grid.size, self.exact), grid, floor)
         to_photo = np.tile(np.divide(size, grid.size), 2).astype(np.float32)
         return replace(boxes, xyxy=clip(boxes.xyxy * to_photo, *size))
 
@@ -69,11 +69,21 @@ class PhotoDetector:
 
 
 def read_resized(
-    path: Path, size: tuple[int, int], wanted: tuple[int, int], exact: bool = False
+    photo: Path | np.ndarray, size: tuple[int, int], wanted: tuple[int, int], exact: bool = False
 ) -> np.ndarray:
     """Decodes no more of a JPEG than the wanted size needs. Training reads photos the same way."""
+    path = photo if isinstance(photo, Path) else None
     if wanted[0] * wanted[1] > MAX_PHOTO_PIXELS:
         raise BadFile("Tiles this small would enlarge the photo past the limit. Use larger tiles.", path)
     possible = [by for by in (2, 4, 8) if size[0] / by > wanted[0] - 1 and size[1] / by > wanted[1] - 1]
-    image = read_photo(path, 1 if exact else max(possible, default=1))
+    reduce = 1 if exact else max(possible, default=1)
+    image = read_photo(photo, reduce) if isinstance(photo, Path) else _reduced(photo, reduce)
     return image if image.shape[1::-1] == wanted else cv2.resize(image, wanted)
+
+
+def _reduced(pixels: np.ndarray, reduce: int) -> np.ndarray:
+    """As `read_photo` would give these pixels from a lossless file."""
+    from PIL import Image
+
+    size = -(-pixels.shape[1] // reduce), -(-pixels.shape[0] // reduce)
+    return pixels if reduce == 1 else np.array(Image.fromarray(pixels).resize(size, Image.Resampling.BOX))

@@ -3,13 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from floragui.formats.tables.write import Cell
 
+if TYPE_CHECKING:
+    import pandas
+
 P_VALUE = ".4f"
+_ROWS_IN_REPR = 10
 
 
 class Lazy:
@@ -48,8 +52,10 @@ class Column:
         return [None if value != value else value for value in values]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Table:
+    """Columns of equal length. `as_records` and `to_pandas` give those that a saved file has."""
+
     name: str
     title: str
     columns: Sequence[Column]
@@ -57,7 +63,7 @@ class Table:
     caption: str = ""
 
     def __len__(self) -> int:
-        return len(self.columns[0].values)
+        return len(self.columns[0].values) if self.columns else 0
 
     @property
     def shown(self) -> list[Column]:
@@ -73,6 +79,40 @@ class Table:
         columns = self.as_columns()
         rows = zip(*columns.values(), strict=True)
         return [{k: None if v == "" else v for k, v in zip(columns, row, strict=True)} for row in rows]
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """Needs pandas, which `pip install "floragui[pandas]"` brings."""
+        import pandas
+
+        frame = pandas.DataFrame(self.as_records(), columns=list(self.as_columns()))
+        # A column of figures that are all missing would otherwise hold objects.
+        empty = [c.name for c in self.columns if c.name and c.style and frame[c.name].isna().all()]
+        return frame.astype(dict.fromkeys(empty, float))
+
+    def as_text(self) -> str:
+        """The columns for people, lined up for a terminal."""
+        return "\n".join(filter(None, [*_aligned_lines(self.shown, len(self)), self.caption]))
+
+    def __repr__(self) -> str:
+        named = [replace(column, title=column.name) for column in self.columns if column.name]
+        lines = _aligned_lines(named, min(len(self), _ROWS_IN_REPR))
+        return "\n".join([*lines, f"[{self.name}: {len(self):,} rows]"])
+
+
+def _aligned_lines(columns: Sequence[Column], rows: int) -> list[str]:
+    from rich.cells import cell_len
+
+    padded_columns = []
+    for column in columns:
+        cells = [column.title, *map(column.text, range(rows))]
+        printable = {cell: cell if cell.isprintable() else ascii(cell)[1:-1] for cell in set(cells)}
+        widths = {cell: len(text) if text.isascii() else cell_len(text) for cell, text in printable.items()}
+        widest, padded = max(widths.values()), {}
+        for cell, text in printable.items():
+            gap = " " * (widest - widths[cell])
+            padded[cell] = gap + text if column.style else text + gap
+        padded_columns.append([padded[cell] for cell in cells])
+    return ["  ".join(cells).rstrip() for cells in zip(*padded_columns, strict=True)]
 
 
 def stacked(tables: Sequence[Table]) -> Table:

@@ -48,10 +48,10 @@ def detect(project: Project, options: DetectOptions, progress: Progress = SILENT
     tiles = check_tiling(options.tiles)
     keys = _chosen_photos(project, options.photos)
     path = model_path(project, options.model)
-    device = choose_device("cpu" if is_onnx(path) and options.device == "auto" else options.device)
+    device = device_for(path, options.device)
     progress.step(0, 0, "Loading the model")
     model_hash = file_hash(path)
-    detector = _with_size(_warm_detector(path, model_hash, device, options.exact), options.size)
+    detector = with_size(_warm_detector(path, model_hash, device, options.exact), options.size)
     message = f"Running on {device.title} ({detector.runtime.title}). {device.advice}"
     progress.event("device", message=message.strip(), device=device.name)
 
@@ -70,7 +70,7 @@ def detect(project: Project, options: DetectOptions, progress: Progress = SILENT
         tiles=tiles,
         size=options.size,
         exact=options.exact,
-        floor=LOWEST_SCORE if options.min_score is None else min(max(options.min_score, 1e-4), LOWEST_SCORE),
+        floor=score_floor(options.min_score),
     )
     run = open_run(project, info)
     progress.event("run", id=run.id)
@@ -78,6 +78,15 @@ def detect(project: Project, options: DetectOptions, progress: Progress = SILENT
     waiting = [key for key in keys if key not in done]
     problems = _detect_each(project, waiting, detector, run, progress)
     return DetectResult(run, problems, len(waiting) - len(problems))
+
+
+def device_for(model: Path, wanted: str) -> Device:
+    return choose_device("cpu" if is_onnx(model) and wanted == "auto" else wanted)
+
+
+def score_floor(min_score: float | None) -> float:
+    """The lowest score that the detector keeps."""
+    return LOWEST_SCORE if min_score is None else min(max(min_score, 1e-4), LOWEST_SCORE)
 
 
 def _detect_each(
@@ -125,7 +134,7 @@ def _warm_detector(path: Path, _model_hash: str, device: Device, exact: bool) ->
     return open_detector(path, device, exact)
 
 
-def _with_size(detector: PhotoDetector, size: int | None) -> PhotoDetector:
+def with_size(detector: PhotoDetector, size: int | None) -> PhotoDetector:
     view = detector.metadata.view
     if size is None:
         return detector

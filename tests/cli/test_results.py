@@ -19,7 +19,7 @@ from floragui.formats.photos.fingerprint import photo_fingerprint
 from floragui.project.editing.review import Review, store_review
 from floragui.project.project import Project
 from floragui.project.trial.frames import set_frame
-from floragui.project.trial.settings import Settings, store_settings
+from floragui.project.trial.settings import StudySettings, store_settings
 from tests.trials import block_trial, grid_boxes, label, make_trial, predict
 
 HOSTILE = "=1+1 <script>茶芽</script>"
@@ -82,7 +82,7 @@ def test_a_frame_decides_what_counts_and_its_size_fits_only_whole_frames(tmp_pat
     project = make_trial(tmp_path / "trial", dict.fromkeys(names, boxes), layout)
     set_frame(project, "framed.jpg", Frame([(100, 100), (500, 100), (500, 500), (100, 500)]))
     for cropped, last_area in ((False, None), (True, 0.25)):
-        store_settings(project, Settings(frame_cm=(50, 50), cropped_to_frame=cropped))
+        store_settings(project, StudySettings(frame_cm=(50, 50), cropped_to_frame=cropped))
         result = run("count", project.root, "--json", "--out", tmp_path / "counts.csv", status=1)
         assert [photo["area_m2"] for photo in result["photos"].values()] == [0.25, None, None, last_area]
     framed, *_, whole = rows_of(tmp_path / "counts.csv")
@@ -108,7 +108,7 @@ def test_unclear_dates_give_no_plot_figures_until_the_order_is_given(tmp_path):
 
 def test_tables_hold_names_as_text_and_the_figures_of_the_json(tmp_path):
     project, _ = block_trial(tmp_path / "trial", HOSTILE)
-    store_settings(project, Settings(surface_m2=6000, buds_per_500g=56_000, weighed="fresh buds"))
+    store_settings(project, StudySettings(surface_m2=6000, buds_per_500g=56_000, weighed="fresh buds"))
     result = run("count", project.root, "--json", "--out", tmp_path / "counts.xlsx")
     run("count", project.root, "--out", tmp_path / "counts.csv")
     book = openpyxl.load_workbook(tmp_path / "counts.xlsx")
@@ -272,7 +272,8 @@ def test_an_option_that_would_do_nothing_is_refused(tmp_path, words, said):
 
 
 def test_nan_is_no_threshold(tmp_path):
-    run("evaluate", tmp_path, "--min-score", "nan", status=2)
+    with pytest.raises(FloraError, match="min_score must be a number from 0 to 1"):
+        run("evaluate", tmp_path, "--min-score", "nan")
 
 
 def test_count_names_an_unreadable_photo_and_a_class_spelt_two_ways(tmp_path):

@@ -1,13 +1,16 @@
+from pathlib import Path
+from typing import Any
+
 import click
 
-from floragui.cli.options import NumberRange, json_option
-from floragui.cli.results import LoadCounts, counting, table_as_text
+from floragui.cli.options import count_options, json_option, project_argument
 
 _NEXT_PHOTOS = 20
 
 
 @click.command("audit")
-@counting
+@project_argument
+@count_options
 @click.option("--draw", "draw_anew", is_flag=True, help="Draw a sample, in place of any earlier one.")
 @click.option(
     "--within",
@@ -19,22 +22,25 @@ _NEXT_PHOTOS = 20
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="With --draw: repeat a draw.")
 @click.option(
     "--precision",
-    type=NumberRange(0, min_open=True),
+    type=float,
     default=5,
     metavar="PERCENT",
     help="Wanted half-width of the interval, in per cent of the mean. Default: 5.",
 )
 @json_option
 def command(
-    load_counts: LoadCounts,
+    folder: Path,
     draw_anew: bool,
     within: str,
     date: str | None,
     seed: int | None,
     precision: float,
     as_json: bool,
+    **options: Any,
 ) -> None:
     """Correct the model's counts by a person's review of a random sample."""
+    from floragui.api.arguments import check_positive
+    from floragui.api.counting import load_counts
     from floragui.cli.output import finish
     from floragui.cli.progress import reporting
     from floragui.core.errors import FloraError
@@ -42,10 +48,11 @@ def command(
     from floragui.reports.table import stacked
     from floragui.workflows.results.audit import Audit, SampleOptions, current_sample, draw_sample
 
+    check_positive("precision", precision)
     if not draw_anew and (within != "study" or date or seed is not None):
         raise FloraError("--within, --date and --seed say how to draw a sample, so they need --draw.")
     with reporting() as progress:
-        counts = load_counts(progress)
+        counts = load_counts(folder, progress=progress, **options)
     draw = (
         draw_sample(counts, SampleOptions(within, date, seed))
         if draw_anew
@@ -67,11 +74,7 @@ def command(
         finish(result, counts.problems)
     parts = [draw_wording(audits[0])]
     for audit in audits:
-        lines = [
-            outcome_wording(audit),
-            forecast_wording(audit, precision),
-            table_as_text(audit_table(audit)),
-        ]
+        lines = [outcome_wording(audit), forecast_wording(audit, precision), audit_table(audit).as_text()]
         parts.append("\n".join(filter(None, lines)))
     parts += [*notes, *(["\n".join(["Review these next, in this order:", *queue])] if queue else [])]
     finish("\n\n".join(parts), counts.problems)

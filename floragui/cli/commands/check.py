@@ -10,7 +10,7 @@ from floragui.cli.options import json_option, labels_option, project_argument
 if TYPE_CHECKING:
     from floragui.workflows.check import CheckResult
 
-# The values of project.fixes.Fix, which `--help` would be slow to import.
+# The values of project.labels.fixes.Fix, which `--help` would be slow to import.
 FIXES = (
     "tidy",
     "scale",
@@ -38,7 +38,8 @@ FIXES = (
 @json_option
 def command(folder: Path, quick: bool, fixes: tuple[str, ...], labels: Path | None, as_json: bool) -> None:
     """Read every photo and label file, and list the problems."""
-    from floragui.cli.output import finish, finish_with_boxes
+    from floragui.api.result import json_object_with_boxes
+    from floragui.cli.output import finish, finish_with_json
     from floragui.cli.progress import reporting
     from floragui.project.labels.fixes import Fix
     from floragui.project.project import Project
@@ -56,7 +57,7 @@ def command(folder: Path, quick: bool, fixes: tuple[str, ...], labels: Path | No
     problems = result.problems + failed
     if as_json:
         photos = ((key, labels.boxes if labels else None) for key, labels in result.photos.items())
-        finish_with_boxes(photos, _figures(result), problems)
+        finish_with_json(json_object_with_boxes(photos, _figures(result), problems), problems)
     finish(_summary(result), problems)
 
 

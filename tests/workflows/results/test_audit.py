@@ -34,7 +34,7 @@ def test_worked_example_survives_a_new_threshold_and_a_renamed_class(project):
     assert (audit.overall.mean, audit.overall.half_width) == approx((22.62, 1.42), abs=0.005)
     assert "fewer than 20" in audit.notes[0]
     store_renamed_classes(project, {"bud": "shoot"})
-    assert current_sample(project).label == ["shoot"]
+    assert current_sample(project).classes == ["shoot"]
 
 
 def test_a_photo_reviewed_out_of_turn_waits_until_the_order_reaches_it(project):

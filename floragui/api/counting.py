@@ -1,0 +1,178 @@
+"""`floragui.count` and `floragui.report`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from floragui.api import arguments
+from floragui.api.arguments import LOGGED, ClassMap, PathLike
+from floragui.api.result import Result
+from floragui.core.errors import Problem
+from floragui.core.progress import Progress
+from floragui.formats.tables.dates import DATE_ORDERS
+from floragui.reports.count_tables import QUADRANTS, class_title, for_each_class, table_makers, untested_notes
+from floragui.reports.save_tables import save_counts
+from floragui.reports.table import Table
+from floragui.workflows.results import count as counting
+
+
+class CountResult(Result):
+    """Each table has a row for each class. One that the layout does not allow for has no rows."""
+
+    def __init__(self, counts: counting.Counts, written: Sequence[Path]) -> None:
+        self._counts = counts
+        self.classes: list[str] = list(counts.classes)
+        self.model: str | None = counts.predictions.run.info.model if counts.predictions else None
+        self.notes: list[str] = [*counts.notes, *untested_notes(counts)]
+        self.problems = counts.problems
+        self.written = list(written)
+
+    @cached_property
+    def photos(self) -> Table:
+        self._counts.count_quadrants(self._counts.study.photos)
+        return self._table("photos")
+
+    @cached_property
+    def plants(self) -> Table:
+        return self._table("plants")
+
+    @cached_property
+    def plots(self) -> Table:
+        return self._table("plots")
+
+    @cached_property
+    def treatments(self) -> Table:
+        return self._table("treatments")
+
+    @cached_property
+    def differences(self) -> Table:
+        return self._table("differences")
+
+    @cached_property
+    def dates(self) -> Table:
+        return self._table("dates")
+
+    def _table(self, name: str) -> Table:
+        make = table_makers(self._counts).get(name)
+        return for_each_class(self._counts, make) if make else Table(name, "", [])
+
+    def _fields(self) -> dict[str, object]:
+        tables = (self.plots, self.treatments, self.differences, self.dates)
+        return {
+            "photos": self._photo_fields(),
+            **{table.name: table.as_records() for table in tables},
+            "model": self.model,
+            "thresholds": dict(self._counts.thresholds),
+            "notes": self.notes,
+        }
+
+    def _photo_fields(self) -> dict[str, object]:
+        counts = self._counts
+        photos: dict[str, object] = {}
+        by_class = {label: counts.per_photo(label).tolist() for label in counts.classes}
+        columns = (counts.by_person.tolist(), counts.by_model.tolist(), counts.study.areas.tolist())
+        for row, (by_person, by_model, area) in enumerate(zip(*columns, strict=True)):
+            # An unknown count or area is NaN, which fails each comparison.
+            known = {label: int(totals[row]) for label, totals in by_class.items() if totals[row] >= 0}
+            photos[counts.study.photos[row]] = {
+                "counts": known if by_person or by_model else None,
+                "source": "labels" if by_person else "model" if by_model else None,
+                "area_m2": area if area > 0 else None,
+            }
+        return photos
+
+    def _summary(self) -> str:
+        counts = self._counts
+        return (
+            f"{counts.counted.sum():,} of {len(counts.counted):,} photos counted, "
+            f"{counts.by_person.sum():,} by a person; classes: {', '.join(self.classes) or 'none'}"
+        )
+
+    def __str__(self) -> str:
+        makers, parts = table_makers(self._counts), []
+        for label in self._counts.classes_or_all:
+            for name in ("photos", "plots", "treatments", "differences"):
+                if name in makers and len(table := makers[name](self._counts, label)):
+                    # Quadrants would have every photo opened, and make the lines too long.
+                    table = replace(table, columns=[c for c in table.columns if c.name not in QUADRANTS])
+                    parts.append(f"{table.title}: {class_title(label)}\n{table.as_text()}")
+        return "\n\n".join(parts)
+
+
+class ReportResult(Result):
+    def __init__(self, path: Path, problems: list[Problem]) -> None:
+        self.path, self.problems = path, problems
+
+    def _fields(self) -> dict[str, object]:
+        return {"report": str(self.path)}
+
+    def _summary(self) -> str:
+        return str(self.path)
+
+    def __str__(self) -> str:
+        return f"Wrote {self.path}"
+
+
+def count(
+    project: PathLike,
+    *,
+    model: PathLike | None = None,
+    area_m2: float | None = None,
+    dates: str | None = None,
+    map: ClassMap | None = None,
+    labels: PathLike | None = None,
+    out: PathLike | None = None,
+    progress: Progress = LOGGED,
+) -> CountResult:
+    """Counts per photo, and density per plot and treatment, as `floragui count` gives them.
+
+    A photo has a person's labels, or else stored predictions, or else no count. `out` is a .csv or .xlsx.
+    """
+    path = None if out is None else arguments.file_to_write(out)
+    counts = load_counts(project, model, area_m2, dates, map, labels, progress)
+    return CountResult(counts, save_counts(counts, path, progress) if path else [])
+
+
+def report(
+    project: PathLike,
+    *,
+    out: PathLike,
+    charts: PathLike | None = None,
+    photos: PathLike | None = None,
+    model: PathLike | None = None,
+    area_m2: float | None = None,
+    dates: str | None = None,
+    map: ClassMap | None = None,
+    labels: PathLike | None = None,
+    progress: Progress = LOGGED,
+) -> ReportResult:
+    """Write the study as one HTML page, as `floragui report` does.
+
+    `charts` is a folder for each figure as SVG, and `photos` one for the photos with their boxes drawn.
+    """
+    from floragui.reports.html_report import check_report_path, write_report
+    from floragui.reports.marked_photos import draw_boxes
+
+    path = arguments.file_to_write(out)
+    chart_folder, photo_folder = arguments.folder_to_write(charts), arguments.folder_to_write(photos)
+    check_report_path(path)
+    counts = load_counts(project, model, area_m2, dates, map, labels, progress)
+    _, problems = draw_boxes(counts, photo_folder, progress=progress) if photo_folder else (0, [])
+    write_report(counts, path, chart_folder, progress)
+    return ReportResult(path, [*counts.problems, *problems])
+
+
+def load_counts(
+    project: PathLike,
+    model: PathLike | None,
+    area_m2: float | None,
+    dates: str | None,
+    map: ClassMap | None,
+    labels: PathLike | None,
+    progress: Progress,
+) -> counting.Counts:
+    arguments.check_positive("area_m2", area_m2)
+    arguments.check_choice("dates", dates, DATE_ORDERS)
+    options = counting.CountOptions(arguments.model_name(model), area_m2, dates, arguments.class_map(map))
+    return counting.count(arguments.open_project(project, labels), options, progress)
