@@ -63,7 +63,7 @@ class Sitting:
         report("Gallery, a screen of crops", seconds(grid.viewport().repaint, is_full))
         grid.select(range(10))
         report("Gallery, reject 10 boxes", seconds(page.reject.trigger))
-        self._visit("mistakes", "Mistakes", lambda page: page.job is None)
+        self._visit("mistakes", "Mistakes", lambda page: not page.job.running)
 
     def counts(self) -> None:
         page = self._visit("counts", "Counts", lambda page: page.up_to_date)

@@ -1,26 +1,31 @@
-"""What all pages of one open project share, and the signals by which they keep in step."""
+"""What all pages of one open project share. The editor says what changed, and this signals it."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from floragui.gui.widgets import theme
 from floragui.project.editing.editor import Editor
 from floragui.project.project import Project
-from floragui.project.runs.store import Run, current_run
+from floragui.project.runs.store import Run
+from floragui.workflows.layout.draft import LayoutDraft
+
+_SLIDER_REST_MS = 400
 
 
 class Workspace(QObject):
-    labels_changed = Signal(list)  # photo keys
+    # Only sent from here, so no page can forget to.
+    photos_saved = Signal(list)  # their labels, frames or marks; by key
     predictions_changed = Signal()
     threshold_changed = Signal()
-    frames_changed = Signal()
     layout_changed = Signal()
+
+    # Sent by whoever runs a model.
     models_changed = Signal()
     pre_annotated = Signal()  # every photo, just now
-    audit_photo_changed = Signal()
 
+    audit_photo_changed = Signal()
     flush_requested = Signal()  # pending edits must be saved now
     photo_requested = Signal(str, object)
     page_requested = Signal(str)
@@ -35,30 +40,25 @@ class Workspace(QObject):
         self.cli_arguments = [str(project.root), *(["--labels", str(labels)] if labels else [])]
         self.current_photo: str | None = None
         self.audit_photo: str | None = None  # being reviewed for the audit, which picks the next
-        self.run = current_run(project)
-        self.thresholds: dict[str, float] = dict(self.run.thresholds) if self.run else {}
-        self.editor = Editor(project)
-        self.editor.on_saved.append(self.labels_changed.emit)
-        self.editor.use_run(self.run, self.thresholds)
-        theme.use_classes(self.editor.class_names)
+        self.editor = editor = Editor(project)
+        self._slider_rest = QTimer(self, singleShot=True, interval=_SLIDER_REST_MS)
+        editor.on_saved.append(self.photos_saved.emit)
+        editor.on_predictions.append(self.predictions_changed.emit)
+        editor.on_thresholds += [self.threshold_changed.emit, self._slider_rest.start]
+        for signal in (self._slider_rest.timeout, self.flush_requested):
+            signal.connect(self._save_thresholds)
+        theme.use_classes(editor.class_names)
 
-    def set_run(self, run: Run | None) -> None:
-        """Show this run's predictions. Also called when the same run has gained photos."""
-        if run is None or self.run is None or run.id != self.run.id:
-            self.thresholds = dict(run.thresholds) if run else {}
-        self.run = run
-        self.editor.use_run(run, self.thresholds)
-        self.predictions_changed.emit()
+    @property
+    def run(self) -> Run | None:
+        return self.editor.run
 
-    def set_thresholds(self, thresholds: dict[str, float] | None) -> None:
-        """None goes back to the model's own. Stored with the run, so that `floragui count` agrees."""
-        if self.run is None:
-            return
-        if not self.project.read_only:
-            self.run.set_thresholds(thresholds)
-        self.thresholds = {**self.run.info.thresholds, **(thresholds or {})}
-        self.editor.use_run(self.run, self.thresholds)
-        self.threshold_changed.emit()
+    def save_layout(self, draft: LayoutDraft) -> None:
+        draft.save()
+        self.layout_changed.emit()
+
+    def _save_thresholds(self) -> None:
+        self.editor.save_thresholds()
 
     def set_audit_photo(self, key: str | None) -> None:
         self.audit_photo = key

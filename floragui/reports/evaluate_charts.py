@@ -18,7 +18,7 @@ from floragui.reports.chart import (
     series_colour,
     shade,
 )
-from floragui.reports.evaluate_tables import threshold_wording
+from floragui.reports.evaluate_tables import model_threshold_wording
 from floragui.reports.table import as_text
 from floragui.workflows.results.evaluate import Assessment, ScoredModel
 
@@ -55,7 +55,7 @@ def confusion_chart(model: ScoredModel, as_shares: bool = False) -> Chart:
         lambda n: (int(rows[n]), int(columns[n])),
     )
     caption = translate("Results", "Boxes at IoU 0.5 and a threshold of {threshold}.")
-    caption = caption.format(threshold=threshold_wording(model.thresholds))
+    caption = caption.format(threshold=model_threshold_wording(model))
     if as_shares:
         shares_of = translate("Results", "Shares of each row; in the background row, of the model's boxes.")
         caption = f"{caption} {shares_of}"

@@ -7,13 +7,20 @@ import numpy as np
 from floragui.analysis.metrics import Outcome
 from floragui.core.translation import translate
 from floragui.reports.table import Column, Table
-from floragui.workflows.results.evaluate import Assessment
+from floragui.workflows.results.evaluate import Assessment, ScoredModel
 
 
 def threshold_wording(thresholds: dict[str, float]) -> str:
     if len(set(thresholds.values())) == 1:
         return f"{next(iter(thresholds.values())):.3g}"
     return ", ".join(f"{label} {threshold:.3g}" for label, threshold in thresholds.items())
+
+
+def model_threshold_wording(model: ScoredModel) -> str:
+    predictions = model.predictions
+    if len(predictions.model_classes()) == len(predictions.classes):
+        return threshold_wording(model.thresholds)
+    return threshold_wording({name: predictions.thresholds[name] for name in predictions.model_classes()})
 
 
 def models_table(assessment: Assessment) -> Table:
@@ -25,9 +32,7 @@ def models_table(assessment: Assessment) -> Table:
     has_ap = any(result.to_find for result in models[0].evaluation.by_class.values())
     columns = [
         Column("model", translate("Results", "Model"), [model.name for model in models]),
-        Column(
-            "threshold", translate("Results", "Threshold"), [threshold_wording(m.thresholds) for m in models]
-        ),
+        Column("threshold", translate("Results", "Threshold"), list(map(model_threshold_wording, models))),
         Column("photos", "", [len(assessment.photos)] * len(models), ",d"),
         Column("ap50", "AP50", [m.evaluation.ap50 if has_ap else None for m in models], ".3f"),
         Column("ap50_95", "AP50-95", [m.evaluation.ap50_95 if has_ap else None for m in models], ".3f"),

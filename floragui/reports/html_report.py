@@ -83,7 +83,11 @@ class _Page:
         self.figures: list[str] = []
 
     def parts(self) -> Iterator[str]:
-        counts, audits = self._counts, current_audits(self._counts)
+        counts, no_audit = self._counts, ""
+        try:
+            audits = current_audits(counts)
+        except FloraError as error:
+            audits, no_audit = [], str(error)
         yield _tag("h2", translate("Results", "Methods"))
         yield _tag("p", methods_paragraph(counts, next(iter(audits), None)))
         yield _notes(counts.notes)
@@ -93,6 +97,8 @@ class _Page:
             yield from self._class_section(label)
         if audits:
             yield from self._audit_section(audits)
+        elif no_audit:
+            yield _tag("h2", translate("Results", "Audit")) + _notes([no_audit])
         if counts.predictions:
             yield from self._model_section()
         if problems := counts.problems:

@@ -10,8 +10,10 @@ from floragui.core.errors import FloraError, Problem
 from floragui.core.progress import SILENT, Progress
 from floragui.formats.files import BadFile, write_atomically
 from floragui.formats.photos.decode import encode_jpeg, read_photo
+from floragui.project.labels.classes import ClassList
 from floragui.reports.chart import Axis, Blocks, Chart, named_axis
 from floragui.reports.svg import chart_as_svg
+from floragui.settings import setting
 from floragui.workflows.results.count import Counts
 
 
@@ -29,7 +31,12 @@ def draw_boxes(
     ]
     if not keys:
         raise FloraError("None of these photos has labels or predictions to draw.")
-    colours, problems = class_colours([*study.project.class_names, *counts.classes]), []
+    # In the order in which the window meets them, which settles two classes that want one colour.
+    classes = [
+        *ClassList.read(study.project).names,
+        *(counts.predictions.classes if counts.predictions else ()),
+    ]
+    colours, problems = class_colours([*classes, *counts.classes], setting("class_colours", {})), []
     for done, (key, boxes) in enumerate(counts.each(keys)):
         progress.step(done, len(keys), "Drawing boxes")
         try:

@@ -10,7 +10,7 @@ from floragui.project.project import Project
 from floragui.project.trial.layout import LAYOUT_FILES
 from floragui.reports.audit_views import audit_table
 from floragui.reports.count_tables import for_each_class, table_makers
-from floragui.reports.table import Table, stacked
+from floragui.reports.table import Column, Table, stacked
 from floragui.workflows.results.audit import current_audits
 from floragui.workflows.results.count import Counts
 
@@ -27,8 +27,11 @@ def save_counts(counts: Counts, path: Path, progress: Progress = SILENT) -> list
     for done, maker in enumerate(makers.values()):
         progress.step(done, len(makers) + 1, "Making tables")
         tables.append(for_each_class(counts, maker))
-    if audits := current_audits(counts):
-        tables.append(stacked([audit_table(audit) for audit in audits]))
+    try:
+        if audits := current_audits(counts):
+            tables.append(stacked([audit_table(audit) for audit in audits]))
+    except FloraError as error:
+        tables.append(Table("audit", "", [Column("note", "", [str(error)])]))
     progress.step(len(makers), len(makers) + 1, "Making tables")
     return save_tables(project, tables, path)
 

@@ -2,6 +2,7 @@
 
 import glob
 import itertools
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -104,6 +105,13 @@ def stored_run(project: Project, model: str | None) -> Run | None:
         # An update may bring new weights, and the counts of the earlier ones stand until these are run.
         found += [run for run in stored if run.info.model_ref == path.stem]
     return next(iter(found), None)
+
+
+def check_class_map(class_map: Mapping[str, str] | None, runs: Sequence[Run]) -> None:
+    """A misspelt name would otherwise change nothing, unnoticed."""
+    known = dict.fromkeys(name for run in runs for name in run.info.classes)
+    if runs and (unknown := [name for name in class_map or () if name not in known]):
+        raise FloraError(f"The model has no class “{unknown[0]}” to map. Its classes: {', '.join(known)}.")
 
 
 def _folders(project: Project | None) -> list[Path]:

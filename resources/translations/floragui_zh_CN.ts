@@ -3047,6 +3047,14 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
         <translation>阈值</translation>
     </message>
     <message>
+        <source>The model&apos;s boxes count if they score at least this.</source>
+        <translation>模型的框得分不低于此值时才计数。</translation>
+    </message>
+    <message>
+        <source>Back to the model&apos;s own threshold</source>
+        <translation>恢复为模型自带的阈值</translation>
+    </message>
+    <message>
         <source>The dot is the threshold in use.</source>
         <translation>圆点为当前阈值。</translation>
     </message>
@@ -3382,39 +3390,28 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
 <context>
     <name>ThresholdPanel</name>
     <message>
-        <source>Lower finds more buds, and more false ones. Keys: [ and ]</source>
-        <translation>阈值越低，找到的芽越多，误检也越多。快捷键：[ 和 ]</translation>
+        <source>Score</source>
+        <translation>分数</translation>
+    </message>
+    <message>
+        <source>Lower shows more suggestions, and more false ones. No count moves. Keys: [ and ]</source>
+        <translation>调低会显示更多建议框，误检也更多。计数不受影响。快捷键：[ 和 ]</translation>
+    </message>
+    <message>
+        <source>Back to the boxes that the model counts</source>
+        <translation>恢复为模型计入的框</translation>
     </message>
     <message>
         <source>All classes</source>
         <translation>所有类别</translation>
     </message>
     <message>
-        <source>Back to the model&apos;s own threshold</source>
-        <translation>恢复为模型自带的阈值</translation>
+        <source>Only this view. Counts are not moved.</source>
+        <translation>仅影响此视图，计数不变。</translation>
     </message>
     <message>
-        <source>Threshold</source>
-        <translation>阈值</translation>
-    </message>
-</context>
-<context>
-    <name>ThresholdSlider</name>
-    <message>
-        <source>Threshold</source>
-        <translation>阈值</translation>
-    </message>
-    <message>
-        <source>The model&apos;s boxes count if they score at least this.</source>
-        <translation>模型的框得分不低于此值时才计数。</translation>
-    </message>
-    <message>
-        <source>Back to the model&apos;s own threshold</source>
-        <translation>恢复为模型自带的阈值</translation>
-    </message>
-    <message>
-        <source>mixed</source>
-        <translation>各类不同</translation>
+        <source>Suggestions</source>
+        <translation>建议框</translation>
     </message>
 </context>
 <context>

@@ -28,5 +28,5 @@ def test_colours_differ_from_each_other_and_from_leaves(eye):
 
 
 def test_a_class_keeps_its_colour_across_projects_and_shares_it_with_no_other():
-    assert class_colours(["shoot"])["shoot"] == class_colours(["blooming", "shoot"])["shoot"]
-    assert len(set(class_colours(["bud", "blooming", "red", "green", "芽", "花"]).values())) == 6
+    assert class_colours(["shoot"], {})["shoot"] == class_colours(["blooming", "shoot"], {})["shoot"]
+    assert len(set(class_colours(["bud", "blooming", "red", "green", "芽", "花"], {}).values())) == 6

@@ -51,7 +51,7 @@ def test_a_run_keeps_its_boxes_its_model_and_the_users_threshold(project):
 
 def test_reviews_drafts_frames_and_classes_are_as_they_were_left(project):
     run, editor, review = current_run(project), Editor(project), review_of(project, "b.jpg")
-    editor.use_run(run, run.thresholds)
+    editor.use_run(run)
 
     statuses = [editor.summary(key).status for key in project.photos]
     assert statuses == [Status.REVIEWED, Status.IN_PROGRESS, Status.SUGGESTED, Status.SUGGESTED]

@@ -16,9 +16,9 @@ from floragui.project.editing.review import Review, store_review
 from floragui.project.labels.index import all_labels
 from floragui.project.project import Project
 from floragui.project.runs import store as predictions
+from floragui.project.runs.predictions import Predictions, store_matches
 from floragui.project.runs.store import current_run
 from floragui.project.trial.frames import set_frame
-from floragui.project.trial.settings import store_class_map
 from floragui.workflows.annotate.gallery import gather_boxes
 from floragui.workflows.detect import DetectOptions, detect
 from floragui.workflows.results.count import CountOptions, count
@@ -43,7 +43,7 @@ def project(tmp_path, monkeypatch):
         if number % 3 == 1:
             set_frame(project, key, Frame([(0, 0), (500, 0), (500, 500), (0, 500)]))
     run = predict(project, found, classes=CLASSES)
-    store_class_map(project, run.info.model_hash, {"tip": "bud", "weed": ""})
+    store_matches(project, run, {"tip": "bud", "weed": ""})
     store_review(project, "5.jpg", Review(draft=grid_boxes(1), dismissed=grid_boxes(4)[1:]))
     return project
 
@@ -54,10 +54,10 @@ def rows(boxes):
 
 def test_the_photo_list_and_the_gallery_show_what_the_editor_would(project):
     run = current_run(project)
-    shown = dict(shown_photos(project, run, run.thresholds))
-    table = gather_boxes(project, run, run.thresholds)
+    shown = dict(shown_photos(project, Predictions.of(project, run)))
+    table = gather_boxes(project, Predictions.of(project, run))
 
-    summaries = all_summaries(project, run, run.thresholds, SILENT)
+    summaries = all_summaries(project, Predictions.of(project, run), SILENT)
     assert summaries == {key: Summary.of(one) for key, one in shown.items()}
     assert rows(table.boxes) == rows(Boxes.concat([one.boxes for one in shown.values()]))
     assert table.tag.tolist() == [tag for one in shown.values() for tag in one.suggested]

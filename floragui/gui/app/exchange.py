@@ -264,6 +264,5 @@ class ImportDialog(_PlanThenWrite):
 
     def _imported(self, result: importing.ImportResult) -> None:
         self.workspace.editor.refresh(result.photos, ours=True)
-        self.workspace.labels_changed.emit(result.photos)
         text = self.tr("Done: the labels of {count} photos were imported.")
         self.tell(text.format(count=f"{len(result.photos):,}"), problems=result.problems)

@@ -146,7 +146,7 @@ class DetectBar(QWidget):
     def _show_predictions(self) -> None:
         run = next((run for run in runs(self._workspace.project) if run.id == self._run_id), None)
         if run is not None:
-            self._workspace.set_run(run)
+            self._workspace.editor.use_run(run)
         self._refreshed_at = time.monotonic()
 
     def _on_finished(self, result: dict) -> None:

@@ -7,13 +7,18 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QScrollArea, QWidget
 
 from floragui.core.progress import SILENT, Progress
-from floragui.gui.background.jobs import ThreadJob
+from floragui.gui.background.jobs import LatestJob
 from floragui.gui.widgets.basics import FormDialog, text_label
 from floragui.gui.widgets.prompts import show_unrenamed, wait_for
 from floragui.gui.workspace import Workspace
-from floragui.project.runs.class_map import stored_names
 from floragui.project.runs.store import Run
-from floragui.workflows.annotate.match_classes import Survey, accepted_apart, match_classes, survey_classes
+from floragui.workflows.annotate.match_classes import (
+    Survey,
+    accepted_apart,
+    match_classes,
+    needs_answer,
+    survey_classes,
+)
 
 
 class MatchDialog(FormDialog):
@@ -24,7 +29,7 @@ class MatchDialog(FormDialog):
         yours = [*survey.own, *(name for name in classes.names if name not in run.info.classes)]
         rows = QWidget()
         form = QFormLayout(rows)
-        for name, now in stored_names(workspace.project, run).items():
+        for name, now in workspace.editor.predictions_of(run).class_map.items():
             picker = self.pickers[name] = QComboBox(placeholderText=self.tr("Choose…"))
             for label in dict.fromkeys([*yours, now] if now not in ("", name) else yours):
                 picker.addItem(self.tr("my class “{name}”").format(name=label), label)
@@ -82,12 +87,12 @@ class ClassMatcher(QObject):
     def __init__(self, parent: QWidget, workspace: Workspace, is_detecting: Callable[[], bool]) -> None:
         super().__init__(parent)
         self._widget, self._workspace, self._is_detecting = parent, workspace, is_detecting
-        self.job: ThreadJob | None = None
+        self.job = LatestJob(self)
         self._settled: set[str] = set()
         # More predictions may make the answer plain, so the question waits for the run's end or an edit.
         self._put_off = False
         workspace.predictions_changed.connect(self._on_predictions)
-        workspace.labels_changed.connect(self._on_edit)
+        workspace.photos_saved.connect(self._on_edit)
         self._look(may_ask=True)
 
     def _on_predictions(self) -> None:
@@ -100,38 +105,26 @@ class ClassMatcher(QObject):
 
     def _look(self, may_ask: bool) -> None:
         workspace, run = self._workspace, self._workspace.run
-        if self.job:
-            self.job.abandon()
-        self.job, self._put_off = None, False
+        self.job.abandon()
+        self._put_off = False
         if run and run.info.model_hash not in self._settled and not workspace.editor.locked_reason:
             self._put_off = not may_ask
-            self.job = ThreadJob(_surveyor(workspace, run), self)
-            self.job.finished.connect(partial(self._settle, run, may_ask))
-            self.job.start()
+            self.job.start(_surveyor(workspace, run), partial(self._settle, run, may_ask), workspace.say)
 
     def _settle(self, run: Run, may_ask: bool, survey: Survey) -> None:
-        workspace, self.job = self._workspace, None
-        self._put_off = False
+        workspace = self._workspace
         if survey.unmatched:
             workspace.flush_requested.emit()
-        # Label files are changed only on a person's word.
-        needs_answer = survey.unmatched and (
-            not survey.is_plain or accepted_apart(workspace.project, run, survey)
-        )
-        if needs_answer and not may_ask:
-            self._put_off = True
+        must_ask = needs_answer(workspace.project, run, survey)
+        self._put_off = must_ask and not may_ask
+        if self._put_off:
             return
         self._settled.add(run.info.model_hash)
-        if needs_answer:
+        if must_ask:
             ask_match(self._widget, workspace, run, survey)
         elif survey.unmatched:
-            _store(
-                self._widget,
-                workspace,
-                run,
-                survey,
-                {name: own or name for name, own in survey.unmatched.items()},
-            )
+            names = {name: own or name for name, own in survey.unmatched.items()}
+            _store(self._widget, workspace, run, survey, names)
 
 
 def _surveyor(workspace: Workspace, run: Run) -> Callable[[Progress], Survey]:
@@ -143,7 +136,6 @@ def _surveyor(workspace: Workspace, run: Run) -> Callable[[Progress], Survey]:
 def _store(parent: QWidget, workspace: Workspace, run: Run, survey: Survey, names: Mapping[str, str]) -> None:
     title = QCoreApplication.translate("MatchDialog", "Match classes")
     problems = wait_for(parent, title, partial(match_classes, workspace.editor, run, survey, names))
-    workspace.set_run(workspace.run)
     workspace.models_changed.emit()
     if problems is not None:
         show_unrenamed(parent, problems)

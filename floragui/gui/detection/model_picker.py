@@ -11,7 +11,6 @@ from floragui.formats.models.metadata import MODEL_SUFFIXES
 from floragui.gui.detection.class_matching import ask_match
 from floragui.gui.widgets.basics import tooltip
 from floragui.gui.workspace import Workspace
-from floragui.project.runs.class_map import stored_names
 from floragui.project.runs.store import runs
 from floragui.workflows.models import model_ref, models_at_hand, stored_run
 
@@ -50,7 +49,10 @@ class ModelPicker(QComboBox):
         known = {entry.ref: (entry.name, entry.classes) for entry in models_at_hand(project)}
         if self.chosen is not None:
             known.setdefault(self.chosen, (Path(self.chosen).name, ()))
-        matched = {run.info.model_ref: stored_names(project, run) for run in reversed(runs(project))}
+        matched = {
+            run.info.model_ref: self._workspace.editor.predictions_of(run).class_map
+            for run in reversed(runs(project))
+        }
         self.clear()
         for ref, (name, classes) in known.items():
             if ref in matched:
@@ -87,4 +89,4 @@ class ModelPicker(QComboBox):
             if run := stored_run(project, self.chosen):
                 if not project.read_only:
                     run.make_current()
-                self._workspace.set_run(run)
+                self._workspace.editor.use_run(run)

@@ -72,8 +72,7 @@ def colour(role: str) -> QColor:
 
 def use_classes(names: Iterable[str]) -> None:
     """Start afresh with a project's classes, so that no two of them share a colour."""
-    chosen: dict[str, str] = setting("class_colours", {})
-    notifier().class_colours = {name: chosen.get(name, own) for name, own in class_colours(names).items()}
+    notifier().class_colours = class_colours(names, setting("class_colours", {}))
 
 
 def choose_class_colour(name: str, chosen: QColor) -> None:

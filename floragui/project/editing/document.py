@@ -41,10 +41,17 @@ def stored_snapshot(labels: Labels | None, review: Review, frame: Frame | None) 
 
 
 class Document:
-    snapshot: Snapshot
-    saved: Snapshot
-    _in_file: Snapshot  # ahead of `saved` if only the label file could be written
-    _opened: Snapshot  # what another program is sure to have seen
+    """A photo is saved in two places: its boxes in the label file, and all else in the project's state.
+
+    Edits replace `snapshot`, and `save` makes `saved` catch up. LabelImg may save the same file meanwhile,
+    from a copy that it read earlier. So `refresh` makes a three-way merge: the edits that led from `_opened`
+    to `snapshot` are laid over the file as it is now.
+    """
+
+    snapshot: Snapshot  # on screen
+    saved: Snapshot  # in both places
+    _in_file: Snapshot  # in the label file: ahead of `saved` if only that could be written
+    _opened: Snapshot  # as last read, which is all that another program is sure to have seen
 
     def __init__(self, project: Project, key: str, editable: bool) -> None:
         self.project = project
@@ -110,8 +117,8 @@ class Document:
         theirs = self.labels.boxes if self.labels else Boxes.of()
         edited, unsaved = not same_boxes(base.boxes, mine.boxes), self.unsaved
         labelled, verified = self.labels is not None, bool(self.labels and self.labels.verified)
-        found = replace(self.saved, boxes=theirs, ids=new_ids(len(theirs)))
-        self._start_from(replace(found, labelled=labelled, verified=verified, accepted=False))
+        on_disk = replace(self.saved, boxes=theirs, ids=new_ids(len(theirs)))
+        self._start_from(replace(on_disk, labelled=labelled, verified=verified, accepted=False))
         if edited and self.labels is None:
             self.snapshot = mine
         elif edited or unsaved:

@@ -1,14 +1,15 @@
 """Editing a project's labels: every change goes through here, as one step that can be undone."""
 
-import contextlib
+import logging
 import time
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
+from floragui.core.thresholds import Thresholds
 from floragui.project.editing import edits
 from floragui.project.editing.document import Document
 from floragui.project.editing.overview import Status, Summary
@@ -17,11 +18,11 @@ from floragui.project.editing.snapshot import Snapshot, merge
 from floragui.project.editing.suggestions import Predicted, Shown, show
 from floragui.project.labels.classes import ClassList, checked_class_name
 from floragui.project.project import Project
-from floragui.project.runs.class_map import project_names
-from floragui.project.runs.store import Run
-from floragui.project.trial.settings import read_class_map
+from floragui.project.runs.predictions import Predictions
+from floragui.project.runs.store import Run, current_run
 
 _UNTOUCHED_DOCUMENTS = 128
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -33,32 +34,58 @@ class _Step:
 
 
 class Editor:
-    """One history for the whole project, so undo reaches back across photos. Used from one thread."""
+    """One history for the whole project, so undo reaches back across photos. Used from one thread.
+
+    It alone says what changed, so whatever shows results need only listen.
+    """
 
     def __init__(self, project: Project) -> None:
         self.project = project
         self.locked_reason = None if project.lock_for_editing() else project.read_only_reason
-        self.on_change: list[Callable[[list[str]], object]] = []
-        self.on_saved: list[Callable[[list[str]], object]] = []
+        self.on_change: list[Callable[[list[str]], object]] = []  # photos as shown, saved or not
+        self.on_saved: list[Callable[[list[str]], object]] = []  # photos as stored, whoever stored them
+        self.on_predictions: list[Callable[[], object]] = []  # the run, its boxes or its class names
+        self.on_thresholds: list[Callable[[], object]] = []
         self.save_errors: dict[str, str] = {}
         self.without_recovery_copy: set[str] = set()
-        self.suggest_on_labelled = False
         self.classes = self._stored_classes = ClassList.read(project)
-        self._run: Run | None = None
-        self._thresholds: Mapping[str, float] = {}
-        self._matched: Mapping[str, str] = {}
+        self.predictions: Predictions | None = None  # what counts
+        self._unsaved_thresholds: dict[str, tuple[Run, Thresholds]] = {}
         self._touched: dict[str, Document] = {}
         self._untouched: dict[str, Document] = {}
-        self._predicted: tuple[str, Predicted | None] | None = None
+        self._predicted: tuple[tuple[object, ...], Predicted | None] = (), None
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
         self.recovered = [] if self.locked_reason else self._recover()
+        self.use_run(current_run(project))
+
+    # Predictions
+
+    @property
+    def run(self) -> Run | None:
+        return self.predictions.run if self.predictions else None
+
+    def use_run(self, run: Run | None) -> None:
+        """Also to be called when the run in use has gained photos, or its classes were matched."""
+        self.predictions = self.predictions_of(run) if run else None
+        for listener in self.on_predictions:
+            listener()
+
+    def predictions_of(self, run: Run) -> Predictions:
+        stored = Predictions.of(self.project, run, renamed=self.classes.renamed)
+        return (
+            stored.at(self._unsaved_thresholds[run.id][1]) if run.id in self._unsaved_thresholds else stored
+        )
+
+    def set_thresholds(self, run: Run, thresholds: Thresholds) -> None:
+        """They count at once, and `save_thresholds` stores them, unless the project is only being viewed."""
+        self._unsaved_thresholds[run.id] = run, thresholds
+        if self.predictions and self.predictions.run.id == run.id:
+            self.predictions = self.predictions.at(thresholds)
+        for listener in self.on_thresholds:
+            listener()
 
     # Looking
-
-    def use_run(self, run: Run | None, thresholds: Mapping[str, float]) -> None:
-        self._run, self._thresholds, self._predicted = run, dict(thresholds), None
-        self._matched = read_class_map(self.project, run.info.model_hash) if run else {}
 
     def document(self, key: str) -> Document:
         if key in self._touched:
@@ -78,12 +105,13 @@ class Editor:
         self._untouched.pop(key, None)
         return self._touched[key]
 
-    def shown(self, key: str) -> Shown:
-        document = self.document(key)
-        if self._predicted is None or self._predicted[0] != key:
-            self._predicted = key, self._read_predictions(key)
+    def shown(self, key: str, thresholds: Thresholds | None = None, second_opinion: bool = False) -> Shown:
+        """The photo as it counts, unless a view asks for other suggestions."""
+        document, predictions = self.document(key), self.predictions
+        if self._predicted[0] != (key, predictions, thresholds):
+            self._predicted = (key, predictions, thresholds), self._read_predictions(key, thresholds)
         predicted = None if document.problem else self._predicted[1]
-        return show(document.snapshot, predicted, lambda: document.size, self.suggest_on_labelled)
+        return show(document.snapshot, predicted, lambda: document.size, second_opinion)
 
     def summary(self, key: str) -> Summary:
         try:
@@ -97,12 +125,11 @@ class Editor:
 
     @property
     def class_names(self) -> list[str]:
-        return list(self.classes.including(filter(None, self._model_names.values())).names)
+        return list(self.classes.including(self._model_classes).names)
 
     @property
     def unknown_to_model(self) -> list[str]:
-        found = set(self._model_names.values())
-        return [name for name in self.classes.names if name not in found]
+        return [name for name in self.classes.names if name not in self._model_classes]
 
     @property
     def touched(self) -> list[str]:
@@ -161,15 +188,15 @@ class Editor:
     def reject(self, boxes: Mapping[str, Boxes]) -> None:
         """Delete labels or turn down suggestions, found by position, and save."""
 
-        def change(shown: Shown, found: Boxes) -> Snapshot:
-            rows = shown.rows_at(found)
-            return edits.dismiss(edits.remove(shown, np.unique(rows[rows >= 0])), found[rows < 0])
+        def change(shown: Shown, chosen: Boxes) -> Snapshot:
+            rows = shown.rows_at(chosen)
+            return edits.dismiss(edits.remove(shown, np.unique(rows[rows >= 0])), chosen[rows < 0])
 
         self._apply_by_position(boxes, change)
 
     def relabel(self, boxes: Mapping[str, Boxes], name: str) -> None:
-        def change(shown: Shown, found: Boxes) -> Snapshot:
-            rows = shown.rows_at(found)
+        def change(shown: Shown, chosen: Boxes) -> Snapshot:
+            rows = shown.rows_at(chosen)
             return edits.relabel(shown, np.unique(rows[rows >= 0]), checked_class_name(name))
 
         self._apply_by_position(boxes, change)
@@ -208,11 +235,13 @@ class Editor:
         self._touched.pop(key, None)
         self._untouched.pop(key, None)
         self.save_errors.pop(key, None)
+        self.project.forget(key)
         for steps in (self._done, self._undone):
             for step in steps:
                 step.before.pop(key, None)
                 step.after.pop(key, None)
             steps[:] = [step for step in steps if step.after or step.classes]
+        _tell(self.on_saved, [key])
 
     # Files
 
@@ -243,15 +272,22 @@ class Editor:
             saved or self.classes.renamed != self._stored_classes.renamed
         ):
             # Tried again at the next save; the labels themselves carry their class names.
-            with contextlib.suppress(FloraError, OSError):
+            try:
                 self.classes.store(self.project)
                 self._stored_classes = self.classes
+            except (FloraError, OSError) as error:
+                _log.warning("The class list was not saved: %s", error)
         _tell(self.on_change, merged)
         _tell(self.on_saved, saved)
         return not self.unsaved
 
-    def refresh(self, keys: Iterable[str], ours: bool = False) -> list[str]:
-        """Take in label files that were changed by something other than this editor."""
+    def save_thresholds(self) -> None:
+        for run, thresholds in [] if self.locked_reason else list(self._unsaved_thresholds.values()):
+            run.set_thresholds(thresholds)
+            del self._unsaved_thresholds[run.id]
+
+    def refresh(self, keys: Sequence[str], ours: bool = False) -> list[str]:
+        """Take in label files that were changed by something else: another job of `ours`, or a program."""
         changed = []
         for key in keys:
             document = self._touched.get(key) or self._untouched.get(key)
@@ -259,6 +295,7 @@ class Editor:
                 changed.append(key)
                 self.classes = self.classes.including(document.snapshot.boxes.counts())
         _tell(self.on_change, changed)
+        _tell(self.on_saved, list(keys) if ours else changed)
         return changed
 
     def _save(self, document: Document) -> bool:
@@ -267,9 +304,11 @@ class Editor:
         except (FloraError, OSError) as error:
             self.save_errors[document.key] = str(error)
             self.without_recovery_copy.add(document.key)
-            with contextlib.suppress(FloraError, OSError):  # the same full disk, perhaps
+            try:
                 keep_recovery_copy(self.project, document.key, document.saved, document.snapshot)
                 self.without_recovery_copy.remove(document.key)
+            except (FloraError, OSError) as second_error:  # the same full disk, perhaps
+                _log.warning("No recovery copy of %s: %s", document.key, second_error)
             return False
         if document.key in self.recovered:
             drop_recovery_copy(self.project, document.key)
@@ -283,24 +322,25 @@ class Editor:
             document.snapshot = merge(*copies[key], document.snapshot)
         return keys
 
-    def _read_predictions(self, key: str) -> Predicted | None:
+    def _read_predictions(self, key: str, thresholds: Thresholds | None = None) -> Predicted | None:
+        predictions = self.predictions
         # A model whose classes are all left out has not found zero of anything.
-        if self._run is None or not any(self._model_names.values()) or (boxes := self._run.read(key)) is None:
+        if not (predictions and predictions.classes) or (boxes := predictions.run.read(key)) is None:
             return None
-        return Predicted.of(boxes, self._run, self._thresholds, self._model_names)
+        return Predicted.of(boxes, predictions.at(thresholds or {}))
 
     @property
-    def _model_names(self) -> dict[str, str]:
-        return project_names(self._run, self._matched, self.classes.renamed) if self._run else {}
+    def _model_classes(self) -> list[str]:
+        return self.predictions.classes if self.predictions else []
 
     def _apply_by_position(
         self, boxes: Mapping[str, Boxes], change: Callable[[Shown, Boxes], Snapshot]
     ) -> None:
-        self.refresh(boxes)
+        self.refresh(list(boxes))
         changes = {}
-        for key, found in boxes.items():
+        for key, chosen in boxes.items():
             self.hold(key)
-            changes[key] = change(self.shown(key), found)
+            changes[key] = change(self.shown(key), chosen)
         self.apply(changes)
         self.save()
 
@@ -320,10 +360,12 @@ class Editor:
 
     def _set(self, snapshots: Mapping[str, Snapshot], classes: ClassList | None) -> None:
         if classes:
-            self.classes, self._predicted = classes, None
+            self.classes = classes
         for key, snapshot in snapshots.items():
             self._touched[key].snapshot = snapshot
             self.classes = self.classes.including(snapshot.boxes.counts())
+        if classes:
+            self.use_run(self.run)
         for listener in self.on_change:
             listener(list(snapshots))
 

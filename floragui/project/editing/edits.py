@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from floragui.core.boxes import Boxes, paired_iou
-from floragui.project.editing.snapshot import Snapshot, missing_from, new_ids
+from floragui.core.boxes import Boxes, clip, iou, paired_iou
+from floragui.project.editing.snapshot import NEARLY_IDENTICAL_IOU, Snapshot, missing_from, new_ids
 from floragui.project.editing.suggestions import SAME_OBJECT_IOU, Shown
 
 
@@ -92,6 +92,38 @@ def accept(shown: Shown) -> Snapshot:
     if snapshot.accepted and not snapshot.done_quadrants:
         return snapshot
     return replace(snapshot, labelled=True, accepted=True, done_quadrants=frozenset())
+
+
+def finish_by_hand(shown: Shown) -> Snapshot:
+    """As in LabelImg, a photo boxed by hand counts once it is saved or left, unless something is open."""
+    snapshot = shown.snapshot
+    is_open = shown.suggested.any() or 0 < len(snapshot.done_quadrants) < 4
+    if snapshot.labelled or not len(snapshot.boxes) or is_open:
+        return snapshot
+    return replace(snapshot, labelled=True, done_quadrants=frozenset())
+
+
+def toggle_verified(shown: Shown, file_holds_it: bool) -> Snapshot:
+    """Verifying accepts the photo too, which is all that it does in a format without the mark."""
+    if shown.snapshot.verified:
+        return replace(shown.snapshot, verified=False, accepted=False)
+    return replace(accept(shown), verified=file_holds_it)
+
+
+def next_quadrant(snapshot: Snapshot, active: int | None) -> int | None:
+    """The next one that is not done. None ends the round; a new round on a finished photo starts anew."""
+    following = range(4) if active is None else [*range(active + 1, 4), *range(active)]
+    for quadrant in following:
+        if quadrant not in snapshot.done_quadrants:
+            return quadrant
+    return 0 if active is None else None
+
+
+def not_there_yet(shown: Shown, boxes: Boxes, photo_size: tuple[int, int]) -> Boxes:
+    """What a paste adds: the parts that lie on the photo, without repeats of the boxes on it."""
+    boxes = replace(boxes, xyxy=clip(boxes.xyxy, *photo_size))
+    is_new = iou(boxes.xyxy, shown.boxes.xyxy).max(axis=1, initial=0) < NEARLY_IDENTICAL_IOU
+    return boxes[is_new & (boxes.sizes.min(axis=1) >= 1)]
 
 
 def _own(shown: Shown, rows: np.ndarray) -> tuple[Snapshot, np.ndarray]:

@@ -1,6 +1,6 @@
 """How every photo of a project stands, for lists and galleries. Reads only, so it may run on a thread."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import partial
@@ -20,8 +20,7 @@ from floragui.project.editing.suggestions import Predicted, Shown, show
 from floragui.project.labels.index import each_labelled
 from floragui.project.photos import WholePhotos
 from floragui.project.project import Project
-from floragui.project.runs.class_map import stored_names
-from floragui.project.runs.store import Run
+from floragui.project.runs.predictions import Predictions
 from floragui.project.trial.frames import all_frames
 
 _Value = TypeVar("_Value")
@@ -50,7 +49,7 @@ class Summary:
         if snapshot.labelled:
             reviewed = snapshot.accepted or snapshot.verified
             return cls(Status.REVIEWED if reviewed else Status.LABELLED, boxes.counts())
-        if not snapshot.in_progress and shown.predicted is None:
+        if not shown.has_count:
             return cls(Status.UNLABELLED)
         status = Status.IN_PROGRESS if snapshot.in_progress else Status.SUGGESTED
         return cls(status, boxes.counts(), shown.predicted.doubt if shown.predicted else 0)
@@ -63,12 +62,12 @@ def worked_on(project: Project) -> tuple[list[str], list[str]]:
 
 
 def all_summaries(
-    project: Project, run: Run | None, thresholds: Mapping[str, float], progress: Progress
+    project: Project, predictions: Predictions | None, progress: Progress
 ) -> dict[str, Summary]:
     """Of every photo whose label file, if it has one, can be read."""
     touched, untouched = worked_on(project)
-    found, frames = dict.fromkeys(untouched, Summary(Status.UNLABELLED)), all_frames(project)
-    for batch, predicted in suggested_batches(project, run, thresholds, untouched, progress):
+    summaries, frames = dict.fromkeys(untouched, Summary(Status.UNLABELLED)), all_frames(project)
+    for batch, predicted in suggested_batches(project, predictions, untouched, progress):
         counted = (predicted.margin >= 0) & batch.in_frames(frames)
         names, class_id = predicted.boxes.names, predicted.boxes.class_id
         by_class = [batch.totals(counted & (class_id == number)).tolist() for number in range(len(names))]
@@ -79,35 +78,33 @@ def all_summaries(
             strict=True,
         ):
             counts = {name: total for name, total in zip(names, totals, strict=True) if total}
-            found[key] = Summary(Status.SUGGESTED, counts, doubt)
-    standing = shown_photos(project, run, thresholds, progress, touched)
-    return found | {key: Summary.of(shown) for key, shown in standing}
+            summaries[key] = Summary(Status.SUGGESTED, counts, doubt)
+    worked = shown_photos(project, predictions, progress, touched)
+    return summaries | {key: Summary.of(shown) for key, shown in worked}
 
 
 def suggested_batches(
     project: Project,
-    run: Run | None,
-    thresholds: Mapping[str, float],
+    predictions: Predictions | None,
     photos: list[str],
     progress: Progress,
 ) -> Iterator[tuple[Batch, Predicted]]:
     """A run's boxes at every score, row for row as a batch and as suggestions."""
-    if run is None:
+    if predictions is None:
         return
-    names, done = stored_names(project, run), 0
-    is_wanted = np.array([bool(names[name]) for name in run.info.classes])
+    run, done = predictions.run, 0
+    is_wanted = np.array([bool(predictions.class_map[name]) for name in run.info.classes])
     for batch in run.batches(photos):
         progress.step(done, len(photos))
         done += len(batch.keys)
         batch = batch.where(is_wanted.take(batch.boxes.class_id))
-        predicted = Predicted.of(batch.boxes, run, thresholds, names)
+        predicted = Predicted.of(batch.boxes, predictions)
         yield replace(batch, boxes=predicted.boxes), predicted
 
 
 def shown_photos(
     project: Project,
-    run: Run | None,
-    thresholds: Mapping[str, float],
+    predictions: Predictions | None,
     progress: Progress = SILENT,
     photos: list[str] | None = None,
 ) -> Iterator[tuple[str, Shown]]:
@@ -117,27 +114,26 @@ def shown_photos(
     """
     photos = list(project.photos) if photos is None else photos
     reviews, frames = all_reviews(project), all_frames(project)
-    names = stored_names(project, run) if run else {}
     no_review = Review()
     labelled = each_labelled(project, photos, WholePhotos(project).size, progress)
     streams = zip(
         photos,
         _aligned(photos, labelled),
-        _aligned(photos, run.each(photos) if run else iter(())),
+        _aligned(photos, predictions.run.each(photos) if predictions else iter(())),
         strict=True,
     )
-    for done, (key, labels, found) in enumerate(streams):
+    for done, (key, labels, boxes) in enumerate(streams):
         if labels is None and done % 50 == 0:
             progress.step(done, len(photos))
         if isinstance(labels, BadFile):
             continue
         snapshot = stored_snapshot(labels, reviews.get(key, no_review), frames.get(key))
         predicted = None
-        if run and found is not None and not snapshot.labelled:
-            predicted = Predicted.of(found, run, thresholds, names)
+        if predictions and boxes is not None and not snapshot.labelled:
+            predicted = Predicted.of(boxes, predictions)
         try:
             shown = show(snapshot, predicted, partial(photo_size, project.photo_path(key)))
-        except FloraError:
+        except FloraError:  # The check names unreadable photos.
             continue
         yield key, shown
 

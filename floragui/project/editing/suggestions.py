@@ -1,6 +1,6 @@
 """Lays a model's predictions under a person's decisions, which always win."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,8 +9,7 @@ import numpy as np
 from floragui.core.boxes import Boxes, iou
 from floragui.core.frame import quadrants
 from floragui.project.editing.snapshot import Snapshot, new_ids
-from floragui.project.runs.class_map import wanted
-from floragui.project.runs.store import Run
+from floragui.project.runs.predictions import Predictions
 
 SAME_OBJECT_IOU = 0.5
 _DOUBT_MARGIN = 0.15
@@ -26,11 +25,12 @@ class Predicted:
     model_hash: str
 
     @classmethod
-    def of(cls, boxes: Boxes, run: Run, thresholds: Mapping[str, float], names: Mapping[str, str]) -> Self:
-        boxes = wanted(boxes, names)
-        limits = np.array([thresholds[name] for name in boxes.names], np.float32)
-        margin = boxes.score - limits[boxes.class_id]
-        return cls(boxes.renamed(names), new_ids(len(boxes)), margin, run.info.model_hash)
+    def of(cls, boxes: Boxes, predictions: Predictions) -> Self:
+        boxes = predictions.wanted(boxes)
+        thresholds = np.array([predictions.thresholds[name] for name in boxes.names], np.float32)
+        margin = boxes.score - thresholds[boxes.class_id]
+        model_hash = predictions.run.info.model_hash
+        return cls(boxes.renamed(predictions.class_map), new_ids(len(boxes)), margin, model_hash)
 
     @property
     def doubtful(self) -> np.ndarray:
@@ -55,6 +55,11 @@ class Shown:
     def suggested(self) -> np.ndarray:
         return np.arange(len(self.boxes)) >= len(self.snapshot.boxes)
 
+    @property
+    def has_count(self) -> bool:
+        """An unlabelled photo has no count, which is not a count of zero."""
+        return self.snapshot.labelled or self.snapshot.in_progress or self.predicted is not None
+
     def rows_at(self, boxes: Boxes) -> np.ndarray:
         """For each of `boxes`, the row that lies in the same place, or -1."""
         if not len(self.boxes):
@@ -69,10 +74,10 @@ def show(
     snapshot: Snapshot,
     predicted: Predicted | None,
     photo_size: Callable[[], tuple[int, int]],
-    on_labelled: bool = False,
+    second_opinion: bool = False,
 ) -> Shown:
-    """A labelled photo gets no suggestions, unless `on_labelled` asks for a second opinion."""
-    if predicted is None or (snapshot.labelled and not on_labelled):
+    """A labelled photo gets no suggestions, unless `second_opinion` asks for them."""
+    if predicted is None or (snapshot.labelled and not second_opinion):
         return Shown(snapshot, snapshot.boxes, snapshot.ids, predicted)
     rows = np.flatnonzero(predicted.margin >= 0)
     decided = np.concatenate([snapshot.boxes.xyxy, snapshot.dismissed.xyxy])

@@ -13,6 +13,7 @@ import numpy as np
 
 from floragui.core.batch import Batch
 from floragui.core.boxes import Boxes
+from floragui.core.thresholds import Thresholds
 from floragui.formats.photos.fingerprint import photo_fingerprint
 from floragui.project.fingerprints import Fingerprints
 from floragui.project.project import Project
@@ -72,6 +73,13 @@ class Stamp:
 
 
 class Run:
+    """One model's boxes on the project's photos, at every score down to `info.floor`.
+
+    It is a handle on a file that a worker may be filling, so each call reads what is there now. A row holds
+    one photo's boxes, packed, with that photo's `Stamp`; the row of a photo that has been replaced is not
+    read. The file also holds facts: `info`, the user's thresholds, the speed, and when it was last chosen.
+    """
+
     def __init__(self, project: Project, info: RunInfo) -> None:
         self.info = info
         self.id = info.run_id
@@ -80,12 +88,12 @@ class Run:
         self._fingerprints = Fingerprints(project)
 
     @property
-    def thresholds(self) -> dict[str, float]:
+    def thresholds(self) -> Thresholds:
         """The user's, where they have moved the slider, else the model's."""
-        return {**self.info.thresholds, **(_facts(self._database).get("thresholds") or {})}
+        return Thresholds(self.info.thresholds | (_facts(self._database).get("thresholds") or {}))
 
-    def set_thresholds(self, thresholds: Mapping[str, float] | None) -> None:
-        self.note(thresholds=thresholds and dict(thresholds))
+    def set_thresholds(self, thresholds: Mapping[str, float]) -> None:
+        self.note(thresholds=thresholds)
 
     @property
     def seconds_per_photo(self) -> float | None:

@@ -16,7 +16,6 @@ def discard_photo(editor: Editor, key: str) -> None:
     except OSError as error:
         raise FloraError(f"{key} was left where it is, as it could not go to the trash: {error}") from error
     editor.forget(key)
-    project.forget(key)
     try:
         if label_file:
             send2trash(label_file)

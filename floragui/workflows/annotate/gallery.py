@@ -1,6 +1,5 @@
 """Every box of a project as it now stands: people's labels and the suggestions still open."""
 
-from collections.abc import Mapping
 from enum import Enum, auto
 
 import numpy as np
@@ -10,7 +9,7 @@ from floragui.core.boxes import areas
 from floragui.core.progress import SILENT, Progress
 from floragui.project.editing.overview import shown_photos, suggested_batches, worked_on
 from floragui.project.project import Project
-from floragui.project.runs.store import Run
+from floragui.project.runs.predictions import Predictions
 from floragui.workflows.annotate.box_table import BoxTable
 
 
@@ -22,17 +21,15 @@ class Order(Enum):
     BY_PHOTO = auto()
 
 
-def gather_boxes(
-    project: Project, run: Run | None, thresholds: Mapping[str, float], progress: Progress = SILENT
-) -> BoxTable:
+def gather_boxes(project: Project, predictions: Predictions | None, progress: Progress = SILENT) -> BoxTable:
     """A row's tag says whether it is a suggestion."""
     touched, untouched = worked_on(project)
-    suggested = suggested_batches(project, run, thresholds, untouched, progress)
+    suggested = suggested_batches(project, predictions, untouched, progress)
     table = BoxTable.of(
-        project.photos, (batch.where(found.margin >= 0) for batch, found in suggested), tag=True
+        project.photos, (batch.where(predicted.margin >= 0) for batch, predicted in suggested), tag=True
     )
-    standing = shown_photos(project, run, thresholds, progress, touched)
-    return table.replacing({key: (shown.boxes, shown.suggested) for key, shown in standing})
+    worked = shown_photos(project, predictions, progress, touched)
+    return table.replacing({key: (shown.boxes, shown.suggested) for key, shown in worked})
 
 
 def gallery_rows(

@@ -14,9 +14,8 @@ from floragui.project.editing.editor import Editor
 from floragui.project.editing.review import renamed_classes, took_suggestions
 from floragui.project.labels.read import read_labels
 from floragui.project.project import Project
-from floragui.project.runs.class_map import stored_names
+from floragui.project.runs.predictions import Predictions, read_matches, store_matches
 from floragui.project.runs.store import Run
-from floragui.project.trial.settings import read_class_map, store_class_map
 from floragui.workflows.annotate.bulk_edits import rename_class
 
 _PHOTOS_SAMPLED = 60
@@ -30,16 +29,12 @@ class Survey:
     own: list[str]  # the classes that people use, as against those that came with this model's suggestions
     unmatched: dict[str, str | None]  # model classes that may be one of them; which one, if that is plain
 
-    @property
-    def is_plain(self) -> bool:
-        return None not in self.unmatched.values()
-
 
 def survey_classes(
     project: Project, run: Run, labelled: Collection[str], named: Sequence[str], progress: Progress = SILENT
 ) -> Survey:
     """Looks at a sample of the `labelled` photos. `named` are the classes that the editor has met."""
-    names, renamed = stored_names(project, run), renamed_classes(project)
+    names, renamed = Predictions.of(project, run).class_map, renamed_classes(project)
     taken = took_suggestions(project, run.info.model_hash)
     own = dict.fromkeys(renamed.get(name, name) for name in project.class_names if name)
     if not taken:
@@ -54,7 +49,7 @@ def survey_classes(
         own |= dict.fromkeys(boxes.counts())
         if own.keys() >= set(names.values()):
             break
-    decided = read_class_map(project, run.info.model_hash).keys() | renamed.keys()
+    decided = read_matches(project, run).keys() | renamed.keys()
     unmatched = [name for name in names if name not in own and name not in decided]
     free = [name for name in own if name not in names.values()]
     if not (unmatched and free):
@@ -65,12 +60,21 @@ def survey_classes(
     return Survey(list(own), {name: guess if guess in free else None for name, guess in guesses.items()})
 
 
+def needs_answer(project: Project, run: Run, survey: Survey) -> bool:
+    """Label files are changed only on a person's word, and so is a match that is not plain."""
+    return bool(
+        survey.unmatched and (None in survey.unmatched.values() or accepted_apart(project, run, survey))
+    )
+
+
 def accepted_apart(project: Project, run: Run, survey: Survey) -> list[str]:
     """The model's classes that may have got into the labels only through its suggestions."""
     if not took_suggestions(project, run.info.model_hash):
         return []
     return [
-        name for name, now in stored_names(project, run).items() if now == name and name not in survey.own
+        name
+        for name, now in Predictions.of(project, run).class_map.items()
+        if now == name and name not in survey.own
     ]
 
 
@@ -87,7 +91,8 @@ def match_classes(
     editor.drop_classes(
         {name for name, own in stored.items() if own != name} - {*survey.own, *names.values()}
     )
-    store_class_map(project, run.info.model_hash, read_class_map(project, run.info.model_hash) | stored)
+    store_matches(project, run, stored)
+    editor.use_run(editor.run)
     return problems
 
 
@@ -102,12 +107,12 @@ def _by_overlap(run: Run, labels: Mapping[str, Boxes]) -> dict[str, str]:
     """For each model class, the labelled class that it finds, if it finds exactly one."""
     thresholds = run.thresholds
     labelled, suggested, agreeing = Counter[str](), Counter[str](), Counter[tuple[str, str]]()
-    for key, found in run.each(list(labels)):
-        found, truth = found.above(thresholds), labels[key]
+    for key, boxes in run.each(list(labels)):
+        predicted, truth = boxes.above(thresholds), labels[key]
         labelled.update(truth.counts())
-        suggested.update(found.counts())
-        if len(truth) and len(found):
-            overlap, names = iou(truth.xyxy, found.xyxy), found.label
+        suggested.update(predicted.counts())
+        if len(truth) and len(predicted):
+            overlap, names = iou(truth.xyxy, predicted.xyxy), predicted.label
             hit = np.flatnonzero(overlap.max(axis=1) >= _SAME_THING_IOU)
             agreeing.update(
                 zip((names[row] for row in overlap[hit].argmax(axis=1)), truth[hit].label, strict=True)

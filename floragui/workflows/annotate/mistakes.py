@@ -14,8 +14,7 @@ from floragui.project.editing.review import all_reviews
 from floragui.project.editing.suggestions import SAME_OBJECT_IOU
 from floragui.project.labels.index import all_labels
 from floragui.project.project import Project
-from floragui.project.runs.class_map import stored_names
-from floragui.project.runs.store import Run
+from floragui.project.runs.predictions import Predictions
 from floragui.project.trial.frames import all_frames
 from floragui.workflows.annotate.box_table import BoxTable, Tagged
 
@@ -27,27 +26,26 @@ _SAME_PLACE_IOU = 0.9
 class MistakeFinder:
     """Compares one run with the labels, in the classes that both use."""
 
-    def __init__(self, project: Project, run: Run | None, thresholds: Mapping[str, float]) -> None:
+    def __init__(self, project: Project, predictions: Predictions | None) -> None:
         self._project = project
-        self._run = run
-        self._renamed = stored_names(project, run) if run else {}
-        self._thresholds = {self._renamed.get(name, name): value for name, value in thresholds.items()}
+        self._predictions = predictions
+        self._thresholds = predictions.lowest_thresholds if predictions else {}
         self.labelled_photos = 0
         self.compared_photos = 0
 
     def gather(self, progress: Progress = SILENT) -> BoxTable:
         """A row's tag is its `Mistake`."""
         labels, _ = all_labels(self._project, progress)
-        self._keep_classes({name for found in labels.values() for name in found.boxes.counts()})
+        self._keep_classes({name for each in labels.values() for name in each.boxes.counts()})
         self.labelled_photos = len(labels)
         reviews, frames = all_reviews(self._project), all_frames(self._project)
         parts = {}
-        for done, (key, found) in enumerate(labels.items()):
+        for done, (key, photo) in enumerate(labels.items()):
             progress.step(done, len(labels))
             # On a photo that was resized after labelling every box is off, which the check reports.
-            if found.labelled_size is None:
+            if photo.labelled_size is None:
                 dismissed = reviews[key].dismissed if key in reviews else None
-                parts[key] = self._in_photo(key, found.boxes, dismissed, frames.get(key))
+                parts[key] = self._in_photo(key, photo.boxes, dismissed, frames.get(key))
         return BoxTable.empty(self._project.photos).replacing(parts)
 
     def as_edited(self, editor: Editor, key: str) -> Tagged:
@@ -61,17 +59,19 @@ class MistakeFinder:
             self._thresholds = {name: value for name, value in self._thresholds.items() if name in in_use}
 
     def _in_photo(self, key: str, labels: Boxes, dismissed: Boxes | None, frame: Frame | None) -> Tagged:
-        predicted = self._run.read(key) if self._run and self._thresholds else None
-        if predicted is not None:
-            predicted = predicted.renamed(self._renamed)
+        predictions = self._predictions
+        predicted = predictions.run.read(key) if predictions and self._thresholds else None
+        if predictions and predicted is not None:
+            predicted = predictions.in_project_names(predicted)
             self.compared_photos += 1
-        found = find_mistakes(labels, predicted, self._thresholds)
-        if missing := found.get(Mistake.MISSING):
+        mistakes = find_mistakes(labels, predicted, self._thresholds)
+        if missing := mistakes.get(Mistake.MISSING):
             # Many people label only what is inside the frame.
-            found[Mistake.MISSING] = in_frame(missing, frame)
+            mistakes[Mistake.MISSING] = in_frame(missing, frame)
         if dismissed:
-            found = {kind: _undecided(kind, boxes, dismissed) for kind, boxes in found.items()}
-        return Boxes.concat(list(found.values())), np.repeat(list(found), [len(b) for b in found.values()])
+            mistakes = {kind: _undecided(kind, boxes, dismissed) for kind, boxes in mistakes.items()}
+        parts = list(mistakes.values())
+        return Boxes.concat(parts), np.repeat(list(mistakes), [len(part) for part in parts])
 
 
 def _undecided(kind: Mistake, boxes: Boxes, dismissed: Boxes) -> Boxes:
@@ -87,11 +87,11 @@ def fix_mistakes(editor: Editor, kind: Mistake, boxes: Mapping[str, Boxes]) -> N
         editor.add(boxes)
     elif kind == Mistake.WRONG_CLASS:
         series = object()
-        for name in dict.fromkeys(name for found in boxes.values() for name in found.counts()):
+        for name in dict.fromkeys(name for chosen in boxes.values() for name in chosen.counts()):
             changes = {}
-            for key, found in boxes.items():
+            for key, chosen in boxes.items():
                 shown = editor.shown(key)
-                rows = shown.rows_at(found[np.array(found.label) == name])
+                rows = shown.rows_at(chosen[np.array(chosen.label) == name])
                 changes[key] = edits.relabel(shown, np.unique(rows[rows >= 0]), name)
             editor.apply(changes, series=series)
         editor.save()
@@ -101,6 +101,6 @@ def fix_mistakes(editor: Editor, kind: Mistake, boxes: Mapping[str, Boxes]) -> N
 
 def keep_labels(editor: Editor, boxes: Mapping[str, Boxes]) -> None:
     """Take these out of the queue for good. No label file changes."""
-    marks = {key: Boxes.of(found.xyxy, [_KEPT] * len(found)) for key, found in boxes.items()}
+    marks = {key: Boxes.of(chosen.xyxy, [_KEPT] * len(chosen)) for key, chosen in boxes.items()}
     editor.apply({key: edits.dismiss(editor.document(key).snapshot, mark) for key, mark in marks.items()})
     editor.save()

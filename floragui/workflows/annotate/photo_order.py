@@ -1,6 +1,6 @@
 """Filtering and sorting the photo list."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +11,7 @@ from floragui.core.text import natural_order
 from floragui.formats.photos.decode import photo_date
 from floragui.project.editing.overview import Status, Summary, all_summaries
 from floragui.project.project import Project
-from floragui.project.runs.store import Run
+from floragui.project.runs.predictions import Predictions
 from floragui.project.trial.layout import Row, read_layout
 
 
@@ -35,7 +35,7 @@ class Query:
 
 
 def ordered_photos(
-    project: Project, run: Run | None, thresholds: Mapping[str, float], query: Query, progress: Progress
+    project: Project, predictions: Predictions | None, query: Query, progress: Progress
 ) -> list[str]:
     """Reads only what the query needs, so that a search by name is quick in any project."""
     keys = [key for key in project.photos if query.text.casefold() in key.casefold()]
@@ -45,7 +45,7 @@ def ordered_photos(
     keys = [key for key in keys if query.date in ("", rows.get(key, no_row).date)]
     summaries = dict.fromkeys(keys, Summary(Status.PROBLEM))
     if query.needs_summaries:
-        summaries |= all_summaries(project, run, thresholds, progress)
+        summaries |= all_summaries(project, predictions, progress)
         keys = [key for key in keys if _fits(summaries[key], query)]
 
     def date_of(key: str) -> str | None:

@@ -4,7 +4,6 @@ import datetime
 import secrets
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, takewhile, zip_longest
@@ -142,6 +141,10 @@ class Audit:
         turns = zip_longest(*(group.drawn for group in self.groups), fillvalue=())
         return (key for units in turns for unit in units for key in unit if key not in self._study.labelled)
 
+    def next_unlabelled(self) -> str | None:
+        """Goes by the label files, so it moves on as photos are accepted."""
+        return next((key for key in self.waiting() if not self._study.project.label_path(key)), None)
+
     def queue(self, length: int) -> list[str]:
         return list(islice(self.waiting(), length))
 
@@ -225,11 +228,9 @@ class Audit:
 
 
 def current_audits(counts: Counts) -> list[Audit]:
-    """One for each class. None if there is no draw, or nothing can be made of it any more."""
-    if draw := current_sample(counts.study.project):
-        with suppress(FloraError):
-            return [Audit(counts, draw, label) for label in draw.classes]
-    return []
+    """One for each class, or none if no sample was drawn. Raises if nothing can be made of it any more."""
+    draw = current_sample(counts.study.project)
+    return [Audit(counts, draw, label) for label in draw.classes] if draw else []
 
 
 def _reviewed(study: Study, unit: Unit) -> bool:

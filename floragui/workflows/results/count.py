@@ -12,12 +12,17 @@ from floragui.analysis.intervals import group_sums
 from floragui.analysis.treatments import Comparison, compare_treatments
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
+from floragui.core.frame import in_frame, quadrants
 from floragui.core.progress import SILENT, Progress
+from floragui.core.thresholds import Thresholds
 from floragui.core.translation import translate
+from floragui.formats.photos.decode import photo_size
 from floragui.project.photos import WholePhotos
 from floragui.project.project import Project
-from floragui.workflows.models import stored_run
-from floragui.workflows.results.study import RunScores, Study, check_class_map, load_study
+from floragui.project.runs.predictions import Predictions
+from floragui.workflows.models import check_class_map, stored_run
+from floragui.workflows.results.run_scores import RunScores
+from floragui.workflows.results.study import Study, load_study
 
 # Stands for the sum over all classes, wherever one class could be named.
 ALL_CLASSES = None
@@ -52,18 +57,14 @@ class Coverage:
 class Counts:
     """A photo has a person's counts, or else the model's, or else none. None is NaN, and never zero."""
 
-    def __init__(
-        self, study: Study, predictions: RunScores | None, thresholds: Mapping[str, float] | None = None
-    ) -> None:
-        self.study, self.design, self.predictions = study, study.design, predictions
-        self.thresholds = dict(thresholds or (predictions.run.thresholds if predictions else {}))
+    def __init__(self, study: Study, predictions: Predictions | None, scores: RunScores | None) -> None:
+        self.study, self.design, self.predictions, self.scores = study, study.design, predictions, scores
+        self.thresholds = predictions.thresholds if predictions else Thresholds()
         self.by_person, person = study.person_counts
-        self.by_model = (
-            predictions.predicted & ~self.by_person if predictions else np.zeros_like(self.by_person)
-        )
+        self.by_model = scores.predicted & ~self.by_person if scores else np.zeros_like(self.by_person)
         # A person's labels that cannot be read are missing. The model's count must not stand in for them.
         self.by_model[[study.numbers[key] for key in study.unusable]] = False
-        model = predictions.counts(self.thresholds) if predictions and self.by_model.any() else {}
+        model = scores.counts(predictions) if scores and predictions and self.by_model.any() else {}
         # A person who writes "bud" where the model says "shoot" has not found zero shoots.
         self.names_differ = bool(person and model and not person.keys() & model.keys())
         self.classes = list(dict.fromkeys([*person, *model])) or list(study.project.class_names)
@@ -111,7 +112,9 @@ class Counts:
         return self._densities[label]
 
     def share(self, label: str) -> Levels:
-        return shares(self.design, self.per_photo(label), self.per_photo(ALL_CLASSES) + 0 * self.areas)
+        # A photo without an area is left out, as it is from the densities.
+        totals = np.where(np.isnan(self.areas), np.nan, self.per_photo(ALL_CLASSES))
+        return shares(self.design, self.per_photo(label), totals)
 
     def comparison(self, label: str | None, date: str) -> Comparison | None:
         if (label, date) not in self._comparisons:
@@ -141,20 +144,21 @@ class Counts:
         study, model = self.study, self.predictions
         for key in keys:
             if key in study.labelled:
-                yield key, study.in_frame(key, study.labelled[key])
+                yield key, study.counted_boxes(key)
         if model:
-            for key, boxes in model.each([key for key in keys if self.by_model[study.numbers[key]]]):
-                yield key, model.in_project_names(boxes[np.flatnonzero(boxes.reaches(self.thresholds))])
+            for key, boxes in model.run.each([key for key in keys if self.by_model[study.numbers[key]]]):
+                yield key, in_frame(model.counted(boxes), study.frames.get(key))
 
     def count_quadrants(self, keys: Sequence[str], progress: Progress = SILENT) -> None:
         """Worked out only on request, since it opens each photo for its size."""
-        found: dict[str, list[list[int]] | None] = dict.fromkeys(keys)
+        by_photo: dict[str, list[list[int]] | None] = dict.fromkeys(keys)
         for done, (key, boxes) in enumerate(self.each(keys)):
             progress.step(done, len(keys), "Counting quadrants")
-            with suppress(FloraError):
-                cells = 4 * boxes.with_names(self.classes).class_id + self.study.quadrants(key, boxes)
-                found[key] = np.bincount(cells, minlength=4 * len(self.classes)).reshape(-1, 4).tolist()
-        self._quadrants |= found
+            with suppress(FloraError):  # An unreadable photo is among the problems, and has blank quadrants.
+                size, frame = photo_size(self.study.project.photo_path(key)), self.study.frames.get(key)
+                cells = 4 * boxes.with_names(self.classes).class_id + quadrants(boxes.centres, size, frame)
+                by_photo[key] = np.bincount(cells, minlength=4 * len(self.classes)).reshape(-1, 4).tolist()
+        self._quadrants |= by_photo
 
     def in_quadrant(self, key: str, label: str | None, quadrant: int) -> int | None:
         if key not in self._quadrants:
@@ -220,13 +224,17 @@ def count(project: Project, options: CountOptions, progress: Progress = SILENT) 
     check_class_map(options.class_map, [run] if run else [])
     study = load_study(project, options.date_order, progress)
     if options.area_m2:
-        study.use_settings(replace(study.settings, area_m2=options.area_m2))
-    predictions = RunScores(study, run, options.class_map) if run else None
-    if predictions:
-        predictions.read_scores(progress)
-    counts = Counts(study, predictions)
-    uncounted = (study.photos[number] for number in np.flatnonzero(~counts.counted))
-    study.label_problems += WholePhotos(project).unreadable(
-        [key for key in uncounted if key not in study.unusable]
-    )
-    return counts
+        study = replace(study, settings=replace(study.settings, area_m2=options.area_m2))
+    return count_study(study, Predictions.of(project, run, options.class_map) if run else None, progress)
+
+
+def count_study(study: Study, predictions: Predictions | None, progress: Progress = SILENT) -> Counts:
+    """Reads the run, and looks whether damage explains the photos that have no count."""
+    scores = RunScores(study, predictions, progress) if predictions else None
+    uncounted = [
+        key
+        for number, key in enumerate(study.photos)
+        if key not in study.label_files and not (scores and scores.predicted[number])
+    ]
+    damaged = tuple(WholePhotos(study.project).unreadable(uncounted))
+    return Counts(replace(study, photo_problems=damaged), predictions, scores)

@@ -3,15 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from floragui.analysis.metrics import Evaluation, Scores, evaluate_boxes
+import numpy as np
+
+from floragui.analysis.metrics import evaluate_boxes
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
+from floragui.core.frame import in_frame
 from floragui.core.progress import SILENT, Progress
+from floragui.core.thresholds import Thresholds
 from floragui.core.translation import translate
 from floragui.project.editing.review import suggested_by
+from floragui.project.fingerprints import Fingerprints
+from floragui.project.runs.predictions import Predictions
 from floragui.project.runs.store import RunInfo
 from floragui.project.trial.layout import split_named, split_of
-from floragui.workflows.results.study import RunScores, Study
+from floragui.workflows.results.study import Study
 
 
 @dataclass(frozen=True)
@@ -20,30 +26,50 @@ class PhotoChoice:
     include_trained: bool = False
 
 
-@dataclass
 class ScoredModel:
-    name: str
-    predictions: RunScores
-    evaluation: Evaluation
-    found: list[Boxes]  # per photo, under the project's class names
-    notes: list[str]
-    own_labels: int  # photos whose labels began as this model's suggestions
-    thresholds: dict[str, float]  # likewise under the project's names
-    scores: Scores
+    """`evaluation` covers every score, and `scores` the boxes that count."""
 
-    @property
-    def info(self) -> RunInfo:
-        return self.predictions.run.info
+    def __init__(
+        self, name: str, predictions: Predictions, stored: list[Boxes], truth: list[Boxes], classes: list[str]
+    ) -> None:
+        self.name, self.predictions, self.info = name, predictions, predictions.run.info
+        self.notes: list[str] = []
+        self.own_labels = 0  # photos whose labels began as this model's suggestions
+        self._stored, self._truth = stored, truth
+        self._found = [predictions.in_project_names(boxes) for boxes in stored]
+        self.evaluation = evaluate_boxes(
+            truth, self._found, list(dict.fromkeys(classes + predictions.classes))
+        )
+        self.use_thresholds(predictions.thresholds)
 
-    def use_thresholds(self, by_model_name: Mapping[str, float]) -> None:
-        self.thresholds = _in_project_names(self.predictions, by_model_name)
-        self.scores = self.evaluation.at(self.thresholds)
+    def use_thresholds(self, by_model_class: Mapping[str, float]) -> None:
+        model = self.predictions = self.predictions.at(by_model_class)
+        self.thresholds = model.lowest_thresholds
+        self._counted, self._matching = self._found, self.evaluation
+        if any(
+            model.thresholds[name] > self.thresholds[model.class_map[name]] for name in model.model_classes()
+        ):
+            # Merged classes keep their own thresholds, which no single score of the merged class expresses.
+            self._counted = [model.counted(boxes) for boxes in self._stored]
+            self._matching = evaluate_boxes(self._truth, self._counted, self.evaluation.classes)
+        self.scores = self._matching.at(self.thresholds)
+
+    def cell(self, row: int, column: int) -> tuple[list[Boxes], np.ndarray, np.ndarray]:
+        """One cell of the confusion matrix: boxes by photo, and the photo and place of each that is in it."""
+        boxes = self._counted if column < len(self.evaluation.classes) else self._truth
+        return boxes, *self._matching.cell(self.thresholds, row, column)
+
+    def unbiased_thresholds(self) -> Thresholds:
+        """A class with no labels here keeps the threshold that it has."""
+        model, results = self.predictions, self.evaluation.by_class
+        labelled = {name: results[model.class_map[name]] for name in model.model_classes()}
+        unbiased = {name: one.unbiased_threshold for name, one in labelled.items() if one.true_counts.any()}
+        return model.at(unbiased).thresholds
 
 
 @dataclass(frozen=True)
 class Assessment:
     photos: list[str]
-    truth: list[Boxes]
     models: list[ScoredModel]
     trained_left_out: int
     notes: list[str]
@@ -61,7 +87,7 @@ class NotPredicted(FloraError):
 
 def photos_to_score(study: Study, models: Sequence[RunInfo], choice: PhotoChoice) -> tuple[list[str], int]:
     """The chosen labelled photos, and how many more were left out because a model learned from them."""
-    keys = [key for key in study.photos if key in study.labelled and key not in study.misplaced]
+    keys = [key for key in study.photos if key in study.labelled and not study.labels_of(key).labelled_size]
     if not keys:
         raise FloraError(translate("Results", "No photo has labels yet. Label or review some first."))
     split = split_named(choice.split or "")
@@ -87,10 +113,10 @@ def photos_to_score(study: Study, models: Sequence[RunInfo], choice: PhotoChoice
 
 
 def assess(
-    study: Study, models: Sequence[RunScores], choice: PhotoChoice, progress: Progress = SILENT
+    study: Study, models: Sequence[Predictions], choice: PhotoChoice, progress: Progress = SILENT
 ) -> Assessment:
     wanted, left_out = photos_to_score(study, [model.run.info for model in models], choice)
-    stored = {model: dict(model.each(wanted)) for model in models}
+    stored = {model: dict(model.run.each(wanted)) for model in models}
     keys = [key for key in wanted if all(key in boxes for boxes in stored.values())]
     if not keys:
         raise NotPredicted
@@ -102,23 +128,18 @@ def assess(
         text = translate("Results", "Left out for lack of predictions: {count} photos.")
         notes.append(text.format(count=len(wanted) - len(keys)))
     # People need not label what lies outside a frame, so nothing is scored there.
-    truth = [study.in_frame(key, study.labelled[key]) for key in keys]
+    truth = [study.counted_boxes(key) for key in keys]
     used = {label for boxes in truth for label in boxes.counts()}
     classes = [label for label in dict.fromkeys([*study.project.class_names, *sorted(used)]) if label in used]
     origins, scored = suggested_by(study.project), []
-    for done, (model, name) in enumerate(
-        zip(models, distinct_names([m.run.info for m in models]), strict=True)
-    ):
+    names = distinct_names([model.run.info for model in models])
+    for done, (model, name) in enumerate(zip(models, names, strict=True)):
         progress.step(done, len(models), "Scoring")
-        found = [model.in_project_names(stored[model][key]) for key in keys]
-        evaluation = evaluate_boxes(truth, found, list(dict.fromkeys([*classes, *model.classes])))
-        own = sum(model.run.info.model_hash in origins.get(key, ()) for key in keys)
-        thresholds = _in_project_names(model, model.run.thresholds)
-        cautions = _cautions(study, keys, model, name, classes, own)
-        scored.append(
-            ScoredModel(name, model, evaluation, found, cautions, own, thresholds, evaluation.at(thresholds))
-        )
-    return Assessment(keys, truth, scored, left_out, notes, any(key in study.frames for key in keys))
+        boxes = [in_frame(stored[model][key], study.frames.get(key)) for key in keys]
+        scored.append(result := ScoredModel(name, model, boxes, truth, classes))
+        result.own_labels = sum(model.run.info.model_hash in origins.get(key, ()) for key in keys)
+        result.notes = _cautions(study, keys, model, name, classes, result.own_labels)
+    return Assessment(keys, scored, left_out, notes, any(key in study.frames for key in keys))
 
 
 def distinct_names(models: Sequence[RunInfo]) -> list[str]:
@@ -129,21 +150,13 @@ def distinct_names(models: Sequence[RunInfo]) -> list[str]:
     return [f"{model.model} ({model.run_id[:4]})" for model in models]
 
 
-def _in_project_names(model: RunScores, thresholds: Mapping[str, float]) -> dict[str, float]:
-    """Classes that were merged into one take the lowest of their thresholds."""
-    return {
-        label: min(thresholds[name] for name, target in model.class_map.items() if target == label)
-        for label in model.classes
-    }
-
-
 def _among(study: Study, keys: Sequence[str], fingerprints: frozenset[str]) -> list[str]:
-    own = study.fingerprints.of(keys if fingerprints else ())
+    own = Fingerprints(study.project).of(keys if fingerprints else ())
     return [key for key in own if own[key] in fingerprints]
 
 
 def _cautions(
-    study: Study, keys: list[str], model: RunScores, name: str, classes: list[str], own_labels: int
+    study: Study, keys: list[str], model: Predictions, name: str, classes: list[str], own_labels: int
 ) -> list[str]:
     """Each reason why this model's figures may look better, or worse, than it is."""
     info = model.run.info

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from floragui.core.errors import Problem
 from floragui.core.progress import SILENT, Progress
 from floragui.project.project import Project
+from floragui.project.runs.predictions import Predictions
 from floragui.project.runs.store import Run, current_run
-from floragui.workflows.models import stored_run
+from floragui.workflows.models import check_class_map, stored_run
 from floragui.workflows.results.evaluate import Assessment, PhotoChoice, assess, photos_to_score
-from floragui.workflows.results.study import RunScores, check_class_map, load_study
+from floragui.workflows.results.study import load_study
 
 
 def evaluate_models(
@@ -49,5 +50,5 @@ def evaluate_models(
         # Trying out another model must not change which one the counts come from.
         if in_use and (now := current_run(project)) and now.info.model_hash != in_use.info.model_hash:
             in_use.make_current()
-    predictions = [RunScores(study, run, class_map) for run in runs]
+    predictions = [Predictions.of(project, run, class_map) for run in runs]
     return assess(study, predictions, choice, progress), list(dict.fromkeys(problems))

@@ -24,5 +24,5 @@ def test_choosing_a_model_that_has_run_brings_back_its_predictions_and_threshold
 
     qtbot.keyClick(models, Qt.Key.Key_Down)
     assert view.workspace.editor.shown("a.jpg").boxes.label == ["old"]
-    assert view.workspace.thresholds == {"old": 0.6}
+    assert view.workspace.editor.predictions.thresholds == {"old": 0.6}
     assert current_run(project).info.model == "old"

@@ -109,7 +109,7 @@ def test_the_import_dialog_tells_the_window_which_photos_changed(qtbot, workspac
     dialog.source.setText(str(tmp_path / "sent.json"))
     settle(qtbot, dialog)
 
-    with qtbot.waitSignal(workspace.labels_changed) as told:
+    with qtbot.waitSignal(workspace.photos_saved) as told:
         dialog.go_button.click()
     assert (told.args, pairs(document.snapshot.boxes)) == ([["a.jpg"]], [BUD])
     dialog.close()

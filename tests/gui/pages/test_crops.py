@@ -52,7 +52,7 @@ def open_page(open_window, project, qtbot):
         window = open_window(project.root)
         window.view.show_page(name)
         page = window.view.page(name)
-        qtbot.waitUntil(lambda: page.job is None)
+        qtbot.waitUntil(lambda: not page.job.running)
         return window, page
 
     return show
@@ -126,7 +126,7 @@ def test_a_double_click_leads_to_the_photo(open_page, qtbot):
 
 def test_crops_stay_put_when_predictions_change_until_the_user_asks(open_page, qtbot):
     _, page = open_page("gallery")
-    page.workspace.set_thresholds({"bud": 0.05, "bloom": 0.3})
+    page.workspace.editor.set_thresholds(page.workspace.run, {"bud": 0.05, "bloom": 0.3})
     assert captions(page)[0] == "bud 0.40"
     qtbot.mouseClick(page.refresh_button, LEFT)
     qtbot.waitUntil(lambda: captions(page)[0] == "bud 0.10")

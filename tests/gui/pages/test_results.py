@@ -13,11 +13,12 @@ from floragui.gui.pages.results.audit import AuditPage
 from floragui.gui.pages.results.chart_view import save_chart
 from floragui.gui.pages.results.counts import CountsPage
 from floragui.gui.pages.results.evaluate import EvaluatePage
+from floragui.project.editing import edits
 from floragui.project.trial.layout import read_layout
 from floragui.project.trial.settings import read_settings
 from floragui.reports.chart import Points
 from floragui.workflows.results.count import CountOptions, count
-from tests.trials import block_trial, grid_boxes, label, make_trial, predict
+from tests.trials import block_trial, grid_boxes, make_trial, predict
 
 
 @pytest.fixture
@@ -45,8 +46,9 @@ def click(qtbot, plot, x, y):
 
 
 def relabel(page, key, counts):
-    label(page.workspace.project.root, key, counts)
-    page.workspace.labels_changed.emit([key])
+    editor = page.workspace.editor
+    editor.apply({key: edits.replace_boxes(editor.document(key).snapshot, grid_boxes(counts))})
+    editor.save()
 
 
 @pytest.mark.parametrize("kind", [CountsPage, EvaluatePage, AuditPage])
@@ -94,8 +96,11 @@ def test_the_threshold_shows_at_once_and_the_command_then_agrees(qtbot, show, tm
     with qtbot.waitSignal(page.workspace.threshold_changed):
         page.threshold.slider.setValue(80)
         shown = page.counts.density("bud").plots.value
-    assert shown.sum() < before.sum() and page.workspace.thresholds == {"bud": 0.8, "bloom": 0.5}
-    assert count(project, CountOptions()).density("bud").plots.value == approx(shown)
+    assert shown.sum() < before.sum() and page.workspace.editor.predictions.thresholds == {
+        "bud": 0.8,
+        "bloom": 0.5,
+    }
+    qtbot.waitUntil(lambda: count(project, CountOptions()).density("bud").plots.value == approx(shown))
 
 
 def test_tables_sort_by_number_and_copy_without_formulas(qtbot, show, tmp_path):
@@ -257,8 +262,12 @@ def test_the_menus_compare_models_and_set_an_unbiased_threshold(qtbot, show, tmp
     page = show(EvaluatePage, tmp_path)
     with qtbot.waitSignal(page.workspace.threshold_changed):
         next(action for action in page.findChildren(QAction) if "unbiased" in action.text()).trigger()
-    assert (page.workspace.thresholds, page.model.scores.count_bias) == ({"bud": approx(0.8)}, 0)
-    page.model_menu.aboutToShow.emit()
+    assert (page.workspace.editor.predictions.thresholds, page.model.scores.count_bias) == (
+        {"bud": approx(0.8)},
+        0,
+    )
+    page.model_menu.popup(page.pos())
+    page.model_menu.close()
     next(action for action in page.model_menu.actions() if action.text() == "older").trigger()
     assert [model.name for model in settle(qtbot, page).assessment.models] == ["stand-in", "older"]
 

@@ -12,7 +12,7 @@ from floragui.project.editing.editor import Editor
 from floragui.project.editing.overview import Status, shown_photos
 from floragui.project.labels.read import read_labels
 from floragui.project.project import Project
-from floragui.project.trial.settings import store_class_map
+from floragui.project.runs.predictions import Predictions, store_matches
 from floragui.workflows.annotate.bulk_edits import rename_class
 from floragui.workflows.annotate.photo_order import Query, ordered_photos
 from tests.trials import SIZE, grid_boxes, label, make_trial, predict
@@ -35,7 +35,7 @@ def editor_for(tmp_path):
         editor = Editor(opened[-1])
         if found:
             run = predict(editor.project, found, model)
-            editor.use_run(run, run.thresholds)
+            editor.use_run(run)
         return editor
 
     yield open_editor
@@ -222,7 +222,10 @@ def test_the_photo_list_is_filtered_and_sorted(tmp_path, query, expected):
     layout = "photo,plot,date\na.jpg,P10,2020-03-16\nb.jpg,P2,2020-03-14\nc.jpg,P2,2020-03-16\n"
     project = make_trial(tmp_path, {"a.jpg": 5, "b.jpg": {"bloom": 2}, "c.jpg": None, "d.jpg": None}, layout)
     run = predict(project, {"c.jpg": grid_boxes(4, 0.55)})
-    assert "".join(key[0] for key in ordered_photos(project, run, run.thresholds, query, SILENT)) == expected
+    assert (
+        "".join(key[0] for key in ordered_photos(project, Predictions.of(project, run), query, SILENT))
+        == expected
+    )
 
 
 def test_taking_back_an_accept_keeps_the_label_file_until_the_draft_is_safe(
@@ -244,11 +247,13 @@ def test_taking_back_an_accept_keeps_the_label_file_until_the_draft_is_safe(
 def test_suggestions_are_accepted_under_the_names_that_their_classes_were_matched_to(editor_for):
     editor = editor_for({"a.jpg": None})
     run = predict(editor.project, {"a.jpg": {"weed": 2, "shoot": 3}}, classes=("weed", "shoot"))
-    store_class_map(editor.project, run.info.model_hash, {"shoot": "bud", "weed": ""})
-    editor.use_run(run, run.thresholds)
+    store_matches(editor.project, run, {"shoot": "bud", "weed": ""})
+    editor.use_run(run)
 
     assert editor.class_names == ["bud"]
-    assert dict(shown_photos(editor.project, run, run.thresholds))["a.jpg"].boxes.counts() == {"bud": 3}
+    assert dict(shown_photos(editor.project, Predictions.of(editor.project, run)))[
+        "a.jpg"
+    ].boxes.counts() == {"bud": 3}
     editor.apply({"a.jpg": edits.accept(editor.shown("a.jpg"))})
     assert editor.save()
     assert read_labels(editor.project, "a.jpg").boxes.counts() == {"bud": 3}

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from floragui.core.errors import FloraError
 from floragui.core.frame import OUTSIDE, quadrants
+from floragui.core.thresholds import Thresholds
 from floragui.gui.canvas.content import NO_ROWS, CanvasContent
 from floragui.gui.workspace import Workspace
 from floragui.project.editing.document import Document
@@ -38,6 +39,8 @@ class Desk(QObject):
         self.hidden_ids: set[int] = set()
         self.only_class: str | None = None
         self.all_hidden = False
+        self.second_opinion = False  # suggestions on labelled photos too
+        self._viewed: tuple[str, Thresholds] | None = None  # with the id of their run
         self._chosen_class: str | None = None
         self.set_order(workspace.project.photos)
         self.editor.on_change.append(self._on_change)
@@ -53,10 +56,15 @@ class Desk(QObject):
         )
 
     @property
-    def has_count(self) -> bool:
-        """An unlabelled photo has no count, which is not a count of zero."""
-        snapshot = self.shown.snapshot
-        return snapshot.labelled or snapshot.in_progress or self.shown.predicted is not None
+    def viewed_thresholds(self) -> Thresholds | None:
+        """Those at which the canvas suggests, where they are not the ones that count."""
+        run = self.workspace.run
+        return self._viewed[1] if run and self._viewed and self._viewed[0] == run.id else None
+
+    def suggest_from(self, thresholds: Thresholds) -> None:
+        if predictions := self.editor.predictions:
+            self._viewed = None if thresholds == predictions.thresholds else (predictions.run.id, thresholds)
+            self.refresh()
 
     @property
     def pending(self) -> int:
@@ -101,10 +109,11 @@ class Desk(QObject):
     def refresh(self) -> None:
         if not self.key:
             return
-        before, self.shown = (
-            self.shown,
-            self._nothing() if self.photo_problem else self.editor.shown(self.key),
-        )
+        before = self.shown
+        if self.photo_problem:
+            self.shown = self._nothing()
+        else:
+            self.shown = self.editor.shown(self.key, self.viewed_thresholds, self.second_opinion)
         shown, snapshot = self.shown, self.shown.snapshot
         self.quadrant_of = quadrants(shown.boxes.centres, self.size, snapshot.frame)
         visible = ~np.isin(shown.ids, list(self.hidden_ids)) & (not self.all_hidden)
@@ -113,8 +122,8 @@ class Desk(QObject):
         selected = np.isin(shown.ids, before.ids[self.selection])
         if shown.predicted is not before.predicted or not np.isin(before.ids, shown.ids).any():
             # Predictions or labels that were read anew have new ids.
-            found = shown.rows_at(before.boxes[self.selection])
-            selected[found[found >= 0]] = True
+            rows = shown.rows_at(before.boxes[self.selection])
+            selected[rows[rows >= 0]] = True
         self.selection = np.flatnonzero(selected & visible)
         counted = self.quadrant_of != OUTSIDE
         self.content = CanvasContent(

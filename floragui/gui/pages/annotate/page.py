@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QCursor
 from PySide6.QtWidgets import QMenu, QSplitter, QToolBar, QToolButton, QWidget
 
-from floragui.gui.canvas.mouse import Tool
+from floragui.gui.canvas.surface import Tool
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.pages.annotate.autosave import Autosave
 from floragui.gui.pages.annotate.commands.boxes import BoxCommands

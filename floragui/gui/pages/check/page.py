@@ -70,7 +70,7 @@ class CheckPage(QWidget):
         header = row(title, self.summary, None, self.undo_button, self._again, spacing=12)
         self.setLayout(column(header, self._strip, self.tabs, margin=16))
         self._enable_controls()
-        workspace.labels_changed.connect(self._mark_stale)
+        workspace.photos_saved.connect(self._mark_stale)
         workspace.layout_changed.connect(self._mark_stale)
 
     def menu_actions(self) -> dict[str, list[QAction | None]]:
@@ -175,7 +175,6 @@ class CheckPage(QWidget):
         if done.applied and not is_undo:
             self._repairs.append(done)
         self._workspace.editor.refresh(done.photos, ours=True)
-        self._workspace.labels_changed.emit(done.photos)
         said = self.tr("Files put back: {count}.") if is_undo else self.tr("Files fixed: {count}.")
         self._workspace.say(said.format(count=f"{len(done.applied):,}"))
         if done.problems:

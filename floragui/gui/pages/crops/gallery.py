@@ -70,13 +70,11 @@ class GalleryPage(CropPage):
         return picker
 
     def gatherer(self) -> Callable[[Progress], BoxTable]:
-        return partial(gather_boxes, self.workspace.project, self.workspace.run, self.workspace.thresholds)
+        return partial(gather_boxes, self.workspace.project, self.workspace.editor.predictions)
 
     def as_edited(self, key: str) -> Tagged:
         shown = self.workspace.editor.shown(key)
-        # The editor may be showing a second opinion on labelled photos, which is not part of the gallery.
-        standing = ~shown.suggested if shown.snapshot.labelled else slice(None)
-        return shown.boxes[standing], shown.suggested[standing]
+        return shown.boxes, shown.suggested
 
     def choose_rows(self) -> np.ndarray:
         self._list_classes()

@@ -30,7 +30,7 @@ class _Wording:
 class MistakesPage(CropPage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "search-alert")
-        self._finder = MistakeFinder(workspace.project, None, {})
+        self._finder = MistakeFinder(workspace.project, None)
         self._wordings = self._word_kinds()
         self._tab_was_chosen = False
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
@@ -81,7 +81,7 @@ class MistakesPage(CropPage):
         return Mistake(self.tabs.currentIndex())
 
     def gatherer(self) -> Callable[[Progress], BoxTable]:
-        self._finder = MistakeFinder(self.workspace.project, self.workspace.run, self.workspace.thresholds)
+        self._finder = MistakeFinder(self.workspace.project, self.workspace.editor.predictions)
         return self._finder.gather
 
     def as_edited(self, key: str) -> Tagged:

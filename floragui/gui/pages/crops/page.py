@@ -12,7 +12,7 @@ from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.core.progress import Progress
 from floragui.gui.background.crop_loader import Crop
-from floragui.gui.background.jobs import ThreadJob
+from floragui.gui.background.jobs import LatestJob
 from floragui.gui.widgets.basics import (
     EmptyState,
     action,
@@ -53,7 +53,7 @@ class CropPage(QWidget):
         self.workspace = workspace
         self.table = BoxTable.empty(workspace.project.photos)
         self.rows = np.zeros(0, int)
-        self.job: ThreadJob | None = None
+        self.job = LatestJob(self)
         self._outdated = True
         self._changed_photos: set[str] = set()
         self._catch_up_soon = QTimer(self, singleShot=True, interval=0)
@@ -102,7 +102,7 @@ class CropPage(QWidget):
         )
 
         editor.on_change.append(self._note_changes)
-        workspace.labels_changed.connect(self._note_changes)
+        workspace.photos_saved.connect(self._note_changes)
         workspace.predictions_changed.connect(self._note_predictions)
         workspace.threshold_changed.connect(self._note_predictions)
 
@@ -170,28 +170,23 @@ class CropPage(QWidget):
             self._catch_up()
 
     def reload(self) -> None:
-        if self.job is not None:
-            self.job.abandon()
         self._outdated = False
         self._changed_photos = set(self.workspace.editor.unsaved)
         self.refresh_button.hide()
-        self.job = job = ThreadJob(self.gatherer(), self)
-        job.finished.connect(self._take_table)
-        job.failed.connect(partial(show_error, self))
-        job.ended.connect(partial(self._on_job_ended, job))
+        job = self.job.start(self.gatherer(), self._take_table, partial(show_error, self))
+        job.failed.connect(self._offer_reload)
+        job.cancelled.connect(self._offer_reload)
         self._strip.follow(job, QCoreApplication.translate("CropPage", "Gathering boxes"))
         self._show_selection()
-        job.start()
 
     def _take_table(self, table: BoxTable) -> None:
-        self.job, self.table = None, table
+        self.table = table
         self.show_rows()
         self._catch_up()
 
-    def _on_job_ended(self, job: ThreadJob) -> None:
-        if self.job is job:  # it failed or was cancelled
-            self.job, self._outdated = None, True
-            self.refresh_button.show()
+    def _offer_reload(self) -> None:
+        self._outdated = True
+        self.refresh_button.show()
 
     def _note_changes(self, keys: list[str]) -> None:
         self._changed_photos.update(keys)
@@ -202,13 +197,13 @@ class CropPage(QWidget):
         self._outdated = True
         if not self.isVisible():
             return
-        if len(self.rows) or self.job is not None:
+        if len(self.rows) or self.job.running:
             self.refresh_button.show()  # crops must not move while a person is picking among them
         else:
             self.reload()
 
     def _catch_up(self) -> None:
-        if self.job is not None or not self._changed_photos:
+        if self.job.running or not self._changed_photos:
             self._show_selection()
         elif len(self._changed_photos) > _PHOTOS_PATCHED_IN_PLACE:
             self.reload()
@@ -246,7 +241,7 @@ class CropPage(QWidget):
             )
         text = text.format(selected=f"{selected:,}", total=f"{len(self.rows):,}") if len(self.rows) else ""
         self.status.setText(editor.locked_reason or text)
-        self.allow_edits(selected > 0 and not editor.locked_reason and self.job is None)
+        self.allow_edits(selected > 0 and not editor.locked_reason and not self.job.running)
         self._undo.setEnabled(editor.can_undo)
         self._redo.setEnabled(editor.can_redo)
 

@@ -8,7 +8,6 @@ from floragui.core.errors import FloraError
 from floragui.gui.pages.results.chart_view import ChartView
 from floragui.gui.pages.results.notes import Notes
 from floragui.gui.pages.results.page import ResultsPage, offer, picker
-from floragui.gui.pages.results.store import Loaded
 from floragui.gui.widgets.basics import FormDialog, button, card, column, row, text_label
 from floragui.gui.widgets.table_view import TableView
 from floragui.gui.workspace import Workspace
@@ -74,9 +73,8 @@ class AuditPage(ResultsPage):
         self.draw_button.hide()
         self.audit: Audit | None = None
         self._counts: Counts | None = None
-        workspace.threshold_changed.connect(self.outdate)
         # Queued, so that no photo is opened in the middle of a save.
-        workspace.labels_changed.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
+        workspace.photos_saved.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
         self.classes = picker(self.tr("Class"), self.outdate)
         self.notes = Notes()
         self._origin = text_label(role="muted", wrap=True)
@@ -124,10 +122,7 @@ class AuditPage(ResultsPage):
         self.lay_out()
 
     def refresh(self) -> None:
-        if loaded := self.store.ready(self.workspace.run):
-            self._show(loaded)
-        else:
-            self.load(self.store.loader(self.workspace.run), self._show)
+        self.with_counts(self._show)
 
     def ask_draw(self) -> DrawDialog:
         counts = self._counts
@@ -142,9 +137,8 @@ class AuditPage(ResultsPage):
         dialog.open()
         return dialog
 
-    def _show(self, loaded: Loaded) -> None:
-        counts = self._counts = Counts(*loaded)
-        self.audit = None
+    def _show(self, counts: Counts) -> None:
+        self._counts, self.audit = counts, None
         self.draw_button.setVisible(bool(counts.by_model.any()))
         hint = self.tr(
             "A model misses some buds and invents others. Review a few photos drawn at random, and floragui "
@@ -165,12 +159,12 @@ class AuditPage(ResultsPage):
         self._show_audit(self.audit)
 
     def _show_audit(self, audit: Audit) -> None:
-        found = audit_views.overall_estimate(audit)
+        overall = audit_views.overall_estimate(audit)
         mean, half_width = (
-            as_text(value[0], style_for(found.value)) for value in (found.value, found.half_width)
+            as_text(value[0], style_for(overall.value)) for value in (overall.value, overall.half_width)
         )
         self.figure.setText(
-            f"{mean} ± {half_width}" if found.half_width[0] >= 0 else self.tr("No interval yet")
+            f"{mean} ± {half_width}" if overall.half_width[0] >= 0 else self.tr("No interval yet")
         )
         self._unit.setText(audit_views.outcome_wording(audit))
         self._origin.setText(audit_views.draw_wording(audit))
@@ -202,7 +196,7 @@ class AuditPage(ResultsPage):
         if workspace.audit_photo not in saved:
             workspace.set_audit_photo(None)
         elif self.audit and workspace.audit_photo and project.label_path(workspace.audit_photo):
-            following = next((key for key in self.audit.waiting() if not project.label_path(key)), None)
+            following = self.audit.next_unlabelled()
             workspace.set_audit_photo(following)
             if following:
                 self.open_photo(following)

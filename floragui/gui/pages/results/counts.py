@@ -13,14 +13,18 @@ from floragui.gui.pages.results.chart_view import ChartView
 from floragui.gui.pages.results.dialogs import AreaDialog, ask_date_order
 from floragui.gui.pages.results.layout_dialog import LayoutDialog
 from floragui.gui.pages.results.notes import Notes
-from floragui.gui.pages.results.page import ResultsPage, ask_save_path, menu_button, offer, picker
-from floragui.gui.pages.results.store import Loaded
+from floragui.gui.pages.results.page import (
+    CountingSlider,
+    ResultsPage,
+    ask_save_path,
+    menu_button,
+    offer,
+    picker,
+)
 from floragui.gui.widgets.basics import button, card, column, row, text_label
 from floragui.gui.widgets.table_view import TableView
 from floragui.gui.widgets.tabs import Tabs
-from floragui.gui.widgets.threshold import ThresholdSlider
 from floragui.gui.workspace import Workspace
-from floragui.project.trial.settings import read_settings, store_settings
 from floragui.reports.count_charts import CountCharts
 from floragui.reports.count_tables import table_makers
 from floragui.reports.html_report import write_report
@@ -36,9 +40,7 @@ class CountsPage(ResultsPage):
         self.counts: Counts | None = None
         self.classes = picker(self.tr("Class"), self.outdate)
         self.dates = picker(self.tr("Date"), self._draw)
-        self.threshold = ThresholdSlider(workspace)
-        self.threshold.moved.connect(self._recount)
-        workspace.threshold_changed.connect(self.outdate)
+        self.threshold = CountingSlider(workspace)
         self.date_button = button(self.tr("Say which…"), self._settle_dates)
         self._match_button = button(self.tr("Match classes…"), self._match_classes)
         self.notes = Notes(self.date_button, self._match_button)
@@ -70,22 +72,16 @@ class CountsPage(ResultsPage):
             self._export_button,
         )
         self.lay_out(controls, self.notes)
-        for control in (self.classes, self.dates, self.threshold):
+        for control in (self.classes, self.dates):
             control.hide()
         self._export_button.setEnabled(False)
 
     def refresh(self) -> None:
-        if loaded := self.store.ready(self.workspace.run):
-            return self._show(loaded)
-        read = self.store.loader(self.workspace.run)
+        self.with_counts(self._show)
 
-        def read_and_warm_up(progress: Progress) -> Loaded:
-            # The first figures tally every label and load scipy, which belongs on this thread.
-            loaded = read(progress)
-            Counts(*loaded).density(ALL_CLASSES)
-            return loaded
-
-        self.load(read_and_warm_up, self._show)
+    def follow_thresholds(self) -> None:
+        self.counts = self.store.counts() or self.counts
+        self._draw()
 
     def edit_layout(self) -> LayoutDialog:
         dialog = LayoutDialog(self, self.workspace)
@@ -93,32 +89,19 @@ class CountsPage(ResultsPage):
         return dialog
 
     def edit_area(self) -> AreaDialog:
-        project = self.workspace.project
-        dialog = AreaDialog(self, self.counts.study.settings if self.counts else read_settings(project))
-
-        def take() -> None:
-            # A project that is only open for viewing still gets its densities, until it is closed.
-            if self.counts:
-                self.counts.study.use_settings(dialog.settings)
-            if not project.read_only:
-                store_settings(project, dialog.settings)
-            self.store.outdated.emit()
-
-        dialog.accepted.connect(take)
+        dialog = AreaDialog(self, self.store.settings)
+        dialog.accepted.connect(lambda: self.store.use_settings(dialog.settings))
         dialog.open()
         return dialog
 
-    def _show(self, loaded: Loaded) -> None:
-        study, model = loaded
-        self.threshold.follow(model, self.classes.currentData())
-        counts = self.counts = Counts(study, model, self.threshold.thresholds)
+    def _show(self, counts: Counts) -> None:
+        self.counts, study = counts, counts.study
         everything = [(self.tr("All classes"), ALL_CLASSES)] if len(counts.classes) > 1 else []
         totals = [np.nansum(counts.per_photo(label)) for label in counts.classes]
         commonest = totals.index(max(totals)) if totals else 0
         offer(self.classes, [*((label, label) for label in counts.classes), *everything], commonest)
         counted = study.design.photo_date[counts.used(self.classes.currentData())]
         offer(self.dates, [(date, date) for date in study.design.dates], int(counted.max(initial=0)))
-        self.threshold.follow(model if counts.by_model.any() else None, self.classes.currentData())
         notes = counts.notes
         if unclear := study.layout.unclear_dates:
             notes = [
@@ -139,12 +122,11 @@ class CountsPage(ResultsPage):
         self.views.setCurrentWidget(self.content)
         self._draw()
 
-    def _recount(self) -> None:
-        if self.counts:
-            self.counts = Counts(self.counts.study, self.counts.predictions, self.threshold.thresholds)
-            self._draw()
-
     def _draw(self) -> None:
+        if self.counts and self.counts.predictions and self.counts.by_model.any():
+            self.threshold.follow(self.counts.predictions, self.classes.currentData())
+        else:
+            self.threshold.hide()
         self._draw_chart()
         self._fill_table()
 
@@ -188,12 +170,11 @@ class CountsPage(ResultsPage):
         assert self.counts and self.counts.study.layout.unclear_dates
         if order := ask_date_order(self, self.counts.study.layout.unclear_dates):
             if self.workspace.project.read_only:
-                self.store.date_order = order
+                self.store.use_date_order(order)
             else:
                 draft = LayoutDraft(self.workspace.project)
                 draft.settle_dates(order)
-                draft.save()
-            self.workspace.layout_changed.emit()
+                self.workspace.save_layout(draft)
 
     def _match_classes(self) -> None:
         assert self.counts and self.counts.predictions

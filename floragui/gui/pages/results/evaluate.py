@@ -8,19 +8,17 @@ import numpy as np
 from PySide6.QtCore import QEvent, QModelIndex, QObject
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QMenu, QStackedWidget
 
-from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.core.progress import Progress
 from floragui.gui.background.crop_loader import Crop
 from floragui.gui.detection.class_matching import ask_match
 from floragui.gui.pages.results.chart_view import ChartView
 from floragui.gui.pages.results.notes import Notes
-from floragui.gui.pages.results.page import ResultsPage, menu_button, offer, picker
+from floragui.gui.pages.results.page import CountingSlider, ResultsPage, menu_button, offer, picker
 from floragui.gui.widgets.basics import card, column, row, text_label
 from floragui.gui.widgets.crop_grid import CropGrid
 from floragui.gui.widgets.table_view import TableView
 from floragui.gui.widgets.tabs import Tabs
-from floragui.gui.widgets.threshold import ThresholdSlider
 from floragui.gui.workspace import Workspace
 from floragui.project.runs.store import Run, runs
 from floragui.project.trial.layout import split_of
@@ -29,7 +27,7 @@ from floragui.reports.evaluate_tables import classes_table, evaluation_tables, m
 from floragui.reports.save_tables import save_tables
 from floragui.workflows.models import models_at_hand
 from floragui.workflows.results.evaluate import Assessment, PhotoChoice, ScoredModel, assess, distinct_names
-from floragui.workflows.results.study import RunScores, Study
+from floragui.workflows.results.study import Study
 
 
 class _CellCrops(Sequence[Crop]):
@@ -38,8 +36,7 @@ class _CellCrops(Sequence[Crop]):
     def __init__(self, assessment: Assessment, model: ScoredModel, row: int, column: int) -> None:
         self._keys = assessment.photos
         self._predicted = column < len(model.evaluation.classes)
-        self._boxes: list[Boxes] = model.found if self._predicted else assessment.truth
-        self._photos, self._places = model.evaluation.cell(model.thresholds, row, column)
+        self._boxes, self._photos, self._places = model.cell(row, column)
 
     def __len__(self) -> int:
         return len(self._photos)
@@ -67,9 +64,7 @@ class EvaluatePage(ResultsPage):
         self.classes = picker(self.tr("Class"), self._on_focus)
         self.include_trained = QCheckBox(self.tr("Include training photos"))
         self.include_trained.toggled.connect(self.outdate)
-        self.threshold = ThresholdSlider(workspace)
-        self.threshold.moved.connect(self._on_threshold)
-        workspace.threshold_changed.connect(self._take_stored_thresholds)
+        self.threshold = CountingSlider(workspace)
         self.notes = Notes()
         more = QMenu()
         more.addAction(
@@ -144,12 +139,15 @@ class EvaluatePage(ResultsPage):
             )
             return self.show_empty(self.tr("No model to score yet"), hint)
         choice = PhotoChoice(self.splits.currentData(), self.include_trained.isChecked())
-        read = self.store.loader(None)
+        read_study, models = (
+            self.store.study_reader(),
+            list(map(self.workspace.editor.predictions_of, chosen)),
+        )
 
         def work(progress: Progress) -> tuple[Study, Assessment | str]:
-            study, _ = read(progress)
+            study = read_study(progress)
             try:
-                assessment = assess(study, [RunScores(study, run) for run in chosen], choice, progress)
+                assessment = assess(study, models, choice, progress)
             except FloraError as error:
                 return study, str(error)
             classes_table(assessment)  # Works out every AP here, off the window's thread.
@@ -202,7 +200,7 @@ class EvaluatePage(ResultsPage):
 
     def _show_nothing(self) -> None:
         self.assessment = None
-        self.threshold.follow(None, None)
+        self.threshold.hide()
         self._more.setEnabled(False)
         self.classes.hide()
         self.notes.hide()
@@ -210,6 +208,7 @@ class EvaluatePage(ResultsPage):
     def _show(self, outcome: tuple[Study, Assessment | str]) -> None:
         study, assessment = outcome
         self._study = study
+        self.store.keep(study)
         splits = sorted({split_of(key, study.layout) for key in study.labelled} - {""})
         named = [(self.tr("Split: {name}").format(name=name), name) for name in splits]
         offer(self.splits, [(self.tr("All labelled photos"), None), *named])
@@ -236,20 +235,18 @@ class EvaluatePage(ResultsPage):
             self.classes, [(self.tr("All classes"), None), *((name, name) for name in classes if classes[1:])]
         )
         self.notes.show_notes([*self.assessment.notes, *self.model.notes], self._study.label_problems)
-        self.threshold.follow(self.model.predictions, self.classes.currentData())
-        self._on_threshold()
-
-    def _take_stored_thresholds(self) -> None:
-        """Another page moved them. If this one did, it is already up to date."""
-        if not self.isVisible():
-            self.outdate()
-
-    def _on_threshold(self) -> None:
-        self.model.use_thresholds(self.threshold.thresholds)
         self._draw()
+
+    def follow_thresholds(self) -> None:
+        if self.assessment:
+            self.model.use_thresholds(
+                self.workspace.editor.predictions_of(self.model.predictions.run).thresholds
+            )
+            self._draw()
 
     def _draw(self) -> None:
         assert self.assessment
+        self.threshold.follow(self.model.predictions, self.classes.currentData())
         table = models_table(self.assessment)
         self.models.show_table(table)
         rows = min(len(table), 4) * self.models.verticalHeader().defaultSectionSize()
@@ -301,13 +298,7 @@ class EvaluatePage(ResultsPage):
         self.workspace.show_photo(crop.photo, crop.xyxy)
 
     def _use_unbiased_thresholds(self) -> None:
-        unbiased, names = self.model.evaluation.unbiased_thresholds(), self.model.predictions.class_map
-        judged = {
-            label for label, result in self.model.evaluation.by_class.items() if result.true_counts.any()
-        }
-        self.threshold.set_thresholds(
-            {name: unbiased[label] for name, label in names.items() if label in judged}
-        )
+        self.workspace.editor.set_thresholds(self.model.predictions.run, self.model.unbiased_thresholds())
         self.workspace.say(
             self.tr("The bias on these photos is now small by design. An audit measures it fairly.")
         )

@@ -180,8 +180,7 @@ class LayoutDialog(FormDialog):
             self._fill_from_names()
         try:
             if self._settle_dates():
-                self.draft.save()
-                self._workspace.layout_changed.emit()
+                self._workspace.save_layout(self.draft)
                 super().accept()
         except FloraError as error:
             show_error(self, str(error))

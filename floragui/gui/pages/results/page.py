@@ -1,20 +1,25 @@
 """What the pages of results share: they work only while shown, and do slow work off the window's thread."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QCoreApplication, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog, QMenu, QPushButton, QStackedWidget, QWidget
 
 from floragui.core.progress import Progress
-from floragui.gui.background.jobs import ThreadJob
+from floragui.core.thresholds import Thresholds
+from floragui.gui.background.jobs import LatestJob, ThreadJob
 from floragui.gui.pages.results.store import ResultsStore
 from floragui.gui.widgets.basics import EmptyState, column, show_error
 from floragui.gui.widgets.icons import icon
 from floragui.gui.widgets.progress_strip import ProgressStrip
+from floragui.gui.widgets.threshold import ThresholdSlider
 from floragui.gui.workspace import Workspace
+from floragui.project.runs.predictions import Predictions
+from floragui.workflows.results.count import Counts
 
 
 class ResultsPage(QWidget):
@@ -29,12 +34,13 @@ class ResultsPage(QWidget):
         self.views = QStackedWidget()
         self.views.addWidget(self.empty)
         self.views.addWidget(self.content)
-        self.job: ThreadJob | None = None
+        self.job = LatestJob(self)
         self._loading_strip, self._saving_strip = ProgressStrip(), ProgressStrip()
         self._stale = True
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._refresh_if_due)
         self.store.outdated.connect(self.outdate)
+        workspace.threshold_changed.connect(self._on_thresholds)
 
     def lay_out(self, *above: Any) -> None:
         layout = column(*above, self.views, self._loading_strip, self._saving_strip, spacing=8, margin=12)
@@ -44,32 +50,50 @@ class ResultsPage(QWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
+    def follow_thresholds(self) -> None:
+        """While the slider is dragged. A page may do less than a whole refresh."""
+        self.outdate()
+
     def outdate(self) -> None:
         self._stale = True
         self._timer.start()
 
     @property
     def up_to_date(self) -> bool:
-        return not self._stale and self.job is None
+        return not self._stale and not self.job.running
 
     def show_empty(self, title: str, hint: str) -> None:
         self.empty.set_text(title, hint)
         self.views.setCurrentWidget(self.empty)
 
     def load(self, work: Callable[[Progress], object], then: Callable[[Any], None]) -> None:
-        self.job = ThreadJob(work, self)
-        self.job.finished.connect(then)
-        self.job.failed.connect(self._on_failure)
-        self.job.cancelled.connect(self._on_cancel)
-        self.job.ended.connect(self._on_loaded)
-        self._loading_strip.follow(self.job, self.tr("Reading the project…"))
-        self.job.start()
+        """What is outdated by the time that it has been read is not used, and is read again."""
+        changes = self.store.changes
+
+        def take(result: object) -> None:
+            if changes == self.store.changes:
+                then(result)
+
+        job = self.job.start(work, take, partial(self.show_empty, self.tr("Nothing to show yet")))
+        job.cancelled.connect(self._on_cancel)
+        job.ended.connect(self._timer.start)
+        self._loading_strip.follow(job, self.tr("Reading the project…"))
+
+    def with_counts(self, then: Callable[[Counts], None]) -> None:
+        def keep(counts: Counts) -> None:
+            self.store.keep(counts.study, counts.scores)
+            then(counts)
+
+        if counts := self.store.counts():
+            then(counts)
+        else:
+            self.load(self.store.counter(), keep)
 
     def save(self, write: Callable[[Progress], str]) -> ThreadJob:
         """`write` returns what to tell the user."""
         job = ThreadJob(write, self)
         job.finished.connect(self.workspace.say)
-        job.failed.connect(self._on_save_failure)
+        job.failed.connect(partial(show_error, self))
         self._saving_strip.follow(job, self.tr("Saving…"))
         job.start()
         return job
@@ -91,22 +115,36 @@ class ResultsPage(QWidget):
         self._timer.start()
 
     def _refresh_if_due(self) -> None:
-        if self._stale and self.isVisible() and self.job is None:
+        if self._stale and self.isVisible() and not self.job.running:
             self._stale = False
             self.refresh()
 
-    def _on_loaded(self) -> None:
-        self.job = None
-        self._timer.start()
-
-    def _on_failure(self, message: str) -> None:
-        self.show_empty(self.tr("Nothing to show yet"), message)
+    def _on_thresholds(self) -> None:
+        if self.isVisible() and self.up_to_date:
+            self.follow_thresholds()
+        else:
+            self.outdate()
 
     def _on_cancel(self) -> None:
         self.show_empty(self.tr("Stopped"), self.tr("Press F5 to read the project again."))
 
-    def _on_save_failure(self, message: str) -> None:
-        show_error(self, message)
+
+class CountingSlider(ThresholdSlider):
+    """Moves the thresholds at which a run counts."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(
+            QCoreApplication.translate("Results", "Threshold"),
+            QCoreApplication.translate("Results", "The model's boxes count if they score at least this."),
+            QCoreApplication.translate("Results", "Back to the model's own threshold"),
+        )
+        self.moved.connect(lambda thresholds: workspace.editor.set_thresholds(self._run, thresholds))
+        self.hide()
+
+    def follow(self, predictions: Predictions, label: str | None) -> None:
+        self._run = predictions.run
+        own = Thresholds(self._run.info.thresholds)
+        self.show_thresholds(predictions.thresholds, own, predictions.model_classes(label))
 
 
 def ask_save_path(parent: QWidget, suggestion: Path, kinds: dict[str, str]) -> Path | None:

@@ -1,19 +1,20 @@
-"""The boxes and layout behind the Counts, Evaluate and Audit pages, read once and kept up to date."""
+"""The study behind the pages of results: read once, and then made to follow what the editor says changed."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
 from floragui.core.progress import Progress
 from floragui.gui.workspace import Workspace
-from floragui.project.runs.store import Run
 from floragui.project.trial.layout import layout_path
-from floragui.workflows.results.study import RunScores, Study, load_study
+from floragui.project.trial.settings import StudySettings, read_settings, store_settings
+from floragui.workflows.results.count import ALL_CLASSES, Counts, count_study
+from floragui.workflows.results.run_scores import RunScores
+from floragui.workflows.results.study import Study, load_study
 
 # More edited photos than this are quicker through the label cache, and off the window's thread.
 _FEW_PHOTOS = 100
-
-Loaded = tuple[Study, RunScores | None]
 
 
 class ResultsStore(QObject):
@@ -21,69 +22,91 @@ class ResultsStore(QObject):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._project = workspace.project
+        self._project, self._editor = workspace.project, workspace.editor
         self._study: Study | None = None
-        self._predictions: dict[str, RunScores] = {}
+        self._scores: RunScores | None = None
         self._edited: set[str] = set()
         self._layout_stamp: int | None = None
-        self.date_order: str | None = None
-        workspace.labels_changed.connect(self._note_edits)
-        workspace.predictions_changed.connect(self.forget_predictions)
-        workspace.frames_changed.connect(self.forget)
-        workspace.layout_changed.connect(self.forget)
+        # A project that is only open for viewing stores neither of these, and still gets its densities.
+        self.settings = read_settings(self._project)
+        self._date_order: str | None = None
+        self.changes = 0  # tells whether what a thread has read is still current
+        workspace.photos_saved.connect(self._note_edits)
+        workspace.predictions_changed.connect(self._forget_scores)
+        workspace.layout_changed.connect(self._forget)
 
     @classmethod
     def of(cls, workspace: Workspace) -> "ResultsStore":
         return workspace.findChild(cls) or cls(workspace)
 
-    def ready(self, run: Run | None) -> Loaded | None:
-        """None if something must be read first, which `loader` does."""
-        if self._study is None or (run and run.id not in self._predictions):
+    def counts(self) -> Counts | None:
+        """None if something must be read first, which `counter` does."""
+        study, predictions, scores = self._current_study(), self._editor.predictions, self._scores
+        if study is None or (predictions and not (scores and scores.fit(study, predictions))):
             return None
-        self._study.reread(self._edited)
-        self._edited = set()
-        return self._study, self._predictions[run.id] if run else None
+        return Counts(study, predictions, scores)
 
-    def loader(self, run: Run | None) -> Callable[[Progress], Loaded]:
-        """Work for a thread. What it reads is kept, unless that was outdated meanwhile."""
-        known, predictions = self.ready(None), self._predictions
+    def study_reader(self) -> Callable[[Progress], Study]:
+        """Work for a thread."""
+        known, settings, date_order = self._current_study(), self.settings, self._date_order
         if known is None:
             self._layout_stamp = self._current_layout_stamp()
+        return lambda progress: (
+            known or replace(load_study(self._project, date_order, progress), settings=settings)
+        )
 
-        def load(progress: Progress) -> Loaded:
-            study = known[0] if known else load_study(self._project, self.date_order, progress)
-            if known is None and predictions is self._predictions:
-                self._study = study
-            if run is None:
-                return study, None
-            model = RunScores(study, run)
-            model.read_scores(progress)
-            predictions[run.id] = model
-            return study, model
+    def counter(self) -> Callable[[Progress], Counts]:
+        """Work for a thread."""
+        read_study, predictions = self.study_reader(), self._editor.predictions
 
-        return load
+        def count(progress: Progress) -> Counts:
+            counts = count_study(read_study(progress), predictions, progress)
+            counts.density(ALL_CLASSES)  # The first figures load scipy, which belongs on this thread.
+            return counts
+
+        return count
+
+    def keep(self, study: Study, scores: RunScores | None = None) -> None:
+        self._study, self._scores = study, scores or self._scores
+
+    def use_settings(self, settings: StudySettings) -> None:
+        if not self._project.read_only:
+            store_settings(self._project, settings)
+        self.settings, self._study = settings, self._study and replace(self._study, settings=settings)
+        self._tell()
+
+    def use_date_order(self, order: str) -> None:
+        self._date_order = order
+        self._forget()
 
     def notice_outside_changes(self) -> None:
         """The layout is often edited in Excel while the window is open."""
-        if self._study and (
-            self._layout_stamp != self._current_layout_stamp() or self._study.photos != self._project.photos
-        ):
-            self.forget()
+        if self._study and self._layout_stamp != self._current_layout_stamp():
+            self._forget()
 
-    def forget(self) -> None:
-        self._study, self._edited = None, set()
-        self.forget_predictions()
-
-    def forget_predictions(self) -> None:
-        self._predictions = {}
-        self.outdated.emit()
+    def _current_study(self) -> Study | None:
+        if self._study and self._edited:
+            self._study, self._edited = self._study.with_edits(self._edited), set()
+        return self._study
 
     def _note_edits(self, keys: list[str]) -> None:
         self._edited.update(keys)
-        if len(self._edited) > _FEW_PHOTOS:
-            self.forget()
-        else:
-            self.outdated.emit()
+        was_discarded = self._study and len(self._study.photos) != len(self._project.photos)
+        if was_discarded or self._study is None or len(self._edited) > _FEW_PHOTOS:
+            self._study, self._edited = None, set()
+        self._tell()
+
+    def _forget(self) -> None:
+        self._study, self._edited = None, set()
+        self._tell()
+
+    def _forget_scores(self) -> None:
+        self._scores = None
+        self._tell()
+
+    def _tell(self) -> None:
+        self.changes += 1
+        self.outdated.emit()
 
     def _current_layout_stamp(self) -> int | None:
         path = layout_path(self._project)

@@ -20,7 +20,7 @@ def shoots(project, **found):
 
 def question(hands):
     matcher = hands.window.view.detect_bar.matcher
-    hands.qtbot.waitUntil(lambda: matcher.job is None)
+    hands.qtbot.waitUntil(lambda: not matcher.job.running)
     return next((dialog for dialog in hands.window.findChildren(MatchDialog) if dialog.isVisible()), None)
 
 
@@ -102,7 +102,7 @@ def test_during_a_run_the_question_waits_for_an_edit(hands_on, tmp_path):
     project = make_trial(tmp_path, {"a.jpg": None, "b.jpg": 20})
     hands = hands_on(tmp_path)
     hands.window.view.detect_bar.job = SimpleNamespace(running=True)
-    hands.workspace.set_run(shoots(project, a=5))
+    hands.workspace.editor.use_run(shoots(project, a=5))
     assert question(hands) is None
     hands.press("Return")
     hands.on_disk("a.jpg")

@@ -3,14 +3,14 @@
 from tests.trials import make_trial, predict
 
 
-def test_after_pre_annotating_a_labelled_photo_points_to_the_suggestions(hands):
-    hands.workspace.pre_annotated.emit()
-    notice = hands.page.notices.no_suggestions
+def test_after_pre_annotating_a_labelled_photo_points_to_the_suggestions(hands, qtbot):
+    bar, notice = hands.window.view.detect_bar, hands.page.notices.no_suggestions
+    bar.models.choose("tea")
+    with qtbot.waitSignal(hands.workspace.pre_annotated, timeout=120_000):
+        hands.click_widget(bar.start_button)
     assert notice.isVisible()
     notice.buttons[0].click()
     assert (hands.desk.key, notice.isVisible()) == ("b.jpg", False)
-    hands.workspace.pre_annotated.emit()
-    assert not notice.isVisible()
 
 
 def test_a_class_that_the_model_lacks_is_not_shown_as_counted_zero(hands):

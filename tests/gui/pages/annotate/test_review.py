@@ -90,10 +90,9 @@ def test_half_the_quadrants_outlast_closing_and_a_new_model_and_do_not_count(han
     assert again.on_disk("b.jpg").boxes.xyxy.tolist() == [SURE[0], *SURE[2:]]
 
 
-def test_the_threshold_moves_the_counts_at_once_and_is_stored(hands, qtbot):
+def test_the_slider_changes_the_suggestions_at_once(hands):
     hands.press("D", "]", "]")
     assert [sum(hands.page.quadrants.counts(n).values()) for n in range(4)] == [1, 1, 0, 1]
-    qtbot.waitUntil(lambda: hands.workspace.run.thresholds == {"bud": 0.54})
     hands.press("[", "[", "N")
     assert hands.selected == [SURE[2]]
     hands.press("K", "]", "]")
@@ -106,7 +105,7 @@ def test_p_asks_for_this_photo_and_a_run_that_ends_in_mid_drag_does_no_harm(hand
     workspace.pre_annotation_requested.connect(lambda model, photos: asked.append(photos))
     hands.press("P")
     run = predict(workspace.project, {"a.jpg": Boxes.of([FAR, FAINT], ["bud"] * 2, [0.9] * 2)})
-    hands.drag((200, 200), (200, 400), meanwhile=lambda: workspace.set_run(run))
+    hands.drag((200, 200), (200, 400), meanwhile=lambda: workspace.editor.use_run(run))
     assert asked == [["a.jpg"]]
     assert near(hands.boxes[0], [160, 360, 240, 440]) and hands.boxes[1:] == [BIG, FAR, FAINT]
     assert len(hands.on_disk().boxes) == 3

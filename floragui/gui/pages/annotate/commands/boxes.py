@@ -9,14 +9,13 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QCursor
 from PySide6.QtWidgets import QMenu
 
-from floragui.core.boxes import Boxes, clip, iou
+from floragui.core.boxes import Boxes
 from floragui.gui.canvas.gestures import shift_within
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.pages.annotate.commands.base import Commands
 from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.widgets.prompts import ask_class
 from floragui.project.editing import edits
-from floragui.project.editing.snapshot import NEARLY_IDENTICAL_IOU
 from floragui.project.labels.save import cannot_hold
 
 _DUPLICATE_SHIFT_PX = 2
@@ -192,9 +191,7 @@ class BoxCommands(Commands):
         self._add_missing(boxes)
 
     def _not_there_yet(self, boxes: Boxes) -> Boxes:
-        boxes = replace(boxes, xyxy=clip(boxes.xyxy, *self.desk.size))
-        is_new = iou(boxes.xyxy, self.desk.shown.boxes.xyxy).max(axis=1, initial=0) < NEARLY_IDENTICAL_IOU
-        return boxes[is_new & (boxes.sizes.min(axis=1) >= 1)]
+        return edits.not_there_yet(self.desk.shown, boxes, self.desk.size)
 
     def _add_missing(self, boxes: Boxes) -> None:
         new = self._not_there_yet(boxes)

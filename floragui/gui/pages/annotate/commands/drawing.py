@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QActionGroup
 
 from floragui.core.boxes import Boxes, clip
 from floragui.gui.canvas.content import NO_ROWS
-from floragui.gui.canvas.mouse import Tool
+from floragui.gui.canvas.surface import Tool
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.pages.annotate.commands.base import Commands
 from floragui.gui.pages.annotate.desk import Desk

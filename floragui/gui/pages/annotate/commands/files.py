@@ -120,7 +120,6 @@ class FileCommands(Commands):
         if key in self._project.photos:
             return
         desk.set_order([other for other in desk.order if other != key])
-        desk.workspace.labels_changed.emit([])
         if following:
             desk.open(following)
         else:

@@ -3,29 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from floragui.core.errors import FloraError
 from floragui.core.frame import Frame
-from floragui.formats.photos.decode import read_photo
-from floragui.gui.background.jobs import ThreadJob
-from floragui.gui.canvas.mouse import Tool
+from floragui.gui.background.jobs import LatestJob
+from floragui.gui.canvas.surface import Tool
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.pages.annotate.commands.base import Commands
 from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.widgets.basics import choose
 from floragui.gui.widgets.prompts import wait_for
 from floragui.workflows.annotate.bulk_edits import copy_frame
-
-_SEARCH_SIDE_PX = 900
+from floragui.workflows.annotate.propose_frame import propose_frame
 
 
 class FrameCommands(Commands):
     def __init__(self, desk: Desk, canvas: Canvas) -> None:
         super().__init__(desk, canvas)
-        self._search: ThreadJob | None = None
+        self._search = LatestJob(self)
         command = self.command
         self.find = command(
             self.tr("Find the frame in this photo"), self.propose, "Shift+F", needs=self.can_edit
@@ -45,14 +42,10 @@ class FrameCommands(Commands):
             self.propose(asked=False)
 
     def propose(self, asked: bool = True) -> None:
-        if self._search:
-            self._search.abandon()
         desk = self.desk
         path, size = self.editor.project.photo_path(desk.key), desk.size
-        self._search = ThreadJob(lambda _: _frame_in(path, size), self)
-        self._search.finished.connect(partial(self._on_found, desk.key, desk.content.frame, asked))
-        self._search.failed.connect(self.say)
-        self._search.start()
+        take = partial(self._on_found, desk.key, desk.content.frame, asked)
+        self._search.start(lambda _: propose_frame(path, size), take, self.say)
 
     def _on_found(self, key: str, had: Frame | None, asked: bool, found: Frame | None) -> None:
         if (key, had) != (self.desk.key, self.desk.content.frame) or self.canvas.mouse.new_corners:
@@ -103,11 +96,3 @@ class FrameCommands(Commands):
                     count=len(problems), photo=problems[0].file, reason=problems[0].message
                 )
             self.say(text)
-
-
-def _frame_in(path: Path, size: tuple[int, int]) -> Frame | None:
-    from floragui.analysis.frame_finder import find_frame
-
-    reduce = next((reduce for reduce in (8, 4, 2) if max(size) / reduce >= _SEARCH_SIDE_PX), 1)
-    found = find_frame(read_photo(path, reduce))
-    return found and Frame(np.rint(np.array(found.corners) * reduce))

@@ -1,6 +1,5 @@
 """Working through photos: stepping, quadrants, accepting and verifying."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -57,29 +56,17 @@ class ReviewCommands(Commands):
     def _on_photo(self) -> None:
         self._asked_if_empty = False
         if self._opinion_just_here:
-            self._opinion_just_here = self.editor.suggest_on_labelled = False
+            self._opinion_just_here = self.desk.second_opinion = False
             self.second_opinion.setChecked(False)
 
-    def _is_complete_by_hand(self) -> bool:
-        """Whether a photo without a label file has been boxed the LabelImg way, with nothing left open."""
-        snapshot = self.desk.shown.snapshot
-        partly_reviewed = 0 < len(snapshot.done_quadrants) < 4
-        return (
-            not snapshot.labelled and len(snapshot.boxes) > 0 and not (self.desk.pending or partly_reviewed)
-        )
-
-    def _make_labelled(self) -> None:
-        self.desk.commit(replace(self.desk.shown.snapshot, labelled=True, done_quadrants=frozenset()))
-
     def _step(self, step: int) -> None:
-        if self.desk.edited_this_visit and self._is_complete_by_hand():
-            self._make_labelled()
+        if self.desk.edited_this_visit:
+            self.desk.commit(edits.finish_by_hand(self.desk.shown))
         if key := self.desk.neighbour(step):
             self.desk.open(key)
 
     def _save(self) -> None:
-        if self._is_complete_by_hand():
-            self._make_labelled()
+        self.desk.commit(edits.finish_by_hand(self.desk.shown))
         if self._autosave.save_now():
             unfinished = self.tr("Your work is saved. The photo counts once you accept it with Enter.")
             self.say(self.tr("Saved.") if self.desk.shown.snapshot.labelled else unfinished)
@@ -98,7 +85,7 @@ class ReviewCommands(Commands):
                 )
             )
             return False
-        if not (desk.has_count or self._asked_if_empty):
+        if not (desk.shown.has_count or self._asked_if_empty):
             self._asked_if_empty = True
             self.say(
                 self.tr("This photo has no boxes. Press {key} again to record a count of zero.").format(
@@ -128,12 +115,10 @@ class ReviewCommands(Commands):
             desk.enter_quadrant(None)
 
     def _toggle_verified(self) -> None:
-        desk, snapshot = self.desk, self.desk.shown.snapshot
-        if snapshot.verified:
-            desk.commit(replace(snapshot, verified=False, accepted=False))
-        elif self._may_accept(self.tr("Space")):
+        desk = self.desk
+        if desk.content.verified or self._may_accept(self.tr("Space")):
             holds = "verified" not in cannot_hold(self.editor.project, desk.key)
-            if desk.commit(replace(edits.accept(desk.shown), verified=holds)) and not holds:
+            if desk.commit(edits.toggle_verified(desk.shown, holds)) and not holds:
                 self.say(self.tr("Marked as reviewed here. This label format has no place for “verified”."))
         self.verify.setChecked(desk.content.verified)
         self._autosave.save_now()
@@ -144,10 +129,8 @@ class ReviewCommands(Commands):
             return
         if quadrant is not None and desk.editable:
             desk.commit(edits.finish_quadrant(desk.shown, quadrant, desk.quadrant_of))
-        following = range(4) if quadrant is None else [*range(quadrant + 1, 4), *range(quadrant)]
-        left = [other for other in following if other not in desk.content.done_quadrants]
         desk.select(NO_ROWS)
-        desk.enter_quadrant(left[0] if left else 0 if quadrant is None else None)
+        desk.enter_quadrant(edits.next_quadrant(desk.shown.snapshot, quadrant))
         if desk.active_quadrant is None:
             self.say(self.tr("All four quadrants are done. Enter accepts the photo."))
         else:
@@ -169,12 +152,12 @@ class ReviewCommands(Commands):
             self._stage.bring_into_view(int(desk.selection[0]))
 
     def _pre_annotate(self) -> None:
-        if self.desk.shown.snapshot.labelled and not self.editor.suggest_on_labelled:
+        if self.desk.shown.snapshot.labelled and not self.desk.second_opinion:
             self.second_opinion.trigger()
             self._opinion_just_here = True
         self.desk.workspace.pre_annotate(photos=[self.desk.key])
 
     def _toggle_second_opinion(self) -> None:
         self._opinion_just_here = False
-        self.editor.suggest_on_labelled = self.second_opinion.isChecked()
+        self.desk.second_opinion = self.second_opinion.isChecked()
         self.desk.refresh()

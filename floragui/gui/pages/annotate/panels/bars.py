@@ -91,7 +91,7 @@ class Headline(QWidget):
         desk, content = self._desk, self._desk.content
         broken = desk.photo_problem or desk.document.problem
         status = Status.PROBLEM if broken else Summary.of(desk.shown).status
-        self.figure.setText(str(content.counted.sum()) if desk.has_count else "–")
+        self.figure.setText(str(content.counted.sum()) if desk.shown.has_count else "–")
         self.status.setText(self.tr("Verified") if content.verified else self._status_names[status])
         amounts = {
             self.tr("{count} to check"): (content.suggested & content.counted).sum(),

@@ -132,7 +132,7 @@ class ClassPanel(QWidget):
         self.by_hand.setVisible(bool(unsought))
         for index, name in enumerate(names):
             if item := self.table.topLevelItem(index):
-                known = self._desk.has_count and (name in counts or name not in unsought)
+                known = self._desk.shown.has_count and (name in counts or name not in unsought)
                 item.setText(2, str(counts.get(name, 0)) if known else "–")
                 if name == current:
                     self.table.setCurrentItem(item)
@@ -206,7 +206,9 @@ class QuadrantTiles(QWidget):
         painter.setFont(font)
         painter.setPen(theme.colour("text"))
         painter.drawText(
-            top, Qt.AlignmentFlag.AlignCenter, str(sum(counts.values())) if self._desk.has_count else "–"
+            top,
+            Qt.AlignmentFlag.AlignCenter,
+            str(sum(counts.values())) if self._desk.shown.has_count else "–",
         )
         painter.setFont(self.font())
         for index, name in enumerate(by_class):

@@ -72,7 +72,7 @@ class Notices(QWidget):
 
     def _on_pre_annotated(self) -> None:
         """On a labelled photo it would look as if nothing had happened."""
-        if self._desk.shown.snapshot.labelled and not self._editor.suggest_on_labelled:
+        if self._desk.shown.snapshot.labelled and not self._desk.second_opinion:
             self.no_suggestions.show_text(self.tr("Done. This photo has labels, so it gets no suggestions."))
             self.no_suggestions.buttons[0].setVisible(self._first_unlabelled() is not None)
 

@@ -1,6 +1,7 @@
 """The photo list. A photo's files are read only when its row comes into view."""
 
 import time
+from functools import partial
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QFontMetrics, QPainter
@@ -13,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from floragui.gui.background.jobs import ThreadJob
+from floragui.gui.background.jobs import LatestJob
 from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.pages.annotate.panels.photo_filter import PhotoFilter
 from floragui.gui.widgets import theme
@@ -135,7 +136,7 @@ class PhotoList(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
-        self.job: ThreadJob | None = None
+        self.job = LatestJob(self)
         self.status_names = {
             Status.UNLABELLED: self.tr("Unlabelled"),
             Status.SUGGESTED: self.tr("Suggested"),
@@ -161,21 +162,16 @@ class PhotoList(QWidget):
         desk.photo_changed.connect(self._follow)
         desk.order_changed.connect(self._follow)
         desk.order_changed.connect(self._show_progress)
-        desk.editor.on_change.append(self._on_change)
-        desk.workspace.labels_changed.connect(self._on_saved)
+        desk.editor.on_change.append(self.model.expire)
+        desk.workspace.photos_saved.connect(self._on_saved)
         for signal in (desk.workspace.predictions_changed, desk.workspace.threshold_changed):
             signal.connect(self.model.expire)
         self._show_progress()
-
-    def _on_change(self, keys: list[str]) -> None:
-        self.model.expire(keys)
 
     def _on_saved(self, keys: list[str]) -> None:
         project = self._desk.editor.project
         self._labelled -= set(keys)
         self._labelled |= {key for key in keys if key in project and project.label_path(key)}
-        if not keys:  # a photo was discarded
-            self._labelled &= set(project.photos)
         self.model.expire(keys)
         self._show_progress()
 
@@ -204,20 +200,13 @@ class PhotoList(QWidget):
     def _run_query(self) -> None:
         """Only on request: a list that re-sorted itself with each edit would move under the person's hand."""
         workspace, query = self._desk.workspace, self.filter.query()
-        if self.job:
-            self.job.abandon()
         if query == Query():
+            self.job.abandon()
             self._desk.set_order(workspace.project.photos)
             return
         workspace.flush_requested.emit()
-        run, thresholds = workspace.run, workspace.thresholds
-        self.job = ThreadJob(
-            lambda progress: ordered_photos(workspace.project, run, thresholds, query, progress), self
-        )
-        self.job.progress.connect(self._show_reading)
-        self.job.finished.connect(self._take_order)
-        self.job.failed.connect(workspace.say)
-        self.job.start()
+        work = partial(ordered_photos, workspace.project, workspace.editor.predictions, query)
+        self.job.start(work, self._take_order, workspace.say).progress.connect(self._show_reading)
 
     def _show_reading(self, done: float, total: float) -> None:
         self._bar.setRange(0, int(total))
