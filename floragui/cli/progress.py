@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import threading
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -13,35 +12,13 @@ from typing import TYPE_CHECKING
 import click
 
 from floragui.core.errors import Cancelled, FloraError, Problem
-from floragui.core.progress import Progress
+from floragui.core.progress import Progress, ThrottledProgress
 
 if TYPE_CHECKING:
     from rich.progress import Progress as RichProgress
 
-_SECONDS_BETWEEN_STEPS = 0.1
 
-
-class _Stoppable(Progress):
-    """Jobs may report every photo, which is more often than is worth showing."""
-
-    def __init__(self) -> None:
-        self.stop = threading.Event()
-        self._shown_at = 0.0
-
-    @property
-    def cancelled(self) -> bool:
-        return self.stop.is_set()
-
-    def show(self, done: float, total: float, stage: str = "") -> None:
-        if done >= total or time.monotonic() - self._shown_at >= _SECONDS_BETWEEN_STEPS:
-            self._shown_at = time.monotonic()
-            self._draw(done, total, stage)
-
-    def _draw(self, done: float, total: float, stage: str) -> None:
-        self.event("progress", done=done, total=total, stage=stage)
-
-
-class _Bar(_Stoppable):
+class _Bar(ThrottledProgress):
     def __init__(self, bar: "RichProgress") -> None:
         super().__init__()
         self._bar = bar
@@ -60,7 +37,7 @@ def report_result(progress: Progress, problems: Sequence[Problem], **facts: obje
     progress.event("result", **facts, problems=[asdict(problem) for problem in problems])
 
 
-class JsonLines(_Stoppable):
+class JsonLines(ThrottledProgress):
     def event(self, name: str, **details: object) -> None:
         click.echo(json.dumps({"event": name, **details}))
 
@@ -82,7 +59,7 @@ def reporting(style: str = "bar") -> Iterator[Progress]:
 
 
 @contextmanager
-def _bar() -> Iterator[_Stoppable]:
+def _bar() -> Iterator[ThrottledProgress]:
     from rich import console, progress
 
     errors = console.Console(stderr=True)
@@ -100,7 +77,7 @@ def _bar() -> Iterator[_Stoppable]:
 
 
 @contextmanager
-def _json_lines() -> Iterator[_Stoppable]:
+def _json_lines() -> Iterator[ThrottledProgress]:
     progress = JsonLines()
 
     # Moved off standard input: on Windows, a library that looks at it waits for a pending read to end.

@@ -47,10 +47,12 @@ class Worker(QObject):
 
     def _read_events(self) -> None:
         while self.process.canReadLine():
+            line = bytes(self.process.readLine().data())
             try:
-                event = json.loads(bytes(self.process.readLine().data()))
-            except ValueError:
-                continue  # native libraries print their own notices
+                event = json.loads(line)
+            except ValueError:  # native libraries print their own notices
+                _log.info("A worker printed: %s", line.decode(errors="replace").strip())
+                continue
             if isinstance(event, dict) and "event" in event:
                 self.said.emit(event)
 

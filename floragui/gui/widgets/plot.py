@@ -24,6 +24,8 @@ class ThemedPlot(pg.PlotWidget):
 
     def __init__(self, **options: object) -> None:
         super().__init__(enableMenu=False, **options)
+        # pyqtgraph builds its menu all the same, with no parent, so it would outlive the plot.
+        self.getPlotItem().ctrlMenu.setParent(self, Qt.WindowType.Popup)
         self.getPlotItem().hideButtons()
         self.getPlotItem().setMouseEnabled(x=False, y=False)
         self.getPlotItem().layout.setContentsMargins(4, 8, 12, 4)

@@ -1,10 +1,13 @@
 import threading
+from types import SimpleNamespace
 
+import pytest
 import shiboken6
 from PySide6.QtCore import QObject, Qt
 
 from floragui.core.errors import FloraError
-from floragui.gui.background.jobs import Job, ThreadJob
+from floragui.gui.background import crop_loader, photo_loader
+from floragui.gui.background.jobs import LatestJob, PoolJob, ThreadJob, stop_all_jobs
 from floragui.gui.background.process import ProcessJob
 from floragui.gui.widgets import progress_strip
 from floragui.gui.widgets.progress_strip import ProgressStrip
@@ -64,20 +67,81 @@ def test_a_job_stops_silently_when_its_page_is_gone(qtbot):
 
 
 def test_time_left_leaves_out_the_start_up(qtbot, monkeypatch):
-    strip, job = ProgressStrip(), Job()
+    def work(progress):
+        for done in (0, 1, 11):
+            progress.event("progress", done=done, total=5400, stage="Detecting")
+
+    strip, job = ProgressStrip(), ThreadJob(work)
     qtbot.addWidget(strip)
     strip.follow(job, "Working")
-    with monkeypatch.context() as patch:
-        for now, done in ((0, 0), (500, 1), (520, 11)):
-            patch.setattr(progress_strip.time, "monotonic", lambda now=now: now)
-            job.progress.emit(done, 5400, "Detecting")
+    monkeypatch.setattr(progress_strip, "time", SimpleNamespace(monotonic=iter([0, 500, 520]).__next__))
+    run(qtbot, job)
     assert strip.detail.text() == "11 of 5,400 · 3 h 0 min left"
 
 
-def test_a_command_that_refuses_gives_its_own_message(qtbot, tmp_path):
+def test_only_the_latest_job_is_heard(qtbot):
+    page, heard = QObject(), []
+    latest = LatestJob(page)
+    first = latest.start(lambda _: "old", heard.append, heard.append)
+    latest.start(lambda _: "new", heard.append, heard.append)
+    qtbot.waitUntil(lambda: not latest.running and not first.running)
+    assert heard == ["new"]
+
+
+def test_a_failure_that_nobody_listens_to_is_logged_with_its_traceback(qtbot, caplog):
+    job = ThreadJob(lambda _: 1 / 0)
+    job.abandon()
+    assert run(qtbot, job) == []
+    assert "Traceback" in caplog.text and "ZeroDivisionError" in caplog.text
+
+
+def test_a_pool_drops_the_tasks_that_were_replaced_and_ends_with_all_jobs(qtbot):
+    page, heard, started, go = QObject(), [], threading.Event(), threading.Event()
+    threads = set(threading.enumerate())
+    pool = PoolJob(1, page)
+    pool.task_finished.connect(lambda key, _: heard.append(key))
+    pool.replace_tasks({"started": lambda: (started.set(), go.wait()), "dropped": list})
+    started.wait()
+    pool.replace_tasks({"started": list, "new": list})
+    go.set()
+    qtbot.waitUntil(lambda: "new" in heard)
+    assert heard == ["started", "new"]
+    stop_all_jobs()
+    assert set(threading.enumerate()) <= threads
+
+
+@pytest.fixture
+def broken_decoder(qtbot, monkeypatch):
+    """Gives an owner for loaders whose decoder fails in a way that nobody foresaw."""
+    for module in (photo_loader, crop_loader):
+        monkeypatch.setattr(module, "read_photo", lambda *_: 1 / 0)
+    yield QObject()
+    stop_all_jobs()
+
+
+def test_an_unexpected_failure_to_load_a_photo_is_sent_and_logged(qtbot, broken_decoder, tmp_path, caplog):
+    loader = photo_loader.PhotoLoader(broken_decoder)
+    with qtbot.waitSignal(loader.failed) as failure:
+        loader.fetch([photo_loader.wanted(tmp_path / "a.jpg", 1)])
+    assert "ZeroDivisionError" in str(failure.args[1])
+    assert "Traceback" in caplog.text
+
+
+def test_an_unexpected_failure_to_load_a_crop_is_shown_and_logged(qtbot, broken_decoder, tmp_path, caplog):
+    loader = crop_loader.CropLoader(SimpleNamespace(photo_path=tmp_path.joinpath), broken_decoder)
+    crop = crop_loader.Crop("a.jpg", (0, 0, 9, 9), "bud")
+    with qtbot.waitSignal(loader.loaded):
+        loader.want([crop])
+    assert loader.thumbnail(crop).isNull()
+    assert "ZeroDivisionError" in loader.failures["a.jpg"]
+    assert "Traceback" in caplog.text
+
+
+def test_a_command_that_refuses_gives_its_own_message(qtbot, tmp_path, caplog):
     [(name, message)] = run(qtbot, ProcessJob(["detect", str(tmp_path / "absent")]))
     assert name == "failed"
     assert "does not exist" in message
+    assert "Usage:" in caplog.text  # all that it wrote to stderr, not only the last line
 
 
 def test_a_killed_process_is_reported_in_plain_words(qtbot, tmp_path):
