@@ -33,10 +33,13 @@ class Sample:
     @property
     def correction(self) -> float:
         """What to add to each photo that is not reviewed."""
-        return float(self.differences.mean()) if len(self.person) else 0.0 if self.complete else np.nan
+        if len(self.person):
+            return float(self.differences.mean())
+        return 0.0 if self.complete else np.nan
 
     @property
     def spread(self) -> float:
+        """The sample variance of the differences."""
         return float(self.differences.var(ddof=1)) if len(self.person) > 1 else np.nan
 
 

@@ -17,7 +17,7 @@ from floragui.analysis.intervals import (
 
 @dataclass(frozen=True)
 class Levels:
-    """A plot rests on its plants or photos. A treatment, and the trial on one date, rest on their plots."""
+    """A plot's replicates are its plants or photos. Those of a treatment, or of a date, are its plots."""
 
     replicates: np.ndarray
     plots: Estimates  # as `Design.visits`

@@ -54,12 +54,12 @@ def find_frame(rgb: np.ndarray) -> Frame | None:
     if min(size) < 2 * _REACH_PX:
         return None
     hsv = cv2.cvtColor(cv2.resize(rgb, size, interpolation=cv2.INTER_AREA), cv2.COLOR_RGB2HSV_FULL)
-    found = [frame for mask in _paint_masks(hsv) for frame in _frames(_bars(mask), size)]
-    if not found:
+    candidates = [frame for mask in _paint_masks(hsv) for frame in _frames(_bars(mask), size)]
+    if not candidates:
         return None
     # Strings may divide a frame, so the largest is wanted. Its tightest reading is the inner edge.
-    largest = max(map(_area, found))
-    corners = min((frame for frame in found if _area(frame) > 0.95 * largest), key=_area)
+    largest = max(map(_area, candidates))
+    corners = min((frame for frame in candidates if _area(frame) > 0.95 * largest), key=_area)
     return Frame(np.clip((corners + 0.5) * (width / size[0], height / size[1]), 0, (width, height)))
 
 

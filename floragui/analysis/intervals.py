@@ -33,6 +33,7 @@ def t_975(degrees_of_freedom: ArrayLike) -> np.ndarray:
 
 
 def divide(top: ArrayLike, bottom: ArrayLike) -> np.ndarray:
+    """NaN where `bottom` is not above zero."""
     return np.asarray(top, float) / np.where(np.asarray(bottom) > 0, bottom, np.nan)
 
 
@@ -53,7 +54,7 @@ def group_means(group: np.ndarray, values: np.ndarray, groups: int) -> Estimates
 
 
 def group_shares(group: np.ndarray, part: np.ndarray, whole: np.ndarray, groups: int) -> Estimates:
-    """The ratio of sums. Its error comes from the replicates, since one plant's flowers open together."""
+    """The ratio estimator. Its error comes from the replicates, since one plant's flowers open together."""
     n = group_sums(group, whole > 0, groups).astype(int)
     total = group_sums(group, whole, groups)
     share = divide(group_sums(group, part, groups), total)

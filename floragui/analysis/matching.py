@@ -32,35 +32,35 @@ class Matches:
 
 def match_boxes(truth: Sequence[Boxes], predicted: Sequence[Boxes], classes: Sequence[str]) -> Matches:
     """Match photo by photo. `classes` must name each class that has a box."""
-    batches, true_before, found_before = [], 0, 0
+    batches, true_before, detected_before = [], 0, 0
     for photos in _batches(truth, predicted):
-        true, true_photo = _joined(truth, photos, classes)
-        found, found_photo = _joined(predicted, photos, classes)
-        batches.append(_match_batch(true, true_photo, found, found_photo, true_before, found_before))
+        true, true_photo = _concatenated(truth, photos, classes)
+        detected, found_photo = _concatenated(predicted, photos, classes)
+        batches.append(_match_batch(true, true_photo, detected, found_photo, true_before, detected_before))
         true_before += len(true)
-        found_before += len(found)
+        detected_before += len(detected)
     return Matches(*(np.concatenate([getattr(b, field.name) for b in batches]) for field in fields(Matches)))
 
 
-def take_in_order(found: np.ndarray, true: np.ndarray) -> np.ndarray:
+def take_in_order(detected: np.ndarray, true: np.ndarray) -> np.ndarray:
     """Positions of the pairs taken by going down the list and using each box at most once.
 
     A pair that comes first for both of its boxes is certain to be taken, so each round takes all
     such pairs at once, and a few rounds do.
     """
-    waiting = np.arange(len(found))
+    waiting = np.arange(len(detected))
     taken = [waiting[:0]]
-    first_for_found = np.empty(found.max(initial=0) + 1, np.intp)
+    first_for_detected = np.empty(detected.max(initial=0) + 1, np.intp)
     first_for_true = np.empty(true.max(initial=0) + 1, np.intp)
     while len(waiting):
-        first_for_found[found] = first_for_true[true] = waiting[-1]
-        np.minimum.at(first_for_found, found, waiting)
+        first_for_detected[detected] = first_for_true[true] = waiting[-1]
+        np.minimum.at(first_for_detected, detected, waiting)
         np.minimum.at(first_for_true, true, waiting)
-        certain = (first_for_found[found] == waiting) & (first_for_true[true] == waiting)
+        certain = (first_for_detected[detected] == waiting) & (first_for_true[true] == waiting)
         taken.append(waiting[certain])
-        first_for_found[found[certain]] = first_for_true[true[certain]] = -1
-        free = (first_for_found[found] >= 0) & (first_for_true[true] >= 0)
-        waiting, found, true = waiting[free], found[free], true[free]
+        first_for_detected[detected[certain]] = first_for_true[true[certain]] = -1
+        free = (first_for_detected[detected] >= 0) & (first_for_true[true] >= 0)
+        waiting, detected, true = waiting[free], detected[free], true[free]
     return np.concatenate(taken)
 
 
@@ -74,97 +74,98 @@ def falling_order(score: np.ndarray) -> np.ndarray:
 
 def _batches(truth: Sequence[Boxes], predicted: Sequence[Boxes]) -> Iterator[range]:
     start, boxes = 0, 0
-    for photo, (true, found) in enumerate(zip(truth, predicted, strict=True)):
+    for photo, (true, detected) in enumerate(zip(truth, predicted, strict=True)):
         if boxes >= _BATCH_BOXES:
             yield range(start, photo)
             start, boxes = photo, 0
-        boxes += len(true) + len(found)
+        boxes += len(true) + len(detected)
     yield range(start, len(truth))
 
 
-def _joined(boxes: Sequence[Boxes], photos: range, classes: Sequence[str]) -> tuple[Boxes, np.ndarray]:
+def _concatenated(boxes: Sequence[Boxes], photos: range, classes: Sequence[str]) -> tuple[Boxes, np.ndarray]:
     parts = [boxes[photo] for photo in photos]
     numbers = np.arange(photos.start, photos.stop, dtype=np.int32)
     return Boxes.concat(parts).with_names(classes), np.repeat(numbers, [len(part) for part in parts])
 
 
 def _overlapping_pairs(
-    true: Boxes, true_photo: np.ndarray, found: Boxes, found_photo: np.ndarray
+    true: Boxes, true_photo: np.ndarray, detected: Boxes, found_photo: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Detection, true box and IoU of each pair with an IoU of at least 0.5.
 
     Such a detection covers half of the true box, and so its centre. With the photos laid side by side
     and the centres sorted from left to right, each detection has only a short stretch to look at.
     """
-    true_xyxy, found_xyxy = true.xyxy.astype(float), found.xyxy.astype(float)
-    spacing = 2 * max(np.abs(true_xyxy).max(initial=0), np.abs(found_xyxy).max(initial=0)) + 2
+    true_xyxy, detected_xyxy = true.xyxy.astype(float), detected.xyxy.astype(float)
+    spacing = 2 * max(np.abs(true_xyxy).max(initial=0), np.abs(detected_xyxy).max(initial=0)) + 2
     centre_x = (true_xyxy[:, 0] + true_xyxy[:, 2]) / 2 + true_photo * spacing
     by_x = np.argsort(centre_x)
     centre_x, centre_y = centre_x[by_x], true.centres[by_x, 1]
 
     # Searching in sorted order is far kinder to the branch predictor.
-    left = found_xyxy[:, 0] + found_photo * spacing
+    left = detected_xyxy[:, 0] + found_photo * spacing
     by_left = np.argsort(left)
-    left, (x0, y0, x1, y1) = left[by_left], found.xyxy[by_left].T
+    left, (x0, y0, x1, y1) = left[by_left], detected.xyxy[by_left].T
     first = np.searchsorted(centre_x, left - 0.5)
     lengths = np.maximum(np.searchsorted(centre_x, left + (x1 - x0) + 0.5) - first, 0)
     places = np.repeat(first - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
     y = centre_y[places]
     inside = np.flatnonzero((y >= np.repeat(y0 - 0.5, lengths)) & (y <= np.repeat(y1 + 0.5, lengths)))
 
-    found_rows, true_rows = np.repeat(by_left, lengths)[inside], by_x[places[inside]]
-    overlap = paired_iou(found_xyxy.take(found_rows, axis=0), true_xyxy.take(true_rows, axis=0))
+    detected_rows, true_rows = np.repeat(by_left, lengths)[inside], by_x[places[inside]]
+    overlap = paired_iou(detected_xyxy.take(detected_rows, axis=0), true_xyxy.take(true_rows, axis=0))
     enough = overlap >= IOU_LEVELS[0]
-    return found_rows[enough], true_rows[enough], overlap[enough]
+    return detected_rows[enough], true_rows[enough], overlap[enough]
 
 
 def _match_batch(
     true: Boxes,
     true_photo: np.ndarray,
-    found: Boxes,
+    detected: Boxes,
     found_photo: np.ndarray,
     true_before: int,
-    found_before: int,
+    detected_before: int,
 ) -> Matches:
-    found_rows, true_rows, overlap = _overlapping_pairs(true, true_photo, found, found_photo)
+    detected_rows, true_rows, overlap = _overlapping_pairs(true, true_photo, detected, found_photo)
     levels = (2 ** np.searchsorted(IOU_LEVELS, overlap, side="right") - 1).astype(np.uint16)
-    same_class = found.class_id[found_rows] == true.class_id[true_rows]
+    same_class = detected.class_id[detected_rows] == true.class_id[true_rows]
     difficult = true.difficult[true_rows]
 
-    def in_turn(pairs: np.ndarray) -> np.ndarray:
+    def by_priority(pairs: np.ndarray) -> np.ndarray:
         """Surest detection first, and for each its closest box first; of equals, COCO takes the later."""
-        rows = found_rows[pairs]
-        return pairs[np.lexsort((-true_rows[pairs], -overlap[pairs], rows, -found.score[rows]))]
+        rows = detected_rows[pairs]
+        return pairs[np.lexsort((-true_rows[pairs], -overlap[pairs], rows, -detected.score[rows]))]
 
-    right = np.zeros(len(found), np.uint16)
+    right = np.zeros(len(detected), np.uint16)
     partner_score = np.full(len(true), -1, np.float32)
     pairs = np.flatnonzero(same_class & ~difficult)
-    found_once = np.bincount(found_rows[pairs])[found_rows[pairs]] == 1
-    alone = found_once & (np.bincount(true_rows[pairs])[true_rows[pairs]] == 1)
-    settled, contested = pairs[alone], in_turn(pairs[~alone])
-    right[found_rows[settled]] = levels[settled]
-    partner_score[true_rows[settled]] = found.score[found_rows[settled]]
+    detected_once = np.bincount(detected_rows[pairs])[detected_rows[pairs]] == 1
+    alone = detected_once & (np.bincount(true_rows[pairs])[true_rows[pairs]] == 1)
+    settled, contested = pairs[alone], by_priority(pairs[~alone])
+    right[detected_rows[settled]] = levels[settled]
+    partner_score[true_rows[settled]] = detected.score[detected_rows[settled]]
     for level, least in enumerate(IOU_LEVELS):
         contested = contested[overlap[contested] >= least]
-        taken = contested[take_in_order(found_rows[contested], true_rows[contested])]
-        right[found_rows[taken]] |= np.uint16(1 << level)
+        taken = contested[take_in_order(detected_rows[contested], true_rows[contested])]
+        right[detected_rows[taken]] |= np.uint16(1 << level)
         if level == 0:
-            partner_score[true_rows[taken]] = found.score[found_rows[taken]]
+            partner_score[true_rows[taken]] = detected.score[detected_rows[taken]]
 
-    ignored = np.zeros(len(found), np.uint16)
-    np.maximum.at(ignored, found_rows[same_class & difficult], levels[same_class & difficult])
+    ignored = np.zeros(len(detected), np.uint16)
+    np.maximum.at(ignored, detected_rows[same_class & difficult], levels[same_class & difficult])
     ignored &= ~right
-    crossed = in_turn(np.flatnonzero(~same_class & ~difficult & ((right | ignored)[found_rows] & 1 == 0)))
+    unmatched = (right | ignored)[detected_rows] & 1 == 0
+    crossed = by_priority(np.flatnonzero(~same_class & ~difficult & unmatched))
     return Matches(
         true_photo,
         true.class_id,
         true.difficult,
         partner_score,
         found_photo,
-        found.class_id,
-        found.score,
+        detected.class_id,
+        detected.score,
         right,
         ignored,
-        found_rows[crossed] + found_before,
+        detected_rows[crossed] + detected_before,
         true_rows[crossed] + true_before,
     )

@@ -31,34 +31,36 @@ def find_mistakes(
 
     `thresholds` names the classes that the model and the labels have in common; no others are compared.
     """
-    found = {Mistake.DUPLICATE: _duplicates(labels)}
+    mistakes = {Mistake.DUPLICATE: _duplicates(labels)}
     if predicted is None:
-        return found
-    limits = np.array([thresholds.get(name, np.inf) for name in predicted.names])[predicted.class_id]
-    noticed = predicted.score >= limits * _FAINT
-    predicted, limits = predicted[noticed].with_names(labels.names), limits[noticed]
-    confident = predicted.score >= limits + (1 - limits) * _CONFIDENT
+        return mistakes
+    box_thresholds = np.array([thresholds.get(name, np.inf) for name in predicted.names])[predicted.class_id]
+    noticed = predicted.score >= box_thresholds * _FAINT
+    predicted, box_thresholds = predicted[noticed].with_names(labels.names), box_thresholds[noticed]
+    confident = predicted.score >= box_thresholds + (1 - box_thresholds) * _CONFIDENT
 
     label_rows, predicted_rows = _touching(labels.xyxy, predicted.xyxy)
     label_xyxy, predicted_xyxy = labels.xyxy[label_rows], predicted.xyxy[predicted_rows]
     overlap = paired_iou(label_xyxy, predicted_xyxy)
     related = overlap >= _RELATED_IOU
     part_of_label = intersections(label_xyxy, predicted_xyxy) >= _MOSTLY_INSIDE * areas(predicted_xyxy)
-    found[Mistake.MISSING] = predicted[
+    mistakes[Mistake.MISSING] = predicted[
         confident & ~_among(predicted, predicted_rows[related | part_of_label])
     ]
 
     known = np.array([name in thresholds for name in labels.names], bool)[labels.class_id] & ~labels.difficult
-    found[Mistake.UNSEEN] = labels[known & ~_among(labels, label_rows[related])]
+    mistakes[Mistake.UNSEEN] = labels[known & ~_among(labels, label_rows[related])]
 
     agrees = labels.class_id[label_rows] == predicted.class_id[predicted_rows]
-    supported = _among(labels, label_rows[agrees & related & (predicted.score >= limits)[predicted_rows]])
+    supported = _among(
+        labels, label_rows[agrees & related & (predicted.score >= box_thresholds)[predicted_rows]]
+    )
     disputes = np.flatnonzero(
         (overlap >= _SAME_IOU) & confident[predicted_rows] & (known & ~supported)[label_rows]
     )
     disputes = disputes[np.unique(label_rows[disputes], return_index=True)[1]]
-    found[Mistake.WRONG_CLASS] = replace(predicted[predicted_rows[disputes]], xyxy=label_xyxy[disputes])
-    return found
+    mistakes[Mistake.WRONG_CLASS] = replace(predicted[predicted_rows[disputes]], xyxy=label_xyxy[disputes])
+    return mistakes
 
 
 def _duplicates(labels: Boxes) -> Boxes:

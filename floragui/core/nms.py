@@ -1,4 +1,4 @@
-"""Keeps one box of each group that a detector drew around the same object."""
+"""Non-maximum suppression (NMS) and box voting: one box for each object that a detector finds."""
 
 import numpy as np
 
@@ -18,27 +18,26 @@ def non_max_suppression(boxes: Boxes, iou_limit: float) -> np.ndarray:
     Each round settles the best boxes left, and its survivors then clear their neighbourhoods.
     In a dense canopy that is several times quicker than OpenCV, which compares all pairs.
     """
-    waiting = np.argsort(-boxes.score, kind="stable")
-    kept = [waiting[:0]]
-    while len(waiting):
-        best, waiting = waiting[:_BOXES_A_ROUND], waiting[_BOXES_A_ROUND:]
-        better, worse = _rivals(boxes, best, best, iou_limit)
+    remaining = np.argsort(-boxes.score, kind="stable")
+    kept = [remaining[:0]]
+    while len(remaining):
+        best, remaining = remaining[:_BOXES_A_ROUND], remaining[_BOXES_A_ROUND:]
+        better, worse = _overlapping_pairs(boxes, best, best, iou_limit)
         in_order = better < worse
         kept.append(best[_survivors(len(best), better[in_order], worse[in_order])])
-        waiting = np.delete(waiting, _rivals(boxes, kept[-1], waiting, iou_limit)[1])
+        remaining = np.delete(remaining, _overlapping_pairs(boxes, kept[-1], remaining, iou_limit)[1])
     return np.concatenate(kept)
 
 
 def box_voting(boxes: Boxes, kept: np.ndarray) -> Boxes:
-    """The kept boxes, each moved to the mean of those like it and scored by their support too, best first.
+    """Each kept box, moved to the weighted mean of those that overlap it and rescored by them. Best first.
 
     A network that is unsure which of its cells should report an object spreads the score over many.
     """
-    one, other = _rivals(boxes, kept, np.arange(len(boxes)), _VOTER_IOU)
-    counts = (boxes.class_id[kept[one]] == boxes.class_id[other]) & (
-        (boxes.score[other] >= LEAST_VOTE) | (kept[one] == other)
-    )
-    one, corners, scores = one[counts], boxes.xyxy[other[counts]], boxes.score[other[counts]]
+    one, other = _overlapping_pairs(boxes, kept, np.arange(len(boxes)), _VOTER_IOU)
+    same_class = boxes.class_id[kept[one]] == boxes.class_id[other]
+    votes = same_class & ((boxes.score[other] >= LEAST_VOTE) | (kept[one] == other))
+    one, corners, scores = one[votes], boxes.xyxy[other[votes]], boxes.score[other[votes]]
     weights = scores * paired_iou(boxes.xyxy[kept[one]], corners)
     support = np.bincount(one, weights, len(kept))
     sums = np.column_stack([np.bincount(one, weights * side, len(kept)) for side in corners.T])
@@ -47,10 +46,10 @@ def box_voting(boxes: Boxes, kept: np.ndarray) -> Boxes:
     return Boxes.from_ids(xyxy, boxes.class_id[kept], boxes.names, score.clip(max=1))[np.argsort(-score)]
 
 
-def _rivals(
+def _overlapping_pairs(
     boxes: Boxes, rows: np.ndarray, others: np.ndarray, limit: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The places in `rows` and in `others` of the pairs that cannot both stay."""
+    """The places in `rows` and in `others` of the pairs whose IoU is over the limit."""
     a, b = boxes.xyxy.take(rows, 0), boxes.xyxy.take(others, 0)
     (x, y), (other_x, other_y) = (((xyxy[:, :2] + xyxy[:, 2:]) / 2).T for xyxy in (a, b))
     # A box whose centre is further off than this cannot overlap by the limit, whatever its size.

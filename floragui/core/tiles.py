@@ -1,4 +1,4 @@
-"""Where a photo is cut for the network, and at what scale."""
+"""Tiling (sliced inference): where a photo is cut for the network, and at what scale."""
 
 import math
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ _MOST_SHRINKING = 3.5
 
 @dataclass(frozen=True)
 class View:
-    """How a model wants to see photos. Lengths are in network pixels."""
+    """The scale and tile size at which a model takes photos. Lengths are in network pixels."""
 
     input_size: int = 640
     scale: float | None = None  # network pixels per photo pixel in training; imported models do not say

@@ -1,4 +1,4 @@
-"""Rewrites a graph's convolutions as quantise and dequantise pairs, which OpenVINO runs in integers."""
+"""Rewrites a graph's convolutions as quantise-dequantise (QDQ) pairs, which OpenVINO runs in integers."""
 
 from collections.abc import Mapping
 
@@ -48,6 +48,6 @@ def quantise_graph(content: bytes, quantisations: Mapping[str, Quantisation]) ->
 
 
 def quantise_weight(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Whole numbers, and the size of one for each output channel."""
+    """Symmetric per-channel quantisation: the int8 weights, and each output channel's scale."""
     steps = np.abs(weight).max((1, 2, 3), keepdims=True).clip(min=1e-8) / np.float32(_LARGEST_WEIGHT)
     return (weight / steps).round().astype(np.int8), steps

@@ -11,7 +11,7 @@ from floragui.core.tiles import PADDING_GREY, View
 from floragui.engine.detect import PhotoDetector
 from floragui.engine.devices import Device
 from floragui.engine.openvino_runtime import OpenVinoRuntime
-from floragui.engine.outputs import OutputFormat, recognise
+from floragui.engine.outputs import OutputFormat, recognise_format
 from floragui.formats.files import write_atomically
 from floragui.formats.models.metadata import (
     METADATA_KEY,
@@ -43,7 +43,7 @@ def open_detector(path: Path, device: Device, exact: bool = False) -> PhotoDetec
         return PhotoDetector(metadata, runtime, exact=exact)
     runtime = OpenVinoRuntime(file, exact)
     try:
-        metadata, output_format = _describe_foreign(file, runtime)
+        metadata, output_format = _infer_metadata(file, runtime)
     except (ValueError, TypeError, KeyError) as error:
         raise BadModel(path, f"{error}.") from error
     return PhotoDetector(metadata, runtime, output_format, exact)
@@ -66,8 +66,8 @@ def _converted(path: Path) -> OnnxFile:
         return read_onnx(cached)
 
 
-def _describe_foreign(file: OnnxFile, runtime: OpenVinoRuntime) -> tuple[ModelMetadata, OutputFormat]:
-    """Metadata may be stripped or stale, so the layout comes from a trial run."""
+def _infer_metadata(file: OnnxFile, runtime: OpenVinoRuntime) -> tuple[ModelMetadata, OutputFormat]:
+    """A foreign export's metadata may be stripped or stale, so a trial run tells its output format."""
     size, stride, arguments = file.literal("imgsz"), file.literal("stride"), file.literal("args")
     view = View(
         input_size=max(file.fixed_shape or (size if isinstance(size, list) and size else [640])),
@@ -77,12 +77,12 @@ def _describe_foreign(file: OnnxFile, runtime: OpenVinoRuntime) -> tuple[ModelMe
     ModelMetadata("onnx", ("unknown",), view)  # Refuses an absurd size before a tile of it is made.
     width, height = file.fixed_shape or (320, 256)
     (outputs,) = runtime.outputs([np.full((height, width, 3), PADDING_GREY, np.uint8)])
-    said_end_to_end = file.literal("end2end") or (isinstance(arguments, dict) and arguments.get("nms"))
+    declared_end_to_end = file.literal("end2end") or (isinstance(arguments, dict) and arguments.get("nms"))
     output = next((output[0] for output in outputs if output.ndim == 3), None)
     has_masks = any(output.ndim == 4 for output in outputs)
-    output_format = (
-        None if output is None or has_masks else recognise(output, (width, height), bool(said_end_to_end))
-    )
+    output_format = None
+    if output is not None and not has_masks:
+        output_format = recognise_format(output, (width, height), bool(declared_end_to_end))
     if output is None or output_format is None:
         shapes = ", ".join(str(output.shape) for output in outputs)
         raise ValueError(f"its outputs, shaped {shapes}, are not those of a YOLO box detector")

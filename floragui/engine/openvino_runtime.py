@@ -70,9 +70,9 @@ class OpenVinoRuntime:
         try:
             with _BINDINGS:
                 shape = self._compile_for(tiles[0].shape[:2])
-                made = vars(self._requests).setdefault("made", {}).setdefault(shape, [])
-                made += [self._compiled[shape].create_infer_request() for _ in tiles[len(made) :]]
-                requests = made[: len(tiles)]
+                reusable = vars(self._requests).setdefault("reusable", {}).setdefault(shape, [])
+                reusable += [self._compiled[shape].create_infer_request() for _ in tiles[len(reusable) :]]
+                requests = reusable[: len(tiles)]
                 for request, tile in zip(requests, tiles, strict=True):
                     batch = tile[None] if self._batch == 1 else np.stack([tile] * self._batch)
                     request.start_async([batch], share_inputs=True)
@@ -96,10 +96,12 @@ class OpenVinoRuntime:
             model = self._model.clone()
             if shape:
                 model.reshape([self._batch, 3, *shape])
-            self._compiled[shape] = self._core.compile_model(self._taking_bytes(model), "CPU", self._settings)
+            self._compiled[shape] = self._core.compile_model(
+                self._with_preprocessing(model), "CPU", self._settings
+            )
         return shape
 
-    def _taking_bytes(self, model: Any) -> Any:
+    def _with_preprocessing(self, model: Any) -> Any:
         """Moves the conversion of the photo's bytes into the graph."""
         openvino = self._openvino
         steps = openvino.preprocess.PrePostProcessor(model)

@@ -1,4 +1,4 @@
-"""Reads the three layouts in which detectors give their boxes."""
+"""Reads the three output formats in which detectors give their boxes."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -11,14 +11,16 @@ from floragui.core.boxes import Boxes
 class OutputFormat(Enum):
     YOLOV5 = auto()  # rows of centre, size, objectness, class shares; ours too
     YOLOV8 = auto()  # columns of centre, size, class scores
-    END_TO_END = auto()  # a fixed number of rows of corners, score, class; already suppressed
+    END_TO_END = auto()  # a fixed number of rows of corners, score, class; needs no NMS
 
 
-def recognise(output: np.ndarray, tile: tuple[int, int], said_end_to_end: bool) -> OutputFormat | None:
+def recognise_format(
+    output: np.ndarray, tile: tuple[int, int], declared_end_to_end: bool
+) -> OutputFormat | None:
     """From one tile's output. A 6 alone decides nothing: one-class YOLOv5 and two-class v8 have it too."""
     cells = np.cumsum([(tile[0] // stride) * (tile[1] // stride) for stride in (8, 16, 32, 64)])[2:]
     rows, columns = output.shape
-    if said_end_to_end:
+    if declared_end_to_end:
         return OutputFormat.END_TO_END if columns == 6 else None
     if columns in cells and rows > 4:
         return OutputFormat.YOLOV8

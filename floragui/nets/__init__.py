@@ -1,0 +1,3 @@
+"""The network architectures, in torch. Each is a `detector.Detector`: `flora` is our own, and `yolov5`
+builds the others from `plans`. `registry` goes from a name or a model file to a network, and back.
+"""

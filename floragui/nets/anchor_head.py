@@ -66,7 +66,7 @@ class AnchorHead(nn.Module):
         for index, level in enumerate(maps):
             fields, xyxy = self._by_anchor(level), truth[:, :4] / self.strides[index]
             box, anchor, cell = assign(xyxy, self.anchors[index], level.shape[3], level.shape[2])
-            wanted = fields.new_zeros(fields.shape[:3])
+            objectness = fields.new_zeros(fields.shape[:3])
             if len(box):
                 flat_cell = cell[:, 1] * level.shape[3] + cell[:, 0]
                 chosen = fields[image_of[box], anchor, flat_cell]
@@ -74,13 +74,13 @@ class AnchorHead(nn.Module):
                 halves = (chosen[:, 2:4].sigmoid() * 2).square() * self.anchors[index, anchor] / 2
                 overlap = complete_iou(torch.cat([centres - halves, centres + halves], 1), xyxy[box])
                 box_loss = box_loss + (1 - overlap).mean()
-                slot = (image_of[box] * 3 + anchor) * wanted.shape[2] + flat_cell
-                wanted.view(-1).scatter_reduce_(0, slot, overlap.detach(), "amax")
+                slot = (image_of[box] * 3 + anchor) * objectness.shape[2] + flat_cell
+                objectness.view(-1).scatter_reduce_(0, slot, overlap.detach(), "amax")
                 if self.classes > 1:
                     one_hot = nn.functional.one_hot(truth[box, 4].long(), self.classes).float()
                     class_loss = class_loss + cross_entropy(chosen[:, 5:], one_hot)
             balance = _OBJECTNESS_BALANCE[len(maps)][index]
-            objectness_loss = objectness_loss + balance * cross_entropy(fields[..., 4], wanted)
+            objectness_loss = objectness_loss + balance * cross_entropy(fields[..., 4], objectness)
         area_of_640 = maps[0].shape[2] * maps[0].shape[3] * (self.strides[0] / 640) ** 2
         total = 0.05 * box_loss + area_of_640 * objectness_loss + 0.5 * self.classes / 80 * class_loss
         return total * len(targets) * 3 / len(maps)

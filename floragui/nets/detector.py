@@ -1,4 +1,4 @@
-"""What every network offers."""
+"""The interface of every network: feature maps, decoded boxes, loss, and a fused copy for inference."""
 
 import copy
 from typing import Self
@@ -25,9 +25,9 @@ class Detector(nn.Module):
         raise NotImplementedError
 
     def loss(self, maps: list[Tensor], targets: list[Tensor]) -> Tensor:
-        """`targets` holds, for each image, rows of xmin, ymin, xmax, ymax, class and play.
+        """`targets` holds, for each image, rows of xmin, ymin, xmax, ymax, class and aspect slack.
 
-        Play is how far the width's share of the squared diagonal may be off, as it is after a free turn.
+        The slack is how far the width's share of the squared diagonal may be off, as after a rotation.
         """
         raise NotImplementedError
 

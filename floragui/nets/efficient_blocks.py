@@ -25,7 +25,7 @@ class SqueezeExcite(nn.Module):
         return x * interpolate(self.gate[1:](means), scale_factor=2.0)
 
 
-class _Branch(nn.Module):
+class _Residual(nn.Module):
     """Layers that are added to their input wherever the shapes allow."""
 
     def __init__(self, *layers: nn.Module, shortcut: bool) -> None:
@@ -36,11 +36,11 @@ class _Branch(nn.Module):
         return x + self.branch(x) if self.shortcut else self.branch(x)
 
 
-class MBConv(_Branch):
-    """Widens, mixes neighbours channel by channel, narrows."""
+class MBConv(_Residual):
+    """The inverted residual: expansion, depthwise convolution, squeeze-and-excitation, projection."""
 
-    def __init__(self, inputs: int, outputs: int, stride: int = 1, widen: int = 4) -> None:
-        wide = widen * inputs
+    def __init__(self, inputs: int, outputs: int, stride: int = 1, expansion: int = 4) -> None:
+        wide = expansion * inputs
         super().__init__(
             Conv(inputs, wide),
             Conv(wide, wide, 3, stride, groups=wide),
@@ -50,8 +50,8 @@ class MBConv(_Branch):
         )
 
 
-class FusedMBConv(_Branch):
-    """Mixes neighbours as it widens, which is quicker on large maps."""
+class FusedMBConv(_Residual):
+    """One 3×3 convolution replaces the expansion and the depthwise one, which is quicker on large maps."""
 
     def __init__(self, inputs: int, outputs: int, stride: int = 1) -> None:
         super().__init__(

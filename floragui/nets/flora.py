@@ -14,8 +14,8 @@ from floragui.nets.detector import Detector, cell_corners
 from floragui.nets.efficient_blocks import FusedMBConv, MBConv, SqueezeExcite
 from floragui.nets.flora_loss import flora_loss
 
-_CELL = 8
-_NECK = 64
+_HEAD_STRIDE = 8
+_NECK = 64  # channels
 # Gates that averaged over the whole tile would make a count depend on how the photo was cut.
 FLORA_PLAN = {"gate_reach": 10}
 
@@ -37,7 +37,7 @@ class Flora(Detector):
         to_stride4 = [Conv(3, 32, 3, 2), Conv(32, 16, 3), FusedMBConv(16, 32, 2), FusedMBConv(32, 32)]
         to_stride8 = [FusedMBConv(32, 48, 2), FusedMBConv(48, 48)]
         to_stride16 = [MBConv(48, 96, 2), MBConv(96, 96), MBConv(96, 96)]
-        to_stride16 += [MBConv(96, 112, widen=6), MBConv(112, 112, widen=6), MBConv(112, 112, widen=6)]
+        to_stride16 += [MBConv(inputs, 112, expansion=6) for inputs in (96, 112, 112)]
         self.backbone = nn.ModuleList(nn.Sequential(*part) for part in (to_stride4, to_stride8, to_stride16))
         self.lateral16, self.mix16 = _neck(112, 1), _neck(_NECK, 3)
         self.lateral8, self.mix8 = _neck(48, 1), nn.Sequential(_neck(_NECK, 3), _neck(_NECK, 3))
@@ -62,19 +62,20 @@ class Flora(Detector):
         return [self.head(self.mix8(self.lateral8(at8) + interpolate(x, scale_factor=2.0)))]
 
     def decode(self, maps: list[Tensor]) -> Tensor:
-        _, before, after, logits = _read(maps[0])
+        _, top_left, bottom_right, logits = _split_fields(maps[0])
         scores = logits.sigmoid()
         best = scores.amax(2, keepdim=True)
-        return torch.cat([(before + after) / 2, after - before, best, scores / (best + 1e-12)], 2)
+        centres, sizes = (top_left + bottom_right) / 2, bottom_right - top_left
+        return torch.cat([centres, sizes, best, scores / (best + 1e-12)], 2)
 
     def loss(self, maps: list[Tensor], targets: list[Tensor]) -> Tensor:
-        centres, before, after, logits = _read(maps[0])
-        return flora_loss(centres, torch.cat([before, after], 2), logits, targets)
+        centres, top_left, bottom_right, logits = _split_fields(maps[0])
+        return flora_loss(centres, torch.cat([top_left, bottom_right], 2), logits, targets)
 
 
-def _read(level: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+def _split_fields(level: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """Each cell's centre, its box's top-left and bottom-right corners, and its class logits."""
     fields = level.flatten(2).transpose(1, 2)
-    centres = (cell_corners(level) + 0.5) * _CELL
-    reach = fields[..., :4].clamp(max=5).exp() * _CELL
+    centres = (cell_corners(level) + 0.5) * _HEAD_STRIDE
+    reach = fields[..., :4].clamp(max=5).exp() * _HEAD_STRIDE
     return centres, centres - reach[..., :2], centres + reach[..., 2:], fields[..., 4:]

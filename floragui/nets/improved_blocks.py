@@ -15,7 +15,7 @@ def _pointwise(inputs: int, outputs: int) -> Conv:
     return Conv(inputs, outputs, act=nn.ReLU)
 
 
-def _interleave(first: Tensor, second: Tensor) -> Tensor:
+def _channel_shuffle(first: Tensor, second: Tensor) -> Tensor:
     return torch.stack([first, second], 2).flatten(1, 2)
 
 
@@ -43,7 +43,7 @@ class ShuffleDown(nn.Module):
         self.long = nn.Sequential(_pointwise(inputs, half), _depthwise(half, 2), _pointwise(half, half))
 
     def forward(self, x: Tensor) -> Tensor:
-        return _interleave(self.short(x), self.long(x))
+        return _channel_shuffle(self.short(x), self.long(x))
 
 
 class Shuffle(nn.Module):
@@ -55,7 +55,7 @@ class Shuffle(nn.Module):
         self.branch = nn.Sequential(_pointwise(half, half), _depthwise(half), _pointwise(half, half))
 
     def forward(self, x: Tensor) -> Tensor:
-        return _interleave(x[:, : self.half_width], self.branch(x[:, self.half_width :]))
+        return _channel_shuffle(x[:, : self.half_width], self.branch(x[:, self.half_width :]))
 
 
 class Xception(nn.Module):

@@ -1,4 +1,4 @@
-"""Writes a network as ONNX, in the layout and with the metadata of a YOLOv5 export."""
+"""Writes a network as ONNX, in the output format and with the metadata of a YOLOv5 export."""
 
 import io
 import warnings

@@ -1,4 +1,4 @@
-"""Differentiable overlap of xyxy boxes, paired by broadcasting."""
+"""Differentiable IoU, GIoU and CIoU of xyxy boxes, paired by broadcasting."""
 
 import math
 

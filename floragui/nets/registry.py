@@ -38,11 +38,11 @@ def load_model(path: Path) -> tuple[ModelMetadata, Detector]:
     else:
         metadata, weights = read_metadata(path), safetensors.torch.load_file(path)
     try:
-        network = _filled(metadata, weights)
+        network = _with_weights(metadata, weights)
         fused = network.fused()
         layers = dict(fused.named_modules())
-        for name, rounding in metadata.int8.items():
-            if len(rounding.shifts) != layers[name].out_channels:
+        for name, quantisation in metadata.int8.items():
+            if len(quantisation.shifts) != layers[name].out_channels:
                 raise ValueError("its int8 settings do not fit its layers")
         metadata = replace(
             metadata,
@@ -74,7 +74,7 @@ def copy_matching(source: Detector, target: Detector, with_head: bool) -> frozen
     return frozenset(shared)
 
 
-def _filled(metadata: ModelMetadata, weights: dict[str, Tensor]) -> Detector:
+def _with_weights(metadata: ModelMetadata, weights: dict[str, Tensor]) -> Detector:
     arguments = metadata.architecture, len(metadata.classes), metadata.plan
     # Shapes are compared before any memory is given out, since a small file can ask for a huge network.
     with torch.device("meta"):

@@ -53,7 +53,7 @@ class _StandIn:
 
 def read_checkpoint(path: Path) -> tuple[ModelMetadata, dict[str, Tensor]]:
     try:
-        return _describe(_unpickle(path), path)
+        return _metadata_and_weights(_unpickle(path), path)
     except BadModel:
         raise
     except Exception as error:  # A damaged zip or pickle fails in too many ways to list.
@@ -88,7 +88,7 @@ def _why_refused(names: list[str]) -> str:
     )
 
 
-def _describe(checkpoint: dict[str, Any], path: Path) -> tuple[ModelMetadata, dict[str, Tensor]]:
+def _metadata_and_weights(checkpoint: dict[str, Any], path: Path) -> tuple[ModelMetadata, dict[str, Tensor]]:
     model = checkpoint.get("ema") or checkpoint["model"]
     weights = {key: tensor for key, tensor in _tensors(model) if not key.endswith(".anchor_grid")}
     if not any(".bn." in key for key in weights):

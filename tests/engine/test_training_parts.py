@@ -7,7 +7,7 @@ from PIL import Image
 from floragui.core.boxes import Boxes
 from floragui.core.frame import Frame
 from floragui.core.tiles import View
-from floragui.engine.training.anchors import fit_anchors, reachable_share
+from floragui.engine.training.anchors import best_possible_recall, fit_anchors
 from floragui.engine.training.augment import Augmentation, make_batch
 from floragui.engine.training.examples import ExamplePool, LabelledPhoto, load_example
 from floragui.engine.training.sizing import choose_view
@@ -46,7 +46,7 @@ def test_after_a_free_turn_a_slanting_objects_true_box_is_within_the_play(tmp_pa
     photo = LabelledPhoto("a.png", tmp_path / "a.png", Boxes.of([bright_box(image)], ["bud"]))
     example = load_example(photo, View(scale=1))
     images, targets = make_batch(
-        [example], 100, 224, Augmentation(0, turned_share=0.7), np.random.default_rng(0)
+        [example], 100, 224, Augmentation(0, rotated_share=0.7), np.random.default_rng(0)
     )
     pairs = [(bright_box(image), rows[0]) for image, rows in zip(images, targets, strict=True) if len(rows)]
     whole = [(box, row) for box, row in pairs if min(*box, *row[:4]) > 0 and max(*box, *row[:4]) < 224]
@@ -92,5 +92,5 @@ def test_anchors_are_fitted_only_when_they_miss_boxes():
     random, default = np.random.default_rng(0), build("yolov5n", 1).head.anchor_pixels.view(-1, 2).numpy()
     assert fit_anchors(random.uniform(20, 80, (200, 2)), default, random) is default
     slivers = random.uniform((3, 150), (6, 300), (200, 2))
-    assert reachable_share(slivers, default) == 0
-    assert reachable_share(slivers, fit_anchors(slivers, default, random)) == 1
+    assert best_possible_recall(slivers, default) == 0
+    assert best_possible_recall(slivers, fit_anchors(slivers, default, random)) == 1

@@ -1,4 +1,4 @@
-"""Fits a YOLOv5-style head's anchors to the labelled boxes."""
+"""Fits a YOLOv5-style head's anchors to the labelled boxes (AutoAnchor): k-means, then evolution."""
 
 import numpy as np
 
@@ -9,31 +9,33 @@ _MOST_BOXES = 3000
 
 
 def fit_anchors(sizes: np.ndarray, anchors: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Both are rows of width and height in network pixels. Anchors that reach the boxes are kept."""
+    """Both are rows of width and height in network pixels. Anchors whose recall is good are kept."""
     from scipy.cluster.vq import kmeans
 
     sizes = random.permutation(sizes[(sizes >= 2).any(1)].clip(min=1).astype(float))[:_MOST_BOXES]
-    if len(np.unique(sizes, axis=0)) < len(anchors) or reachable_share(sizes, anchors) > _GOOD_RECALL:
+    if len(np.unique(sizes, axis=0)) < len(anchors) or best_possible_recall(sizes, anchors) > _GOOD_RECALL:
         return anchors
     spread = sizes.std(0) + 1e-6
     fitted = kmeans(sizes / spread, len(anchors), iter=30, seed=random)[0] * spread
     if len(fitted) < len(anchors):
         return anchors
-    best = _mean_fit(sizes, fitted)
+    best = _fitness(sizes, fitted)
     for _ in range(1000):
-        nudge = 0.1 * random.random() * random.normal(size=fitted.shape) * (random.random(fitted.shape) < 0.9)
-        tried = (fitted * (1 + nudge).clip(0.3, 3)).clip(min=2)
-        if (fit := _mean_fit(sizes, tried)) > best:
-            fitted, best = tried, fit
+        mutation = (
+            0.1 * random.random() * random.normal(size=fitted.shape) * (random.random(fitted.shape) < 0.9)
+        )
+        mutated = (fitted * (1 + mutation).clip(0.3, 3)).clip(min=2)
+        if (fit := _fitness(sizes, mutated)) > best:
+            fitted, best = mutated, fit
     fitted = fitted[fitted.prod(1).argsort()]
-    return fitted if reachable_share(sizes, fitted) > reachable_share(sizes, anchors) else anchors
+    return fitted if best_possible_recall(sizes, fitted) > best_possible_recall(sizes, anchors) else anchors
 
 
-def reachable_share(sizes: np.ndarray, anchors: np.ndarray) -> float:
+def best_possible_recall(sizes: np.ndarray, anchors: np.ndarray) -> float:
     return float((_best_fits(sizes, anchors) > 1 / ANCHOR_REACH).mean())
 
 
-def _mean_fit(sizes: np.ndarray, anchors: np.ndarray) -> float:
+def _fitness(sizes: np.ndarray, anchors: np.ndarray) -> float:
     fits = _best_fits(sizes, anchors)
     return float((fits * (fits > 1 / ANCHOR_REACH)).mean())
 

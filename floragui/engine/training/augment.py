@@ -1,4 +1,4 @@
-"""Cuts varied training crops: other places, sizes, turns, light and cameras."""
+"""Data augmentation: random crops, mosaics, scaling, flips, rotation and colour jitter."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _LUMA = np.array([[0.30, 0.59, 0.11]])
 @dataclass(frozen=True)
 class Augmentation:
     strength: float  # of the changes in size, light and colour
-    turned_share: float = 0.0  # of the crops, turned by any angle
+    rotated_share: float = 0.0  # of the crops, rotated by any angle
 
 
 def make_batch(
@@ -45,54 +45,54 @@ def make_batch(
         for left, top, right, bottom in cells:
             example = examples[random.choice(len(examples), p=shares)]
             crop, rows = _crop(example, right - left, bottom - top, augmentation, random)
-            image[top:bottom, left:right] = _other_camera(crop, augmentation.strength, random)
+            image[top:bottom, left:right] = _colour_jitter(crop, augmentation.strength, random)
             parts.append(rows + np.array([left, top, left, top, 0, 0]))
         targets.append(np.vstack(parts).astype(np.float32))
     return images, targets
 
 
-def _octaves(random: np.random.Generator, most: float, count: int = 1) -> np.ndarray:
-    return 2 ** random.uniform(-most, most, count)
+def _log_uniform(random: np.random.Generator, octaves: float, count: int = 1) -> np.ndarray:
+    return 2 ** random.uniform(-octaves, octaves, count)
 
 
 def _crop(
     example: Example, width: int, height: int, augmentation: Augmentation, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    zoom = _octaves(random, 0.6 * augmentation.strength) * _octaves(random, 0.1, 2)
-    turn = np.diag(zoom * random.choice([-1, 1], 2))
-    turn = turn[::-1] if random.random() < 0.5 else turn
+    zoom = _log_uniform(random, 0.6 * augmentation.strength) * _log_uniform(random, 0.1, 2)
+    linear = np.diag(zoom * random.choice([-1, 1], 2))
+    linear = linear[::-1] if random.random() < 0.5 else linear
     size, middle = np.array(example.image.shape[1::-1]), np.array([width, height]) / 2
-    reach = np.minimum(np.abs(np.linalg.solve(turn, middle)), size / 2)
-    angle = random.uniform(-45, 45) if random.random() < augmentation.turned_share else 0.0
-    turn = cv2.getRotationMatrix2D((0, 0), angle, 1)[:, :2] @ turn
+    reach = np.minimum(np.abs(np.linalg.solve(linear, middle)), size / 2)
+    angle = random.uniform(-45, 45) if random.random() < augmentation.rotated_share else 0.0
+    linear = cv2.getRotationMatrix2D((0, 0), angle, 1)[:, :2] @ linear
     boxes = example.boxes
     if len(boxes) and random.random() < _NEAR_A_BOX_SHARE:
         centre = random.choice(boxes.centres) + random.uniform(-0.8, 0.8, 2) * reach
     else:
         centre = random.uniform(0, size)
-    shift = middle - turn @ centre.clip(reach, size - reach)
+    shift = middle - linear @ centre.clip(reach, size - reach)
     # OpenCV puts whole numbers at the middle of a pixel, and boxes put them at its corner.
-    matrix = np.column_stack([turn, shift + turn.sum(1) / 2 - 0.5])
+    matrix = np.column_stack([linear, shift + linear.sum(1) / 2 - 0.5])
     image = cv2.warpAffine(example.image, matrix, (width, height), borderValue=(PADDING_GREY,) * 3)
 
-    # A box around a turned box would be loose, so the ellipse inside it is turned. The object may lie along
-    # either diagonal, which leaves the new box's proportions unknown by `play`.
-    centres, halves = boxes.centres @ turn.T + shift, np.sqrt(boxes.sizes**2 @ turn.T**2) / 2
+    # A box around a rotated box would be loose, so the ellipse inside it is rotated. The object may lie along
+    # either diagonal, which leaves the new box's aspect ratio uncertain by `aspect_slack`.
+    centres, halves = boxes.centres @ linear.T + shift, np.sqrt(boxes.sizes**2 @ linear.T**2) / 2
     squareness = boxes.sizes.prod(1) / np.square(boxes.sizes).sum(1).clip(min=1e-6)
-    play = _MOST_SLANT * abs(np.sin(np.radians(2 * angle))) * squareness
+    aspect_slack = _MOST_SLANT * abs(np.sin(np.radians(2 * angle))) * squareness
     whole = np.hstack([centres - halves, centres + halves])
-    seen = clip(whole, width, height)
-    kept = (areas(seen) > _LEAST_VISIBLE * areas(whole)) & (seen[:, 2:] - seen[:, :2] > 2).all(1)
-    return image, np.column_stack([seen, boxes.class_id, play])[kept]
+    visible = clip(whole, width, height)
+    kept = (areas(visible) > _LEAST_VISIBLE * areas(whole)) & (visible[:, 2:] - visible[:, :2] > 2).all(1)
+    return image, np.column_stack([visible, boxes.class_id, aspect_slack])[kept]
 
 
-def _other_camera(image: np.ndarray, strength: float, random: np.random.Generator) -> np.ndarray:
+def _colour_jitter(image: np.ndarray, strength: float, random: np.random.Generator) -> np.ndarray:
     """Exposure, white balance, saturation, contrast and sharpness. Hue stays: it may tell the class."""
-    saturation = _octaves(random, 0.7 * strength)
-    gains = _octaves(random, 0.4 * strength) * _octaves(random, 0.15 * strength, 3)
+    saturation = _log_uniform(random, 0.7 * strength)
+    gains = _log_uniform(random, 0.4 * strength) * _log_uniform(random, 0.15 * strength, 3)
     image = cv2.transform(image, (np.eye(3) * saturation + (1 - saturation) * _LUMA) * gains)
     if random.random() < 0.3 * strength:
         blur = random.uniform(-1, 1)  # below zero it sharpens
         image = cv2.addWeighted(image, 1 - blur, cv2.GaussianBlur(image, (5, 5), 1), blur, 0)
-    gamma = np.linspace(0, 1, 256) ** _octaves(random, 0.5 * strength)
+    gamma = np.linspace(0, 1, 256) ** _log_uniform(random, 0.5 * strength)
     return cv2.LUT(image, (gamma * 255).round().astype(np.uint8))

@@ -1,4 +1,4 @@
-"""Tries a trained network in int8, which is quicker on a CPU, and says whether its results hold."""
+"""Post-training quantisation: tries a network in int8, quicker on a CPU, and says if its results hold."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,12 +18,12 @@ from floragui.nets.detector import Detector
 from floragui.nets.onnx_export import to_onnx
 
 _MOST_AP50_LOST, _MOST_COUNT_CHANGE = 0.01, 0.02
-# Rounding is fitted to crops in varied light, so that it also suits photos unlike these.
-_BATCHES, _CROPS, _SIDE, _VARIETY = 6, 4, 256, Augmentation(0.8)
+# Quantisation is calibrated on crops in varied light, so that it also suits photos unlike these.
+_BATCHES, _CROPS, _SIDE, _AUGMENTATION = 6, 4, 256, Augmentation(0.8)
 
 
 @dataclass(frozen=True)
-class Result:
+class Scores:
     ap50: float
     counts: dict[str, int]  # at the model's thresholds
 
@@ -31,8 +31,8 @@ class Result:
 @dataclass(frozen=True)
 class Int8Trial:
     quantisations: dict[str, Quantisation]
-    floats: Result
-    int8: Result
+    floats: Scores
+    int8: Scores
 
     @property
     def holds(self) -> bool:
@@ -56,13 +56,13 @@ def try_int8(
 ) -> Int8Trial:
     """`network` is on the CPU. `path` names it in errors."""
     random = np.random.default_rng(0)
-    crops = (make_batch(training.examples, _CROPS, _SIDE, _VARIETY, random)[0] for _ in range(_BATCHES))
+    crops = (make_batch(training.examples, _CROPS, _SIDE, _AUGMENTATION, random)[0] for _ in range(_BATCHES))
     quantisations = measure_quantisation(network, [as_input(images) for images in crops])
-    rounded = OpenVinoRuntime(parse_onnx(to_onnx(model, network), path), int8=quantisations)
+    int8_runtime = OpenVinoRuntime(parse_onnx(to_onnx(model, network), path), int8=quantisations)
 
-    def result(runtime: Runtime) -> Result:
+    def scores(runtime: Runtime) -> Scores:
         evaluation = validate(PhotoDetector(model, runtime), validation.examples)
         counts = evaluation.at(model.thresholds).found_counts.sum(0).tolist()
-        return Result(evaluation.ap50, dict(zip(evaluation.by_class, counts, strict=True)))
+        return Scores(evaluation.ap50, dict(zip(evaluation.by_class, counts, strict=True)))
 
-    return Int8Trial(quantisations, result(TorchRuntime(network, "cpu")), result(rounded))
+    return Int8Trial(quantisations, scores(TorchRuntime(network, "cpu")), scores(int8_runtime))

@@ -1,6 +1,7 @@
-"""The file from which a stopped or killed training goes on."""
+"""The file from which a stopped or killed training resumes."""
 
 import json
+import logging
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ class Checkpoint:
     seconds: float = 0.0
     validation_seconds: float = 0.0
     best_fitness: float = -1.0
-    best_voting: bool = False  # whether the best scores and thresholds were found with it
+    best_voting: bool = False  # whether the best scores and thresholds were measured with box voting
     best_scores: dict[str, float] = field(default_factory=dict)
     best_thresholds: dict[str, float] = field(default_factory=dict)
     trained_on: list[str] = field(default_factory=list)
@@ -35,14 +36,16 @@ def save_checkpoint(path: Path, checkpoint: Checkpoint, tensors: dict[str, Tenso
 
 
 def load_checkpoint(path: Path, settings: str) -> tuple[Checkpoint, dict[str, Tensor]] | None:
+    """None if there is none, or if it is damaged or was saved with other settings."""
     try:
         with safe_open(path, "pt") as file:
             checkpoint = Checkpoint(**json.loads(file.metadata()["standing"]))
+        if checkpoint.settings != settings:
+            return None
         # Read whole, not mapped: Windows cannot replace a file that is mapped.
-        return (
-            (checkpoint, safetensors.torch.load(path.read_bytes()))
-            if checkpoint.settings == settings
-            else None
-        )
-    except (OSError, SafetensorError, ValueError, KeyError, TypeError):
+        return checkpoint, safetensors.torch.load(path.read_bytes())
+    except FileNotFoundError:
+        return None
+    except (OSError, SafetensorError, ValueError, KeyError, TypeError) as error:
+        logging.getLogger(__name__).warning("The checkpoint %s cannot be read: %s", path, error)
         return None

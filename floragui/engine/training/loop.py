@@ -19,15 +19,15 @@ from floragui.engine.torch_runtime import TorchRuntime, halved_batch
 from floragui.engine.training.augment import Augmentation, make_batch
 from floragui.engine.training.checkpoint import Checkpoint, save_checkpoint
 from floragui.engine.training.examples import ExamplePool
-from floragui.engine.training.learner import Learner, prefixed, under
+from floragui.engine.training.learner import Learner, prefixed, unprefixed
 from floragui.engine.training.validation import validate
 from floragui.formats.models.metadata import ModelMetadata
 from floragui.project.runs.store import LOWEST_SCORE
 
 _CPU_BATCH, _GPU_BATCH = 6, 32
 _STEPS_A_NEW_PHOTO = 4
-# Free turns come in over these epochs. They pay only once the photos are well known.
-_TURNING_EPOCHS, _TURNED_SHARE = (10, 20), 0.55
+# Rotation by any angle is phased in over these epochs. It pays only once the photos are well known.
+_ROTATION_EPOCHS, _ROTATED_SHARE = (10, 20), 0.55
 _MOST_BAD_STEPS = 10
 _LOSS_POINTS, _MOST_VALIDATIONS = 200, 25
 # Validating and saving each wait this many times as long as they take.
@@ -44,7 +44,7 @@ class Loop:
     checkpoint: Checkpoint
     resume_file: Path
     progress: Progress
-    clock: Callable[[], float]  # seconds of the budget spent, over all sittings
+    clock: Callable[[], float]  # seconds of the budget spent, resumed runs included
     device: str
     crop: int
     strength: float
@@ -61,7 +61,7 @@ class Loop:
 
     def restore(self, tensors: dict[str, Tensor]) -> None:
         self.learner.restore(tensors)
-        self.best = under("best", tensors)
+        self.best = unprefixed("best", tensors)
         for event in self.checkpoint.history:
             self.progress.event(**event)
 
@@ -84,7 +84,8 @@ class Loop:
                     "The training diverged: its loss is no longer a number. "
                     "Try another optimiser or seed, or start from the tea model."
                 )
-            losses += [] if bad_steps else [loss]
+            if not bad_steps:
+                losses.append(loss)
             self.progress.show(100 * min(done, 1), 100, "Training")
             if losses and done - reported_done >= 1 / _LOSS_POINTS:
                 self._record("loss", done=done, loss=float(np.mean(losses)))
@@ -105,9 +106,9 @@ class Loop:
         return finished
 
     def validate(self) -> None:
-        """Scores the running average, and keeps it if it is the best."""
+        """Scores the EMA weights, and keeps them if they are the best."""
         started, checkpoint = time.monotonic(), self.checkpoint
-        detector = PhotoDetector(self.metadata, TorchRuntime(self.learner.average, self.device))
+        detector = PhotoDetector(self.metadata, TorchRuntime(self.learner.ema, self.device))
         evaluation = validate(detector, self.validation.examples)
         # A class with no validation boxes has no count to be unbiased against.
         thresholds = {
@@ -123,16 +124,14 @@ class Loop:
             "count_mae": counted.count_mae,
             "count_bias": counted.count_bias,
         }
-        weights = self.learner.average.state_dict()
+        weights = self.learner.ema.state_dict()
         # Counts go on improving after AP has levelled off, and counts are what users publish.
         count_error = counted.count_mae / max(evaluation.true_counts.sum(1).mean(), 1)
         fitness = evaluation.ap50 + evaluation.ap50_95 + 1 - min(float(count_error), 1)
         if fitness >= checkpoint.best_fitness and all(tensor.isfinite().all() for tensor in weights.values()):
-            checkpoint.best_fitness, checkpoint.best_scores, checkpoint.best_thresholds = (
-                fitness,
-                scores,
-                thresholds,
-            )
+            checkpoint.best_fitness = fitness
+            checkpoint.best_scores = scores
+            checkpoint.best_thresholds = thresholds
             self.best = {name: tensor.cpu().clone() for name, tensor in weights.items()}
         checkpoint.validation_seconds = time.monotonic() - started
         self._validated_step = checkpoint.step
@@ -141,6 +140,7 @@ class Loop:
         self._record("validation", done=done, message=message, **scores)
 
     def _done(self) -> float:
+        """The share of the budget that is spent."""
         # The closing work and the saving must fit in the budget too.
         usable = max(
             self.most_seconds - self.closing_passes * (self.checkpoint.validation_seconds + 1.5), 1e-3
@@ -152,8 +152,8 @@ class Loop:
 
     def _make_batch(self, step: int) -> tuple[np.ndarray, list[np.ndarray]]:
         random = np.random.default_rng([self.seed, step])
-        turned = float(np.interp(self._epochs(step), _TURNING_EPOCHS, (0, _TURNED_SHARE)))
-        augmentation = Augmentation(self.strength, turned * min(self.strength, 1))
+        rotated_share = float(np.interp(self._epochs(step), _ROTATION_EPOCHS, (0, _ROTATED_SHARE)))
+        augmentation = Augmentation(self.strength, rotated_share * min(self.strength, 1))
         return make_batch(self.training.examples, self._batch, self.crop, augmentation, random)
 
     def _step(self, images: np.ndarray, targets: list[np.ndarray], done: float) -> float:

@@ -1,4 +1,4 @@
-"""How weights are updated. Each parameter group has a `peak` rate, which the schedule scales."""
+"""Optimisers and the learning-rate schedule, which scales each parameter group's `peak` rate."""
 
 from collections import defaultdict
 from typing import Any
@@ -12,7 +12,7 @@ from floragui.nets.detector import Detector
 _MUON_RATE, _ADAMW_RATE, _SGD_RATE = 0.02, 0.002, 0.01
 # Of the full rate: for pretrained layers, and for a model that already knows the classes, which the
 # higher share sets back by more than a short run regains.
-_PRETRAINED_SHARE, _KNOWING_SHARE = 0.5, 0.1
+_PRETRAINED_SHARE, _SAME_CLASSES_SHARE = 0.5, 0.1
 
 
 class Muon(Optimizer):
@@ -50,15 +50,15 @@ def _orthogonal(matrix: Tensor) -> Tensor:
 
 
 def make_optimisers(network: Detector, kind: str, pretrained: frozenset[str]) -> list[Optimizer]:
-    """`kind` is muon, adamw or sgd. Parameters named in `pretrained` move more gently."""
+    """`kind` is muon, adamw or sgd. Parameters named in `pretrained` get a lower learning rate."""
     kernels: dict[float, list[nn.Parameter]] = defaultdict(list)
     others: dict[tuple[float, bool], list[nn.Parameter]] = defaultdict(list)
     knows_classes = any(name.startswith(f"{network.head_name}.") for name in pretrained)
-    gentle = _KNOWING_SHARE if knows_classes else _PRETRAINED_SHARE
+    pretrained_share = _SAME_CLASSES_SHARE if knows_classes else _PRETRAINED_SHARE
     for name, weight in network.named_parameters():
         if not weight.requires_grad:
             continue
-        share = gentle if name in pretrained else 1.0
+        share = pretrained_share if name in pretrained else 1.0
         mixes_channels = weight.ndim == 4 and min(weight.shape[:2]) > 3
         if kind == "muon" and mixes_channels and not name.startswith(f"{network.head_name}."):
             kernels[share].append(weight)
@@ -79,6 +79,6 @@ def make_optimisers(network: Detector, kind: str, pretrained: frozenset[str]) ->
     return optimisers
 
 
-def rate_share(step: int, done: float) -> float:
+def learning_rate_factor(step: int, done: float) -> float:
     """A short warm-up, a plateau, then a straight fall to nearly nothing at the end of the budget."""
     return min((step + 1) / 15, 1.0) * min((1 - done) / 0.7 + 0.02, 1.0)

@@ -1,4 +1,4 @@
-"""Measures how each convolution of a trained network is best rounded to int8."""
+"""Calibrates int8 quantisation for each convolution: its activation range and its bias correction."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -24,7 +24,7 @@ def measure_quantisation(network: Detector, batches: Sequence[Tensor]) -> dict[s
         x = torch.fake_quantize_per_tensor_affine(x, ranges[name].step, ranges[name].zero, 0, 255)
         return (y - conv._conv_forward(x, torch.from_numpy(integers * steps), conv.bias)).mean((0, 2, 3))
 
-    # Rounding moves each channel's mean a little, and that adds up to some percent of a count.
+    # Bias correction: rounding moves each channel's mean a little, which adds up to some percent of a count.
     errors = _mean_by_layer(fused, batches, error)
     return {name: replace(ranges[name], shifts=tuple(round(x, 5) for x in errors[name])) for name in ranges}
 

@@ -1,4 +1,4 @@
-"""The network that a training starts from."""
+"""The network to start from: random weights, a pretrained backbone, or a model to fine-tune."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path

@@ -12,8 +12,8 @@ from floragui.project.runs.store import LOWEST_SCORE
 
 def validate(detector: PhotoDetector, examples: Sequence[Example]) -> Evaluation:
     model = detector.metadata
-    found = in_threads(
+    predicted = in_threads(
         lambda one: detector.detect_resized(one.image, plan_tiles(one.size, model.view), LOWEST_SCORE),
         examples,
     )
-    return evaluate_boxes([example.boxes for example in examples], list(found), model.classes)
+    return evaluate_boxes([example.boxes for example in examples], list(predicted), model.classes)

@@ -1,0 +1,3 @@
+"""Shows a photo with its boxes, and signals the edits that are asked for. `view.Canvas` hands mouse events
+to `mouse`, which starts one of the `gestures`. `scene` caches the picture; `overlay` is drawn over it.
+"""

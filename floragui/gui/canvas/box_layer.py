@@ -18,8 +18,8 @@ _MOST_CAPTIONS = 200
 _SMALLEST_CAPTIONED_PX = 22
 
 
-def looks(content: CanvasContent, selection: np.ndarray) -> np.ndarray:
-    """For each box, twice the number of its colour, and one more if it is dashed."""
+def box_styles(content: CanvasContent, selection: np.ndarray) -> np.ndarray:
+    """A code for how each box is drawn: 2 × the index of its colour, plus 1 if it is dashed."""
     classes = len(content.boxes.names)
     colour = np.where(content.counted, content.boxes.class_id, classes)
     colour[selection] = classes + 1
@@ -31,17 +31,17 @@ def is_crowded(content: CanvasContent, view: Viewport) -> bool:
 
 
 class BoxLayer:
-    """Some rows of a `CanvasContent`, grouped by their look. Kept for as long as only the view changes."""
+    """Some rows of a `CanvasContent`, grouped by their style. Kept for as long as only the view changes."""
 
     def __init__(self, content: CanvasContent, rows: np.ndarray, selection: np.ndarray) -> None:
         self._content = content
         self._included = np.zeros(len(content.boxes), bool)
         self._included[rows] = True
-        boxes, look_of = content.boxes, looks(content, selection)[rows]
+        boxes, style_of = content.boxes, box_styles(content, selection)[rows]
         colours = [*map(theme.class_colour, boxes.names), _UNCOUNTED, QColor("white")]
         self._groups = [
-            (colours[look // 2], bool(look % 2), rects(boxes.xyxy[rows[look_of == look]]))
-            for look in sorted(set(look_of.tolist()))
+            (colours[style // 2], bool(style % 2), rects(boxes.xyxy[rows[style_of == style]]))
+            for style in sorted(set(style_of.tolist()))
         ]
         difficult = boxes.xyxy[rows[boxes.difficult[rows]]]
         side = (difficult[:, 2:] - difficult[:, :2]).min(axis=1, keepdims=True) / 4

@@ -13,9 +13,9 @@ from floragui.gui.widgets import theme
 class Gesture:
     """Points are in photo pixels, so zooming or scrolling in mid-drag does no harm."""
 
-    rows = NO_ROWS  # the boxes in hand
+    rows = NO_ROWS  # the boxes being dragged
     lifted = NO_ROWS  # those that the scene leaves out meanwhile
-    xyxy: np.ndarray | None = None  # the one box in hand, for the size read-out
+    xyxy: np.ndarray | None = None  # the one box being drawn or resized, for the size read-out
 
     def __init__(self, canvas: Surface, start: np.ndarray) -> None:
         self.canvas = canvas

@@ -1,4 +1,4 @@
-"""What a click or a drag means on the canvas, by the tool in hand and by what lies under the pointer."""
+"""What a click or a drag means on the canvas, by the current tool and by what lies under the pointer."""
 
 from dataclasses import dataclass
 
@@ -63,7 +63,7 @@ class Mouse:
         if self._press and not event.buttons() & self._press.button:
             self.abandon()  # the release went to another window
         self._drag(event)
-        self.point_cursor()
+        self.update_cursor()
         self._canvas.pointer_moved.emit()
         self._canvas.update()
 
@@ -81,7 +81,7 @@ class Mouse:
         elif press.button == _Button.RightButton:
             self._select_for_drag(self._box_at(press.point))
             self._canvas.menu_requested.emit(event.globalPosition().toPoint())
-        self.point_cursor()
+        self.update_cursor()
         self._canvas.redraw()
         self._canvas.released.emit()
 
@@ -159,7 +159,7 @@ class Mouse:
         if row is not None and row not in self._scene.selection:
             self._canvas.selected.emit(np.array([row]))
 
-    def point_cursor(self) -> None:
+    def update_cursor(self) -> None:
         shape = _Cursor.ArrowCursor
         if isinstance(self.gesture, gestures.Pan):
             shape = _Cursor.ClosedHandCursor

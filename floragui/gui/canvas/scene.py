@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from floragui.core.frame import Frame
 from floragui.gui.canvas import marks
-from floragui.gui.canvas.box_layer import BoxLayer, is_crowded, looks
+from floragui.gui.canvas.box_layer import BoxLayer, box_styles, is_crowded
 from floragui.gui.canvas.content import NO_ROWS, CanvasContent, rects
 from floragui.gui.canvas.photo_layer import Tone, paint_photo
 from floragui.gui.canvas.viewport import Viewport
@@ -30,7 +30,7 @@ class _Painted:
         """The same for boxes that are drawn the same, whatever their rows."""
         boxes = self.content.boxes
         corners = np.ascontiguousarray(boxes.xyxy, np.float32).view(np.uint32)
-        facts = np.column_stack([corners, looks(self.content, self.selection), boxes.difficult])
+        facts = np.column_stack([corners, box_styles(self.content, self.selection), boxes.difficult])
         return facts[self.resting].astype(np.uint64) @ _HASH_WEIGHTS
 
     def lacking_in(self, other: "_Painted") -> np.ndarray:
@@ -47,7 +47,7 @@ class Scene:
         self.active_quadrant: int | None = None
         self.tone = Tone()
         self.smooth = True
-        self.peeking = False
+        self.boxes_hidden = False
         self.show_grid = True
         self.show_captions = False
         self.image = QImage()
@@ -82,7 +82,7 @@ class Scene:
         resting = content.visible.copy()
         resting[self.lifted] = False
         backdrop = (*photo, content.frame, content.done_quadrants, content.verified, content.boxes.names)
-        backdrop += (self.active_quadrant, self.show_grid, self.show_captions, self.peeking)
+        backdrop += (self.active_quadrant, self.show_grid, self.show_captions, self.boxes_hidden)
         before, now = (
             self._painted,
             _Painted((*backdrop, is_crowded(content, view)), content, self.selection, resting),
@@ -95,7 +95,7 @@ class Scene:
                 layer = self._whole_layer(resting)
             if kept is not None:
                 painter.drawImage(0, 0, kept)
-            if not self.peeking:
+            if not self.boxes_hidden:
                 layer.paint(painter, view, ratio)
                 if self.show_captions:
                     layer.paint_captions(painter, view, ratio)

@@ -68,7 +68,7 @@ class Canvas(Surface):
     def set_tool(self, tool: Tool) -> None:
         self.mouse.abandon()
         self.tool = tool
-        self.mouse.point_cursor()
+        self.mouse.update_cursor()
 
     def zoom_to(self, scale: float) -> None:
         self.view.zoom_to(scale, self.mouse.position)
@@ -85,7 +85,7 @@ class Canvas(Surface):
             ratio = self.devicePixelRatioF()
             image = self.scene.render(ratio) if self.ready else self.scene.image
             painter.drawImage(QRectF(0, 0, image.width() / ratio, image.height() / ratio), image)
-            if self.ready and not self.scene.peeking:
+            if self.ready and not self.scene.boxes_hidden:
                 paint_overlay(painter, self, self.mouse)
 
     def _sharpen(self) -> None:
@@ -156,7 +156,7 @@ class Canvas(Surface):
                 self.view.pan(-step * self.view.size / 8)
                 self.view_moved()
         elif event.key() == Qt.Key.Key_H:
-            self._peek(True)
+            self._hide_boxes(True)
         elif event.key() == Qt.Key.Key_Escape:
             if self.mouse.gesture or self.mouse.new_corners:
                 self.mouse.abandon()
@@ -167,12 +167,12 @@ class Canvas(Surface):
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_H and not event.isAutoRepeat():
-            self._peek(False)
+            self._hide_boxes(False)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._peek(False)
+        self._hide_boxes(False)
 
-    def _peek(self, peeking: bool) -> None:
-        if peeking != self.scene.peeking:
-            self.scene.peeking = peeking
+    def _hide_boxes(self, boxes_hidden: bool) -> None:
+        if boxes_hidden != self.scene.boxes_hidden:
+            self.scene.boxes_hidden = boxes_hidden
             self.redraw()

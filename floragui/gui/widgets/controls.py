@@ -1,4 +1,4 @@
-"""Controls for the panels around the canvas. They leave the keyboard with it."""
+"""Controls for the panels around the canvas. They do not take the keyboard focus from it."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QTableView, QWi
 from floragui.gui.widgets.basics import look_like_a_list
 
 AnyIndex = QModelIndex | QPersistentModelIndex
+NO_PARENT = QModelIndex()
 _Widget = TypeVar("_Widget", bound=QWidget)
 
 

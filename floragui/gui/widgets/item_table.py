@@ -1,18 +1,17 @@
-"""A read-only table whose rows are worded only when they are shown, so it may have any length."""
+"""A read-only table whose rows are made into text only when they are shown, so it may have any length."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QFont, QKeyEvent
 from PySide6.QtWidgets import QTableView
 
 from floragui.gui.widgets import theme
 from floragui.gui.widgets.basics import look_like_a_list, tooltip
+from floragui.gui.widgets.controls import NO_PARENT, AnyIndex
 
-_Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
-_NO_PARENT = QModelIndex()
 
 
 class _Rows(QAbstractTableModel):
@@ -22,29 +21,23 @@ class _Rows(QAbstractTableModel):
         super().__init__(table)
         self._table, self._headings, self._cells = table, headings, cells
 
-    def rowCount(self, parent: _Index = _NO_PARENT) -> int:
+    def rowCount(self, parent: AnyIndex = NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self._table.items)
 
-    def columnCount(self, parent: _Index = _NO_PARENT) -> int:
+    def columnCount(self, parent: AnyIndex = NO_PARENT) -> int:
         return len(self._headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> object:
-        return (
-            self._headings[section]
-            if role == _Role.DisplayRole and orientation == Qt.Orientation.Horizontal
-            else None
-        )
+        is_heading = role == _Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self._headings[section] if is_heading else None
 
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> object:
+    def data(self, index: AnyIndex, role: int = _Role.DisplayRole) -> object:
         item = self._table.items[index.row()]
         if role in (_Role.DisplayRole, _Role.ToolTipRole):
             text = self._cells(item)[index.column()]
             return text if role == _Role.DisplayRole else tooltip(text)
-        if (
-            index.column() == 0
-            and role in (_Role.ForegroundRole, _Role.FontRole)
-            and self._table.is_link(item)
-        ):
+        styles_link = index.column() == 0 and role in (_Role.ForegroundRole, _Role.FontRole)
+        if styles_link and self._table.is_link(item):
             font = QFont(self._table.font())
             font.setUnderline(True)
             return font if role == _Role.FontRole else theme.colour("accent")

@@ -105,7 +105,7 @@ def train(
     if not loop.best:
         raise Cancelled if not checkpoint.step else FloraError("The training diverged. Try another seed.")
     metadata = _final_metadata(start, checkpoint, data, project, options, loop.clock)
-    network = learner.average.cpu()
+    network = learner.ema.cpu()
     network.load_state_dict(loop.best)
     save_model(options.out, metadata, network)
     if finished and loop.clock() >= _LEAST_SECONDS_FOR_INT8:
