@@ -8,6 +8,8 @@ from hypothesis import settings
 from floragui.core.errors import FloraError
 from floragui.gui.app.qt_libraries import require_qt_libraries
 
+pytest_plugins = ["tests.leaks"]
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
