@@ -22,6 +22,7 @@ import numpy as np
 from floragui.core.boxes import Boxes
 from floragui.formats.files import UNFINISHED_PREFIX
 from floragui.formats.labels import createml, voc, yolo
+from floragui.formats.labels.label_file import LabelContext
 from floragui.formats.photos.decode import encode_jpeg
 from floragui.project.editing import edits
 from floragui.project.editing.editor import Editor
@@ -47,10 +48,10 @@ def random_boxes(chance: random.Random, count: int) -> Boxes:
 def make_project(root: Path, chance: random.Random) -> None:
     boxes = random_boxes(chance, 150)
     files = dict.fromkeys(PHOTOS, encode_jpeg(np.zeros((SIZE[1], SIZE[0], 3), np.uint8))) | {
-        "voc.xml": voc.write(boxes, root / "voc.jpg", SIZE),
-        "yolo.txt": yolo.write(boxes, CLASSES, SIZE),
+        "voc.xml": voc.write(boxes, LabelContext(root / "voc.jpg", SIZE)),
+        "yolo.txt": yolo.write(boxes, LabelContext(root / "yolo.jpg", SIZE, CLASSES)),
         "classes.txt": "\n".join(CLASSES).encode(),
-        "createml.json": createml.write(boxes, "createml.jpg"),
+        "createml.json": createml.write(boxes, LabelContext(root / "createml.jpg", SIZE)),
     }
     root.mkdir()
     for name, data in files.items():

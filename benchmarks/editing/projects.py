@@ -9,6 +9,7 @@ from benchmarks.editing.script import EMPTY_SPOT, LONE_BOX
 from benchmarks.links import write_numbered
 from floragui.core.boxes import Boxes, iou
 from floragui.formats.labels import voc
+from floragui.formats.labels.label_file import LabelContext
 from floragui.formats.photos.decode import encode_jpeg
 from floragui.workflows.demo.canopy import draw_canopy
 
@@ -40,7 +41,7 @@ def project(photos: int, boxes: int) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     contents = {
         ".jpg": camera_like_jpeg(),
-        ".xml": voc.write(scattered(boxes), folder / "0.jpg", SIZE, False),
+        ".xml": voc.write(scattered(boxes), LabelContext(folder / "0.jpg", SIZE)),
     }
     for number in range(photos):
         for suffix, data in contents.items():

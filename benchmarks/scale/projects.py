@@ -11,6 +11,7 @@ import numpy as np
 from benchmarks.links import write_numbered
 from floragui.core.boxes import Boxes
 from floragui.formats.labels import voc
+from floragui.formats.labels.label_file import LabelContext
 from floragui.formats.photos.decode import encode_jpeg
 from floragui.project.project import Project
 from floragui.project.runs.store import RunInfo, Stamp, open_run
@@ -52,7 +53,7 @@ def _make(folder: Path, photos: int) -> None:
         path = write_numbered(folder, number, ".jpg", jpeg)
         if number % LABELLED_EVERY == 0:
             labels = drawn[rng.random(len(drawn)) < 0.98]
-            path.with_suffix(".xml").write_bytes(voc.write(labels, path, SIZE))
+            path.with_suffix(".xml").write_bytes(voc.write(labels, LabelContext(path, SIZE)))
         visit, place = divmod(number, _PHOTOS_A_VISIT)
         block, treatment = divmod(place // 5, 6)
         date = datetime.date(2020, 3, 1) + datetime.timedelta(2 * visit)

@@ -22,13 +22,7 @@ class Batch:
         if chosen.all():
             return self
         rows = np.flatnonzero(chosen)
-        boxes = self.boxes
-        # For rows of corners, `take` is quicker than indexing.
-        xyxy = boxes.xyxy.take(rows, axis=0)
-        chosen_boxes = Boxes(
-            xyxy, boxes.class_id[rows], boxes.score[rows], boxes.difficult[rows], boxes.names
-        )
-        return replace(self, photo=self.photo[rows], boxes=chosen_boxes)
+        return replace(self, photo=self.photo[rows], boxes=self.boxes.take(rows))
 
     def totals(self, chosen: np.ndarray) -> np.ndarray:
         """For each photo, how many of its rows are chosen."""

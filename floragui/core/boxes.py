@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 DEFAULT_THRESHOLD = 0.25
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Boxes:
     """Boxes in pixels of the whole upright photo. Never changed in place.
 
@@ -61,21 +61,29 @@ class Boxes:
         if not parts:
             return cls.of()
         names = tuple(dict.fromkeys(name for part in parts for name in part.names))
-        return cls(
-            np.concatenate([part.xyxy for part in parts]),
-            np.concatenate([part.with_names(names).class_id for part in parts]),
-            np.concatenate([part.score for part in parts]),
-            np.concatenate([part.difficult for part in parts]),
-            names,
-        )
+        tables = [part.with_names(names).columns for part in parts]
+        columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+        return cls(**columns, names=names)
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{name}: {count:,}" for name, count in self.counts().items())
+        return f"<Boxes {counts or 'none'}>"
 
     def __len__(self) -> int:
         return len(self.xyxy)
 
     def __getitem__(self, rows: np.ndarray | slice | list[int]) -> Self:
-        return type(self)(
-            self.xyxy[rows], self.class_id[rows], self.score[rows], self.difficult[rows], self.names
-        )
+        return type(self)(**{name: column[rows] for name, column in self.columns.items()}, names=self.names)
+
+    def take(self, rows: np.ndarray) -> Self:
+        """The same as indexing by row numbers, and quicker for millions of them."""
+        columns = {name: column.take(rows, axis=0) for name, column in self.columns.items()}
+        return type(self)(**columns, names=self.names)
+
+    @property
+    def columns(self) -> dict[str, np.ndarray]:
+        """Every field that has a row for each box. Rebuild boxes from these or by `replace`, to lose none."""
+        return {name: value for name, value in vars(self).items() if name != "names"}
 
     @property
     def label(self) -> list[str]:
@@ -101,6 +109,10 @@ class Boxes:
             return self
         new_ids = np.array([merged.index(name) for name in self.names], np.int32)
         return replace(self, class_id=new_ids[self.class_id], names=merged)
+
+    def without_unused_names(self) -> Self:
+        used = Boxes.of(self.xyxy, self.label)
+        return replace(self, class_id=used.class_id, names=used.names)
 
     def renamed(self, new_names: Mapping[str, str]) -> Self:
         """The same boxes with classes renamed. Classes that end up with one name merge."""

@@ -1,5 +1,7 @@
 """Non-maximum suppression (NMS) and box voting: one box for each object that a detector finds."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from floragui.core.boxes import Boxes, paired_iou
@@ -43,7 +45,8 @@ def box_voting(boxes: Boxes, kept: np.ndarray) -> Boxes:
     sums = np.column_stack([np.bincount(one, weights * side, len(kept)) for side in corners.T])
     score = boxes.score[kept] ** (1 - _SUPPORT_SHARE) * (support / _FULL_SUPPORT) ** _SUPPORT_SHARE
     xyxy = sums / support.clip(min=1e-12)[:, None]
-    return Boxes.from_ids(xyxy, boxes.class_id[kept], boxes.names, score.clip(max=1))[np.argsort(-score)]
+    voted = replace(boxes[kept], xyxy=xyxy.astype(np.float32), score=score.clip(max=1).astype(np.float32))
+    return voted[np.argsort(-score)]
 
 
 def _overlapping_pairs(

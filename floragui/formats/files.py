@@ -1,12 +1,13 @@
-"""Reading a file within a limit, and the one way to replace one: the old file or the new is always there."""
+"""The one way to tell that a file has changed, to read it within a limit, and to replace it safely."""
 
 import os
 import shutil
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple
 
 from floragui.core.errors import FloraError
 from floragui.core.limits import MEGABYTE
@@ -23,27 +24,46 @@ class BadFile(FloraError):
         self.reason = reason
         self.path = path
 
-    @classmethod
-    def from_os(cls, error: OSError, path: Path) -> Self:
-        return cls(f"The file cannot be read: {error.strerror or error}.", path)
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Whatever goes wrong while reading the file becomes a `BadFile` that names it."""
+    try:
+        yield
+    except BadFile as error:
+        raise type(error)(error.reason, path) from error
+    except OSError as error:
+        raise BadFile(f"The file cannot be read: {error.strerror or error}.", path) from error
+    except MemoryError as error:
+        raise BadFile("There is not enough free memory to open the file.", path) from error
+
+
+class FileStamp(NamedTuple):
+    size: int
+    mtime_ns: int
+    ctime_ns: int
+
+
+def stamp_of(file: str | Path) -> FileStamp | None:
+    """Differs once the file has changed. None if it is not there."""
+    try:
+        status = os.stat(file)  # noqa: PTH116
+    except OSError:
+        return None
+    return FileStamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 def read_limited(path: Path, max_bytes: int) -> bytes:
-    try:
-        with path.open("rb", buffering=0) as file:
-            size = os.fstat(file.fileno()).st_size
-            if size > max_bytes:
-                raise BadFile(
-                    f"The file is {size / MEGABYTE:,.0f} MB, over the limit of {max_bytes // MEGABYTE:,} MB.",
-                    path,
-                )
-            return file.readall()
-    except OSError as error:
-        raise BadFile.from_os(error, path) from error
+    with blaming(path), path.open("rb", buffering=0) as file:
+        size = os.fstat(file.fileno()).st_size
+        if size > max_bytes:
+            limit = max_bytes // MEGABYTE
+            raise BadFile(f"The file is {size / MEGABYTE:,.0f} MB, over the limit of {limit:,} MB.")
+        return file.readall()
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """Write `data` to `path`, making its folder if need be. A failure raises `FloraError`."""
+    """The old file or the new is always there. Makes the folder if need be. Raises `FloraError`."""
     temporary = path.with_name(f"{UNFINISHED_PREFIX}{os.urandom(6).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

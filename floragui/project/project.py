@@ -12,9 +12,11 @@ from floragui.core.errors import FloraError, Problem
 from floragui.core.text import natural_order
 from floragui.core.translation import translate
 from floragui.formats.files import BadFile
+from floragui.formats.labels.label_format import EditableFormat
+from floragui.formats.labels.registry import DEFAULT_FORMAT, editable_formats
 from floragui.project.discovery.class_lists import ClassLists
 from floragui.project.discovery.collection import Collection
-from floragui.project.discovery.listing import LABEL_SUFFIXES, Listing, as_key, list_folder
+from floragui.project.discovery.listing import Listing, as_key, list_folder
 from floragui.project.discovery.pairing import Pairing, split_key
 from floragui.project.discovery.strays import Strays
 from floragui.project.storage.database import NewerFormat
@@ -23,7 +25,6 @@ from floragui.project.storage.state import State
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-_SUFFIX_OF = {name: suffix for suffix, name in LABEL_SUFFIXES.items()}
 _FORMAT_SETTING = ("setting", "label format")
 _ABANDONED_SECONDS = 3600
 
@@ -39,6 +40,7 @@ class Project:
         if labels_dir and not self.state_dir.exists() and not os.access(root, os.W_OK):
             self.state_dir = labels_dir / ".floragui"  # Photos on a read-only share, labels of one's own.
         self.state = State(self.state_dir, self.require_writable)
+        self._formats = editable_formats()
         self._chosen_format = self._stored_format()
         self._listing = list_folder(root)
         self._labels = self._listing
@@ -52,14 +54,14 @@ class Project:
             class_file,
         )
         self._label_files = {
-            key: self._labels.label_files[label] for key, label in self._pairing.label_of.items()
+            key: self._labels.label_files[file] for key, file in self._pairing.file_of.items()
         }
         self.strays = Strays(self._labels, self._pairing, self.photos, self.name_of)
         self._lock: BaseFileLock | None = None
         self._locked_out = False
         # One save at a time in this process; the edit lock keeps other processes out.
         self.saving = threading.RLock()
-        # What `project.saving` remembers about this process's own saves, by photo.
+        # What `labels.save` remembers about this process's own saves, by photo.
         self.saved_versions: dict[str, str] = {}
         self.replaced_records: dict[str, dict[Any, Any]] = {}
 
@@ -108,40 +110,38 @@ class Project:
     def label_file(self, key: str) -> str | None:
         """The photo's own label file, as text. A file that it shares with other photos does not count."""
         known = self._label_files.get(key)
-        if known and known.lower().endswith(".xml") and os.path.lexists(known):
-            return known
+        if known and known.lower().endswith(DEFAULT_FORMAT.suffix) and os.path.lexists(known):
+            return known  # No other format wins over it.
         base = known.rpartition(".")[0] if known else self._new_label_base(key)
-        for suffix in LABEL_SUFFIXES:
-            if known and known.lower().endswith(suffix):
-                if os.path.lexists(known):
-                    return known
-            elif os.path.lexists(base + suffix) and (
-                suffix == ".xml" or base + suffix not in self._passed_over
-            ):
-                return base + suffix
+        for suffix, label_format in self._formats.items():
+            file = known if known and known.lower().endswith(suffix) else base + suffix
+            if os.path.lexists(file) and (label_format.owns_suffix or file not in self._passed_over):
+                return file
         return None
 
     def new_label_path(self, key: str) -> Path:
         """Where the photo's first label file goes."""
-        # Only XML and CreateML name their photo, which is what tells `a.jpg` from `a.png`.
-        is_unclear = self.label_format == "yolo" and self._pairing.has_twin(key)
         known = self._label_files.get(key)
         if known and self._chosen_format is None:
             return Path(known)
-        path = self._new_label_base(key) + (".xml" if is_unclear else _SUFFIX_OF[self.label_format])
-        return Path(self._new_label_base(key) + ".xml" if path in self._passed_over else path)
+        base, suffix = self._new_label_base(key), self.new_file_format.suffix
+        # Only a file that names its photo can tell `a.jpg` from `a.png`.
+        is_unclear = not self.new_file_format.photo_named_in and self._pairing.has_twin(key)
+        if is_unclear or base + suffix in self._passed_over:
+            suffix = DEFAULT_FORMAT.suffix
+        return Path(base + suffix)
 
     @property
-    def label_format(self) -> str:
-        """The format of new label files: "voc", "yolo" or "createml". That of most files, unless chosen."""
+    def new_file_format(self) -> EditableFormat:
+        """The format of new label files: that of most files, unless one was chosen."""
         return self._chosen_format or self._pairing.usual_format
 
     def choose_label_format(self, name: str) -> None:
         self.state.put(*_FORMAT_SETTING, name)
-        self._chosen_format = name
+        self._chosen_format = self._stored_format()
 
     def collection_of(self, key: str) -> Collection | None:
-        """The COCO or CreateML file that labels the photo for as long as it has no file of its own."""
+        """The file for many photos that labels this one for as long as it has no file of its own."""
         return self.strays.collections.get(key)
 
     def labelled_at_opening(self) -> set[str]:
@@ -149,7 +149,7 @@ class Project:
         return {*self._label_files, *self.strays.collections}
 
     def perhaps_labelled(self) -> set[str]:
-        """Every photo that has labels now, and perhaps more. One listing saves three looks at each other."""
+        """Every photo that has labels now, and perhaps more. Quicker than asking `label_file` about each."""
         files = list_folder(self.labels_dir or self.root).label_files
         return self.labelled_at_opening() | self._pairing.namesakes_of(files)
 
@@ -235,14 +235,14 @@ class Project:
         folders = (self.state_dir.parent, self.state_dir, self.labels_dir)
         return all(os.access(folder, os.W_OK) for folder in folders if folder and folder.exists())
 
-    def _stored_format(self) -> str | None:
+    def _stored_format(self) -> EditableFormat | None:
         try:
             name = self.state.get(*_FORMAT_SETTING)
         except NewerFormat:
             raise
         except FloraError:
             return None  # Damaged state is reported by whatever needs it; the labels can still be read.
-        return name if name in _SUFFIX_OF else None
+        return next((each for each in self._formats.values() if each.name == name), None)
 
     def _new_label_base(self, key: str) -> str:
         photo_name = os.path.basename(self.photo_file(key))  # noqa: PTH119

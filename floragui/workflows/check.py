@@ -13,7 +13,7 @@ from floragui.project.labels.fixes import Fix, repeated_rows, size_fixes
 from floragui.project.labels.index import each_labelled, problem_of
 from floragui.project.labels.read import Flaw, Labels
 from floragui.project.labels.spellings import misspelt, usual_spellings
-from floragui.project.photos import WholePhotos
+from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.trial.layout import Row, read_layout
 from floragui.project.trial.origins import with_origins
@@ -71,7 +71,7 @@ class CheckResult:
 
 def check(project: Project, thorough: bool = True, progress: Progress = SILENT) -> CheckResult:
     """Unless `thorough`, a photo that begins and ends properly is not decoded."""
-    inspected, identical = WholePhotos(project).inspect(thorough, progress)
+    inspected, identical = PhotoIndex(project).inspect(thorough, progress)
     sizes = {key: size for key, size in inspected.items() if not isinstance(size, BadFile)}
     findings = [
         Finding(Problem(key, error.reason)) for key, error in inspected.items() if isinstance(error, BadFile)

@@ -14,10 +14,10 @@ from floragui.core.tiles import check_tiling
 from floragui.engine.detect import PhotoDetector
 from floragui.engine.devices import Device, choose_device
 from floragui.engine.loading import open_detector
-from floragui.formats.files import BadFile
+from floragui.formats.files import BadFile, blaming
 from floragui.formats.models.metadata import is_onnx
 from floragui.formats.photos.fingerprint import file_hash
-from floragui.project.photos import WholePhotos
+from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.runs.store import LOWEST_SCORE, Run, RunInfo, Stamp, open_run
 from floragui.workflows.models import model_path, model_ref
@@ -95,7 +95,9 @@ def _detect_each(
     def detect_one(key: str) -> tuple[str, Stamp, Boxes]:
         path = project.photo_path(key)
         # Stamped first: a photo replaced meanwhile then counts as not done.
-        return key, Stamp.of(path), detector.detect(path, run.info.tiles, run.info.floor)
+        with blaming(path):
+            stamp = Stamp.of(path)
+        return key, stamp, detector.detect(path, run.info.tiles, run.info.floor)
 
     problems, unsaved = [], []
     started = saved_at = time.monotonic()
@@ -104,10 +106,8 @@ def _detect_each(
             try:
                 unsaved.append(outcome.result())
             except BadFile as error:
-                WholePhotos(project).note_failure(key, error)
+                PhotoIndex(project).note_failure(key, error)
                 problems.append(Problem(key, error.reason))
-            except OSError as error:
-                problems.append(Problem(key, BadFile.from_os(error, project.photo_path(key)).reason))
             if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
                 run.write_many(unsaved)
                 unsaved, saved_at = [], time.monotonic()

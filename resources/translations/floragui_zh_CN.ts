@@ -1638,10 +1638,6 @@
         <translation>文件夹…</translation>
     </message>
     <message>
-        <source>COCO or CreateML (*.json)</source>
-        <translation>COCO 或 CreateML (*.json)</translation>
-    </message>
-    <message>
         <source>Choose a COCO or CreateML file, or a folder of VOC, YOLO or CreateML files.</source>
         <translation>请选择一个 COCO 或 CreateML 文件，或存放 VOC、YOLO、CreateML 文件的文件夹。</translation>
     </message>

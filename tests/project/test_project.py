@@ -17,7 +17,7 @@ from floragui.project.labels.history import earlier_versions
 from floragui.project.labels.index import all_labels
 from floragui.project.labels.read import read_labels
 from floragui.project.labels.save import save_labels
-from floragui.project.photos import WholePhotos
+from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.storage.database import Database, NewerFormat
 from floragui.workflows.check import check
@@ -183,7 +183,7 @@ def test_the_index_parses_only_what_changed_and_says_the_same(root, monkeypatch)
     assert parsed == ["11.jpg", "a.jpg"]
     assert (second[0]["a.jpg"][0], second[0]["11.jpg"][0]) == ([BLOOM], [("leaf", BUD[1])])
 
-    (root / ".floragui/cache/labels-2.sqlite").write_bytes(b"damaged" * 1000)
+    next(root.glob(".floragui/cache/labels-*.sqlite")).write_bytes(b"damaged" * 1000)
     assert summary() == second
 
 
@@ -237,7 +237,7 @@ def test_the_labelled_photos_of_a_first_study_are_all_decoded_and_only_once(root
 
 def test_damage_that_any_job_met_keeps_a_photo_out_until_a_check_finds_it_whole(root):
     age(root)
-    WholePhotos(Project.open(root)).note_failure("a.jpg", BadFile(CUT_OFF))
+    PhotoIndex(Project.open(root)).note_failure("a.jpg", BadFile(CUT_OFF))
     assert all_labels(Project.open(root))[0] == {}
 
     assert check(Project.open(root)).problems == []

@@ -9,7 +9,6 @@ import pytest
 from floragui.core.boxes import Boxes
 from floragui.core.frame import Frame
 from floragui.core.progress import SILENT
-from floragui.project import fingerprints
 from floragui.project import photos as photo_index
 from floragui.project.editing.overview import Summary, all_summaries, shown_photos
 from floragui.project.editing.review import Review, store_review
@@ -91,8 +90,8 @@ def test_photos_whose_times_changed_in_a_copy_are_opened_once_and_a_replaced_one
     age(copy)
     assert current_run(Project.open(copy)).done() == predicted
 
-    opened, fingerprint = [], fingerprints.photo_fingerprint
-    monkeypatch.setattr(fingerprints, "photo_fingerprint", lambda p: opened.append(p.name) or fingerprint(p))
+    opened, fingerprint = [], photo_index.photo_fingerprint
+    monkeypatch.setattr(photo_index, "photo_fingerprint", lambda p: opened.append(p.name) or fingerprint(p))
     shutil.copyfile(copy / "4.jpg", copy / "1.jpg")
     os.utime(copy / "1.jpg", (0, 0))
     assert current_run(Project.open(copy)).done() == predicted - {"1.jpg"}

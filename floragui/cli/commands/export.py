@@ -5,11 +5,22 @@ import click
 from floragui.cli.options import json_option, labels_option, project_argument
 
 
+class _FormatChoice(click.Choice):
+    """Loads the formats only when they are needed, which keeps `floragui --help` quick."""
+
+    def __init__(self) -> None:
+        self.case_sensitive = False
+
+    @property
+    def choices(self) -> list[str]:  # type: ignore[override]
+        from floragui.formats.labels.registry import export_formats
+
+        return [label_format.name for label_format in export_formats()]
+
+
 @click.command("export")
 @project_argument
-@click.option(
-    "--format", "format_", type=click.Choice(["voc", "yolo", "coco", "createml"], False), required=True
-)
+@click.option("--format", "format_", type=_FormatChoice(), required=True)
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),

@@ -1,23 +1,27 @@
 """COCO JSON: one file for many photos, whose boxes are a top left corner and a size in pixels."""
 
 import json
+import posixpath
+import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from floragui.core.boxes import Boxes
+from floragui.core.limits import MAX_COLLECTION_VALUES
 from floragui.formats.files import BadFile
 from floragui.formats.labels.label_file import (
     CONFIDENCES,
     OTHER_FIELDS,
     POLYGONS,
     ParsedLabels,
-    Size,
     class_name,
     number,
+    parsed_json,
     stated_size,
 )
+from floragui.formats.labels.label_format import ExportedPhoto, Files, LabelFormat, Listed
 
 _ANNOTATION = (
     ',\n{"id":%d,"image_id":%d,"category_id":%d,"bbox":[%.7g,%.7g,%.7g,%.7g],"area":%.7g,"iscrowd":0}'
@@ -31,22 +35,29 @@ _EXTRAS = {
 _ID = str | int | float
 
 
-def write(photos: Sequence[tuple[str, Size, Boxes]], names: Sequence[str]) -> Iterator[bytes]:
-    """The file in pieces, as it may hold millions of boxes. `names` must hold every class."""
+def _file_for_each_split(photos: Sequence[ExportedPhoto], classes: Sequence[str], root: Path) -> Files:
+    for split in sorted({photo.split for photo in photos}):
+        in_split = [photo for photo in photos if photo.split == split]
+        yield posixpath.join(split, "annotations.json"), _write(in_split, classes)
+
+
+def _write(photos: Sequence[ExportedPhoto], classes: Sequence[str]) -> Iterator[bytes]:
+    """The file in pieces, as it may hold millions of boxes. `classes` must hold every class."""
     head = {
         "info": {"description": "Exported by floragui"},
         "licenses": [],
-        "categories": [{"id": id_, "name": name} for id_, name in enumerate(names, 1)],
+        "categories": [{"id": id_, "name": name} for id_, name in enumerate(classes, 1)],
         "images": [
-            {"id": id_, "file_name": name, "width": width, "height": height}
-            for id_, (name, (width, height), _) in enumerate(photos, 1)
+            {"id": id_, "file_name": photo.name, "width": photo.size[0], "height": photo.size[1]}
+            for id_, photo in enumerate(photos, 1)
         ],
     }
     yield json.dumps(head)[:-1].encode() + b', "annotations": ['
     written = 0
-    for image_id, (_, _, boxes) in enumerate(photos, 1):
+    for image_id, boxes in enumerate((photo.boxes for photo in photos), 1):
         count = len(boxes)
-        ids = [np.arange(count) + written + 1, np.full(count, image_id), boxes.with_names(names).class_id + 1]
+        category_ids = boxes.with_names(classes).class_id + 1
+        ids = [np.arange(count) + written + 1, np.full(count, image_id), category_ids]
         corners = boxes.xyxy.astype(float).round(2)
         sizes = corners[:, 2:] - corners[:, :2]
         rows = np.column_stack([*ids, corners[:, :2], sizes, sizes.prod(axis=1)])
@@ -56,9 +67,10 @@ def write(photos: Sequence[tuple[str, Size, Boxes]], names: Sequence[str]) -> It
     yield b"\n]}\n"
 
 
-def read_all(document: Any) -> tuple[list[tuple[str, ParsedLabels]], list[str]]:
-    """Each photo's name and boxes, and the faults that belong to no photo."""
-    if not all(isinstance(document.get(part), list) for part in ("images", "annotations", "categories")):
+def _read_collection(data: bytes) -> Listed:
+    document = parsed_json(data, MAX_COLLECTION_VALUES)
+    parts = ("images", "annotations", "categories")
+    if not (isinstance(document, dict) and all(isinstance(document.get(part), list) for part in parts)):
         raise BadFile("The JSON is not COCO: it needs lists of images, annotations and categories.")
     faults: list[str] = []
     categories = _by_id(document["categories"], "name", faults)
@@ -95,7 +107,7 @@ def _id(value: object) -> str:
 
 
 def _by_id(entries: list[Any], needed: str, faults: list[str]) -> dict[str, dict[str, Any]]:
-    found: dict[str, dict[str, Any]] = {}
+    by_id: dict[str, dict[str, Any]] = {}
     shared = set()
     for entry in entries:
         if not (
@@ -104,10 +116,10 @@ def _by_id(entries: list[Any], needed: str, faults: list[str]) -> dict[str, dict
             and isinstance(entry.get(needed), _ID)
         ):
             faults.append(f"an entry lacks its id or {needed}")
-        elif found.setdefault(_id(entry["id"]), entry)[needed] != entry[needed]:
+        elif by_id.setdefault(_id(entry["id"]), entry)[needed] != entry[needed]:
             shared.add(_id(entry["id"]))
     faults.extend(f"id {id_} has more than one {needed}" for id_ in sorted(shared))
-    return {id_: entry for id_, entry in found.items() if id_ not in shared}
+    return {id_: entry for id_, entry in by_id.items() if id_ not in shared}
 
 
 def _corners(annotation: dict[str, Any]) -> list[float]:
@@ -116,3 +128,13 @@ def _corners(annotation: dict[str, Any]) -> list[float]:
         return [left, top, left + width, top + height]
     points = [number(value) for polygon in annotation["segmentation"] for value in polygon]
     return [min(points[::2]), min(points[1::2]), max(points[::2]), max(points[1::2])]
+
+
+FORMAT = LabelFormat(
+    name="coco",
+    title="COCO",
+    suffix=".json",
+    signature=re.compile(r'"(?:images|categories|licenses)"\s*:\s*\[|\A\s*\{.*"category_id"', re.DOTALL),
+    read_collection=_read_collection,
+    shared_files=_file_for_each_split,
+)

@@ -1,15 +1,18 @@
 """CreateML JSON: a list with an entry for each photo, whose boxes are a centre and a size in pixels."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
 from floragui.core.boxes import Boxes
+from floragui.core.limits import MAX_COLLECTION_VALUES
 from floragui.formats.files import BadFile
 from floragui.formats.labels.label_file import (
     OTHER_FIELDS,
     Change,
+    LabelContext,
     LabelFile,
     ParsedLabels,
     class_name,
@@ -18,40 +21,36 @@ from floragui.formats.labels.label_file import (
     refuse_too_many,
     spliced,
 )
+from floragui.formats.labels.label_format import EditableFormat, Listed
 
 Record = dict[str, Any]
 
 _GEOMETRY = ("x", "y", "width", "height")
 
 
-def write(boxes: Boxes, photo_name: str, verified: bool = False) -> bytes:
+def write(boxes: Boxes, context: LabelContext, verified: bool = False) -> bytes:
     annotations = [
         {"label": label, "coordinates": _coordinates(corners)}
         for label, corners in zip(boxes.label, boxes.xyxy.tolist(), strict=True)
     ]
-    return _dumped(
-        [{"image": photo_name, **({"verified": True} if verified else {}), "annotations": annotations}]
-    )
+    mark = {"verified": True} if verified else {}
+    return _dumped([{"image": context.photo.name, **mark, "annotations": annotations}])
 
 
-def read_all(document: Any) -> list[tuple[str, ParsedLabels]]:
-    """Each photo's name and boxes."""
-    return [(_photo_name(entry), _read(entry)) for entry in _entries(document)]
-
-
-def photo_named_in(data: bytes) -> str:
-    return _photo_name(_entries(parsed_json(data))[0])
+def _read_collection(data: bytes) -> Listed:
+    entries = _entries(parsed_json(data, MAX_COLLECTION_VALUES))
+    return [(_photo_name(entry), _read(entry)) for entry in entries], []
 
 
 class CreateMlFile(LabelFile):
-    def __init__(self, data: bytes, photo_name: str) -> None:
-        self._document = parsed_json(data)
+    def __init__(self, data: bytes, context: LabelContext) -> None:
+        self._document, self.context = parsed_json(data), context
         entries = _entries(self._document)
         if len(entries) > 1:
-            wanted = photo_name.casefold()
+            wanted = context.photo.name.casefold()
             entries = [e for e in entries if PureWindowsPath(_photo_name(e)).name.casefold() == wanted]
         if len(entries) != 1:
-            raise BadFile(f"The file lists several photos, and not {photo_name} exactly once.")
+            raise BadFile(f"The file lists several photos, and not {context.photo.name} exactly once.")
         self._entry = entries[0]
         self.content = _read(self._entry)
 
@@ -124,3 +123,16 @@ def _coordinates(corners: Sequence[float]) -> dict[str, float]:
 def _dumped(document: Any) -> bytes:
     # ASCII, because LabelImg opens these files in the computer's own code page.
     return json.dumps(document).encode()
+
+
+FORMAT = EditableFormat(
+    name="createml",
+    title="CreateML",
+    suffix=".json",
+    signature=re.compile(r'"annotations?"\s*:\s*\['),
+    lacks=("difficult",),
+    read_collection=_read_collection,
+    open=CreateMlFile,
+    write=write,
+    photo_named_in=lambda data: _photo_name(_entries(parsed_json(data))[0]),
+)

@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from pathlib import PurePath
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,14 @@ POLYGONS, CONFIDENCES, OTHER_FIELDS = "polygons", "confidences", "other fields"
 
 _MAX_NAME_LENGTH = 200
 _MAX_COORDINATE = 1e9
+
+
+class LabelContext(NamedTuple):
+    """What a format may need to know besides a file's bytes."""
+
+    photo: PurePath
+    size: Size
+    classes: Sequence[str] | None = None  # the class list, if the format numbers its classes
 
 
 @dataclass
@@ -63,14 +72,15 @@ class Change:
 
 
 class LabelFile(ABC):
-    """A parsed file. A record is the format's own form of one object, with all that we do not know."""
+    """A parsed file. A record is one object in the format's own form, with the fields that we do not read."""
 
     content: ParsedLabels
+    context: LabelContext
 
     @property
     @abstractmethod
     def records(self) -> Sequence[Any]:
-        """By place."""
+        """In the file's order, including those that cannot be read."""
 
     @abstractmethod
     def changed(self, record: Any, change: Change) -> Any:
@@ -79,6 +89,9 @@ class LabelFile(ABC):
     @abstractmethod
     def rewritten(self, replaced: Mapping[int, Any], added: Sequence[Any], verified: bool) -> bytes:
         """The file with records replaced by place (None removes one) and more added. Call it once."""
+
+    def record_photo_size(self) -> None:  # noqa: B027
+        """Make the file state the photo's present size, if the format has a place for that."""
 
 
 def spliced(items: Sequence[Any], replaced: Mapping[int, Any], added: Sequence[Any]) -> list[Any]:

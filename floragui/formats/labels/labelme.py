@@ -1,6 +1,7 @@
 """LabelMe JSON: one file for a photo, whose shapes are lists of points in pixels. Only ever imported."""
 
 import math
+import re
 from typing import Any
 
 from floragui.formats.files import BadFile
@@ -13,6 +14,7 @@ from floragui.formats.labels.label_file import (
     refuse_too_many,
     stated_size,
 )
+from floragui.formats.labels.label_format import LabelFormat
 
 Point = tuple[float, float]
 
@@ -34,9 +36,9 @@ def read(data: bytes) -> ParsedLabels:
             continue
         # Polygons of one group are the visible parts of one object.
         group = shape.get("group_id") if shape.get("shape_type") == "polygon" else None
-        objects.setdefault(place if group is None else (label, str(group)), (place, label, []))[2].extend(
-            points
-        )
+        identity = place if group is None else (label, str(group))
+        _, _, outline = objects.setdefault(identity, (place, label, []))
+        outline += points
         if shape.get("shape_type") != "rectangle":
             content.extras.add(POLYGONS)
     for place, label, points in objects.values():
@@ -61,3 +63,12 @@ def _outline(shape: dict[str, Any]) -> list[Point]:
             radius = math.dist((x, y), on_edge)
             return [(x - radius, y - radius), (x + radius, y + radius)]
     raise ValueError(shape)
+
+
+FORMAT = LabelFormat(
+    name="labelme",
+    title="LabelMe",
+    suffix=".json",
+    signature=re.compile(r'"shapes"\s*:\s*\[|"imageData"\s*:'),
+    read_for_import=read,
+)

@@ -4,39 +4,32 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from floragui.formats.labels import yolo
+from floragui.formats.labels.label_format import LabelFormat
+from floragui.formats.labels.registry import FORMATS
 
 _HEAD_BYTES = 4096
 _FILES_SAMPLED = 25
-_VOC = re.compile(r"<annotation[\s>/]")
-_CREATEML_OR_COCO = re.compile(r'"(?:annotations?|images|categories|licenses)"\s*:\s*\[')
-_LABELME = re.compile(r'"shapes"\s*:\s*\[|"imageData"\s*:')
 _CVAT = re.compile(r"<annotations>\s*<(?:version|meta|image)\b")
 
 
-def head_of(path: str) -> str | None:
-    """The start of a file, good enough to find ASCII words in, even in UTF-16. None if unreadable."""
+def head_of(path: str | Path) -> str:
+    """The start of a file, good enough to find ASCII words in, even in UTF-16. Empty if unreadable."""
     try:
         with Path(path).open("rb") as file:
             return file.read(_HEAD_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
     except OSError:
-        return None
+        return ""
 
 
-def resembles_labels(suffix: str, head: str) -> bool:
-    if suffix == ".txt":
-        return yolo.resembles(head)
-    if suffix == ".xml":
-        return bool(_VOC.search(head))
-    return bool(_CREATEML_OR_COCO.search(head))
+def sniff(suffix: str, head: str) -> LabelFormat | None:
+    return next((f for f in FORMATS.values() if f.suffix == suffix and f.signature.search(head)), None)
 
 
-def is_labelme(head: str) -> bool:
-    return bool(_LABELME.search(head))
-
-
-def is_cvat(head: str) -> bool:
-    return bool(_CVAT.search(head))
+def why_unread(head: str) -> str | None:
+    """What to tell the user about labels in a format that is known but not read."""
+    if _CVAT.search(head):
+        return "This is CVAT's own XML, which is not read. Export from CVAT as COCO, Pascal VOC or YOLO."
+    return None
 
 
 def spread_of(files: Sequence[str]) -> Sequence[str]:
@@ -50,8 +43,8 @@ def are_labels(suffix: str, paths: Sequence[str]) -> bool:
     """
     says_nothing = True
     for path in spread_of(paths):
-        head = head_of(path) or ""
-        if resembles_labels(suffix, head):
+        head = head_of(path)
+        if (label_format := sniff(suffix, head)) and not label_format.read_for_import:
             return True
         # So little text may be what is left of a label file.
         says_nothing &= not head.strip() or (suffix == ".json" and head.lstrip().startswith("["))

@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from html import escape
-from pathlib import PurePath
 
 import numpy as np
 from lxml import etree
@@ -16,6 +15,7 @@ from floragui.formats.files import BadFile
 from floragui.formats.labels.label_file import (
     OTHER_FIELDS,
     Change,
+    LabelContext,
     LabelFile,
     ParsedLabels,
     Size,
@@ -25,6 +25,7 @@ from floragui.formats.labels.label_file import (
     refuse_too_many,
     stated_size,
 )
+from floragui.formats.labels.label_format import EditableFormat
 
 Element = etree._Element
 
@@ -55,8 +56,9 @@ _PLAIN_OBJECT = re.compile(
 _NOT_XML_TEXT = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def write(boxes: Boxes, photo: PurePath, size: Size, verified: bool = False) -> bytes:
+def write(boxes: Boxes, context: LabelContext, verified: bool = False) -> bytes:
     """A new file, laid out as LabelImg's."""
+    photo, size, _ = context
     place = (_escaped(text) for text in (photo.parent.name, photo.name, str(photo)))
     header = _HEADER.format(' verified="yes"' if verified else "", *place, *size)
     return (header + _objects(boxes, size) + "</annotation>\n").encode()
@@ -71,15 +73,9 @@ def whole_pixels(xyxy: np.ndarray) -> np.ndarray:
     return rounded
 
 
-def photo_named_in(data: bytes) -> str:
-    return _text(_parse(data).find("{*}filename"))
-
-
 class VocFile(LabelFile):
-    def __init__(self, data: bytes, photo_name: str, photo_size: Size) -> None:
-        self._data = data
-        self._photo_name = photo_name
-        self._photo_size = photo_size
+    def __init__(self, data: bytes, context: LabelContext) -> None:
+        self._data, self.context = data, context
         self.content = _read_plain(data) or _read(self._root)
 
     @cached_property
@@ -93,7 +89,7 @@ class VocFile(LabelFile):
     def changed(self, record: Element | None, change: Change) -> Element:
         if record is None:
             box = Boxes.of([change.corners or ()], [change.label or ""], difficult=[bool(change.difficult)])
-            return etree.fromstring(_objects(box, self._photo_size))
+            return etree.fromstring(_objects(box, self.context.size))
         record = copy.deepcopy(record)
         if change.label is not None:
             _set(record, "name", change.label)
@@ -105,8 +101,8 @@ class VocFile(LabelFile):
 
     def record_photo_size(self) -> None:
         size = _child(self._root, "size")
-        _set(size, "width", str(self._photo_size[0]))
-        _set(size, "height", str(self._photo_size[1]))
+        _set(size, "width", str(self.context.size[0]))
+        _set(size, "height", str(self.context.size[1]))
 
     def rewritten(
         self, replaced: Mapping[int, Element | None], added: Sequence[Element], verified: bool
@@ -125,7 +121,7 @@ class VocFile(LabelFile):
         for record in added:
             _append(root, copy.deepcopy(record))
         if not _text(root.find("{*}filename")):  # LabelImg shows no boxes without one.
-            _set(root, "filename", _NOT_XML_TEXT.sub("?", self._photo_name))
+            _set(root, "filename", _NOT_XML_TEXT.sub("?", self.context.photo.name))
         if verified and not self.content.verified:
             root.set("verified", "yes")
         elif self.content.verified and not verified:
@@ -147,7 +143,7 @@ class VocFile(LabelFile):
             if has_moved:
                 _set(box, tag, str(value))
         if record.find("{*}truncated") is not None:
-            _set(record, "truncated", str(int(_touches_edge(rounded, self._photo_size)[0])))
+            _set(record, "truncated", str(int(_touches_edge(rounded, self.context.size)[0])))
 
 
 def _objects(boxes: Boxes, size: Size) -> str:
@@ -187,9 +183,10 @@ def _parse(data: bytes) -> Element:
 
 
 def _read_plain(data: bytes) -> ParsedLabels | None:
-    """Reads objects that are just as LabelImg writes them without building their tree, for speed.
+    """Reads objects that are just as LabelImg writes them without building their tree.
 
-    Gives None for anything else. The rest of the file still goes through the XML parser.
+    That is 8 times as quick, which a project's first opening needs, as nothing is cached yet. Gives None
+    for any other file. The header still goes through the XML parser.
     """
     parts = _PLAIN_OBJECT.split(data)
     count = len(parts) // 7
@@ -277,3 +274,17 @@ def _append(parent: Element, element: Element) -> Element:
         element.tail, last.tail = last.tail, parent.text
     parent.append(element)
     return element
+
+
+FORMAT = EditableFormat(
+    name="voc",
+    title="Pascal VOC",
+    suffix=".xml",
+    signature=re.compile(r"<annotation[\s>/]"),
+    lacks=(),
+    whole_pixels=True,
+    open=VocFile,
+    write=write,
+    photo_named_in=lambda data: _text(_parse(data).find("{*}filename")),
+    owns_suffix=True,
+)

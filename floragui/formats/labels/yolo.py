@@ -1,17 +1,21 @@
 """YOLO text files: a class number and then a box or a polygon, in fractions of the photo's size."""
 
+import posixpath
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
 from floragui.core.boxes import Boxes
 from floragui.formats.files import BadFile
+from floragui.formats.labels import class_list
 from floragui.formats.labels.label_file import (
     CONFIDENCES,
     POLYGONS,
     Change,
+    LabelContext,
     LabelFile,
     ParsedLabels,
     Size,
@@ -20,6 +24,7 @@ from floragui.formats.labels.label_file import (
     refuse_too_many,
     spliced,
 )
+from floragui.formats.labels.label_format import EditableFormat, ExportedPhoto, Files
 
 _ROW = "%d %.6f %.6f %.6f %.6f\n"
 _PLAIN_FILE = re.compile(r"(?:\d{1,5}+(?: \d\.\d++){4}(?:\r?\n|\Z))++", re.ASCII)
@@ -27,15 +32,21 @@ _ROW_START = re.compile(r"^\W*\d+(?:[.,]0*)?(?:[ \t,;]+[-+]?[\d.]+(?:[eE][-+]?\d
 _MAX_CLASS_NUMBER = 99_999
 
 
-def write(boxes: Boxes, names: Sequence[str], size: Size) -> bytes:
-    """A new file. `names` must hold every class that has a box."""
-    numbers = np.array([names.index(name) if name in names else -1 for name in boxes.names], int)
-    rows = np.column_stack([numbers[boxes.class_id], _as_fractions(boxes.xyxy, size)])
+def write(boxes: Boxes, context: LabelContext, verified: bool = False) -> bytes:
+    """A new file. The class list must hold every class that has a box."""
+    classes = context.classes or []
+    numbers = np.array([classes.index(name) if name in classes else -1 for name in boxes.names], int)
+    rows = np.column_stack([numbers[boxes.class_id], _as_fractions(boxes.xyxy, context.size)])
     return (_ROW * len(boxes) % tuple(rows.ravel().tolist())).encode()
 
 
-def resembles(text: str) -> bool:
-    return bool(_ROW_START.search(text))
+def _class_lists(photos: Sequence[ExportedPhoto], classes: Sequence[str], root: Path) -> Files:
+    """LabelImg wants a list beside the label files, and trainers want data.yaml."""
+    for folder in {photo.label_folder for photo in photos}:
+        yield f"{folder}/classes.txt", [class_list.write_names(classes)]
+    splits = sorted({photo.split for photo in photos})
+    folders = {split or "train": posixpath.join("images", split) for split in splits}
+    yield "data.yaml", [class_list.write_yaml(classes, {"path": root.as_posix(), **folders})]
 
 
 def class_numbers(data: bytes) -> set[int]:
@@ -43,17 +54,15 @@ def class_numbers(data: bytes) -> set[int]:
 
 
 class YoloFile(LabelFile):
-    """Without a list of `names`, each class is named by its number."""
+    """Without a class list, each class is named by its number."""
 
-    def __init__(self, data: bytes, names: Sequence[str] | None, photo_size: Size) -> None:
-        self._text = decoded(data)
-        self._size = photo_size
-        self.names = names
+    def __init__(self, data: bytes, context: LabelContext) -> None:
+        self._text, self.context = decoded(data), context
         refuse_too_many(max(self._text.count("\n"), self._text.count("\r")))
         self.content = self._read_plain() or self._read()
         # Six decimals cannot hold a whole pixel exactly, though that is what was drawn.
         corners = self.content.xyxy
-        is_whole = np.abs(corners - corners.round()) <= min(max(photo_size) * 1e-6, 0.05)
+        is_whole = np.abs(corners - corners.round()) <= min(max(context.size) * 1e-6, 0.05)
         self.content.corners = np.where(is_whole, corners.round(), corners)
 
     @cached_property
@@ -64,8 +73,8 @@ class YoloFile(LabelFile):
     def changed(self, record: str | None, change: Change) -> str:
         fields = ["0"] * 5 if record is None else _fields(record)
         if change.label is not None:
-            assert self.names is not None
-            fields[0] = str(self.names.index(change.label))
+            assert self.context.classes is not None
+            fields[0] = str(self.context.classes.index(change.label))
         if change.corners is not None:
             values = _geometry(fields)
             fields[1 : 1 + len(values)] = [f"{value:.6f}" for value in self._moved(values, change.corners)]
@@ -77,16 +86,17 @@ class YoloFile(LabelFile):
 
     def _moved(self, values: list[float], corners: Sequence[float]) -> np.ndarray:
         if len(values) == 4:
-            return _as_fractions(np.array([corners]), self._size)[0]
+            return _as_fractions(np.array([corners]), self.context.size)[0]
         # A polygon keeps its shape, stretched to the new box.
         points = np.reshape(values, (-1, 2))
-        low, high = np.reshape(corners, (2, 2)) / self._size
+        low, high = np.reshape(corners, (2, 2)) / self.context.size
         return (low + (points - points.min(axis=0)) / np.ptp(points, axis=0) * (high - low)).ravel()
 
     def _name(self, class_number: int) -> str:
-        if self.names is None:
+        classes = self.context.classes
+        if classes is None:
             return str(class_number)
-        return self.names[class_number] if class_number < len(self.names) else ""
+        return classes[class_number] if class_number < len(classes) else ""
 
     def _read_plain(self) -> ParsedLabels | None:
         """All rows at once, if each is a plain box of a known class."""
@@ -98,7 +108,7 @@ class YoloFile(LabelFile):
         if not all(names.values()):
             return None
         half = rows[:, 3:] / 2
-        corners = np.hstack([rows[:, 1:3] - half, rows[:, 1:3] + half]) * (self._size * 2)
+        corners = np.hstack([rows[:, 1:3] - half, rows[:, 1:3] + half]) * (self.context.size * 2)
         return ParsedLabels(corners, [names[n] for n in numbers], [False] * len(rows), list(range(len(rows))))
 
     def _read(self) -> ParsedLabels:
@@ -111,15 +121,17 @@ class YoloFile(LabelFile):
                 class_number, corners = _class_number(fields[0]), self._corners(_geometry(fields))
                 if name := self._name(class_number):
                     content.add(place, name, corners)
-                    content.extras |= {POLYGONS} if len(fields) > 6 else set()
-                    content.extras |= set() if len(fields) % 2 else {CONFIDENCES}
+                    if len(fields) > 6:
+                        content.extras.add(POLYGONS)
+                    if len(fields) % 2 == 0:
+                        content.extras.add(CONFIDENCES)
                 else:
                     content.faults[place] = (
                         f"row {place + 1} has class {class_number}, which is not in the class list"
                     )
             except ValueError:
                 content.faults[place] = f"row {place + 1} is not a class number and a box"
-        if content.faults and not content.label and not resembles(self._text):
+        if content.faults and not content.label and not _ROW_START.search(self._text):
             raise BadFile("The text is not YOLO rows, or is damaged.")
         return content
 
@@ -129,7 +141,7 @@ class YoloFile(LabelFile):
             fractions = [x - width / 2, y - height / 2, x + width / 2, y + height / 2]
         else:
             fractions = [min(values[::2]), min(values[1::2]), max(values[::2]), max(values[1::2])]
-        return [fraction * side for fraction, side in zip(fractions, self._size * 2, strict=True)]
+        return [fraction * side for fraction, side in zip(fractions, self.context.size * 2, strict=True)]
 
 
 def _fields(line: str) -> list[str]:
@@ -159,3 +171,17 @@ def _geometry(fields: Sequence[str]) -> list[float]:
 def _as_fractions(xyxy: np.ndarray, size: Size) -> np.ndarray:
     low, high = xyxy[:, :2].astype(float), xyxy[:, 2:].astype(float)
     return np.hstack([(low + high) / 2, high - low]) / (size * 2)
+
+
+FORMAT = EditableFormat(
+    name="yolo",
+    title="YOLO",
+    suffix=".txt",
+    signature=_ROW_START,
+    shared_files=_class_lists,
+    photo_folder="images",
+    label_folder="labels",
+    open=YoloFile,
+    write=write,
+    class_numbers=class_numbers,
+)

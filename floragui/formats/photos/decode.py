@@ -15,7 +15,7 @@ import numpy as np
 import simplejpeg
 
 from floragui.core.limits import MAX_PHOTO_BYTES, MAX_PHOTO_PIXELS
-from floragui.formats.files import BadFile, read_limited
+from floragui.formats.files import BadFile, blaming, read_limited
 from floragui.formats.photos import jpeg
 
 if TYPE_CHECKING:
@@ -32,13 +32,13 @@ _EXIF_DETAILS, _TAKEN_AT = 0x8769, 0x9003
 
 def photo_size(path: Path) -> tuple[int, int]:
     """Upright width and height, from the header alone."""
-    with _blaming(path), path.open("rb") as file:
+    with blaming(path), path.open("rb") as file:
         return _upright_size(*_header(file))
 
 
 def photo_orientation(path: Path) -> int:
     """The EXIF orientation, 1 to 8, that `read_photo` applies."""
-    with _blaming(path), path.open("rb") as file:
+    with blaming(path), path.open("rb") as file:
         return _header(file)[2]
 
 
@@ -47,25 +47,25 @@ def whole_photo_size(path: Path, thorough: bool = False) -> tuple[int, int]:
 
     A file that ends as its format should is decoded only if `thorough`, which also finds damage inside.
     """
-    with _blaming(path), path.open("rb") as file:
+    with blaming(path), path.open("rb") as file:
         size = _upright_size(*_header(file))
         file.seek(max(file.seek(0, os.SEEK_END) - 8, 0))
         ends_properly = file.read().endswith((jpeg.END, b"IEND\xaeB`\x82"))
     if thorough or not ends_properly:
-        with _blaming(path):
+        with blaming(path):
             _decode(read_limited(path, MAX_PHOTO_BYTES), reduce=8, jpeg_colours="GRAY")
     return size
 
 
 def read_photo(path: Path, reduce: int = 1) -> np.ndarray:
     """The upright picture as contiguous RGB bytes, each side divided by 1, 2, 4 or 8 and rounded up."""
-    with _blaming(path):
+    with blaming(path):
         return _turn_upright(*_decode(read_limited(path, MAX_PHOTO_BYTES), reduce))
 
 
 def photo_date(path: Path) -> datetime | None:
     """When the camera says that the photo was taken."""
-    with _blaming(path), path.open("rb") as file, _opened(file) as image:
+    with blaming(path), path.open("rb") as file, _opened(file) as image:
         text = str(image.getexif().get_ifd(_EXIF_DETAILS).get(_TAKEN_AT, ""))
     with suppress(ValueError):
         return datetime.strptime(text[:19], "%Y:%m:%d %H:%M:%S")
@@ -74,18 +74,6 @@ def photo_date(path: Path) -> datetime | None:
 
 def encode_jpeg(picture: np.ndarray, quality: int = 95) -> bytes:
     return simplejpeg.encode_jpeg(np.ascontiguousarray(picture), quality, colorsubsampling="444")
-
-
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except BadFile as error:
-        raise BadFile(error.reason, path) from error
-    except OSError as error:
-        raise BadFile.from_os(error, path) from error
-    except MemoryError as error:
-        raise BadFile("There is not enough free memory to open this photo.", path) from error
 
 
 def _header(file: BinaryIO) -> tuple[int, int, int]:

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from floragui.core.errors import Problem
 from floragui.core.progress import Progress
+from floragui.formats.labels.registry import FORMATS, export_formats
 from floragui.gui.background.jobs import Job, LatestJob
 from floragui.gui.widgets.basics import button, column, row, text_label
 from floragui.gui.widgets.progress_strip import ProgressStrip
@@ -27,7 +28,6 @@ from floragui.gui.workspace import Workspace
 from floragui.workflows.exchange import import_labels as importing
 from floragui.workflows.exchange.export import ExportResult, export
 from floragui.workflows.exchange.export_plan import ExportOptions, ExportPlan, plan_export
-from floragui.workflows.exchange.losses import FORMAT_NAMES
 
 _PROBLEMS_LISTED = 200
 
@@ -134,8 +134,8 @@ class ExportDialog(_PlanThenWrite):
         title = QCoreApplication.translate("ExportDialog", "Export labels")
         super().__init__(workspace, parent, title, QCoreApplication.translate("ExportDialog", "Export"))
         self.format = QComboBox()
-        for name, shown in FORMAT_NAMES.items():
-            self.format.addItem(shown, name)
+        for label_format in export_formats():
+            self.format.addItem(label_format.title, label_format.name)
         self.with_photos = QCheckBox(self.tr("Copy the photos too"))
         self.quadrants = QCheckBox(self.tr("Cut each photo and its boxes into quadrants"))
         self.split = QCheckBox(self.tr("Sort into training and validation, keeping a photo's tiles together"))
@@ -233,7 +233,7 @@ class ImportDialog(_PlanThenWrite):
         self._plan()
 
     def _browse_file(self) -> None:
-        kinds = self.tr("COCO or CreateML (*.json)")
+        kinds = ";;".join(f"{f.title} (*{f.suffix})" for f in FORMATS.values() if f.read_collection)
         chosen, _ = QFileDialog.getOpenFileName(
             self, self.windowTitle(), str(self.workspace.project.root), kinds
         )

@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
+from floragui.formats.files import FileStamp, stamp_of
 from floragui.formats.photos.decode import read_photo
 from floragui.gui.background.jobs import PoolJob
 
@@ -22,7 +23,7 @@ _THREADS = 2
 class Wanted(NamedTuple):
     path: Path
     reduce: int
-    stamp: tuple[int, int]  # size and time of the file, so that a replaced photo is decoded again
+    stamp: FileStamp | None  # so that a replaced photo is decoded again
 
 
 def reduction(screen_px_per_photo_px: float) -> int:
@@ -32,11 +33,7 @@ def reduction(screen_px_per_photo_px: float) -> int:
 
 
 def wanted(path: Path, reduce: int) -> Wanted:
-    try:
-        status = path.stat()
-    except OSError:
-        return Wanted(path, reduce, (0, 0))
-    return Wanted(path, reduce, (status.st_size, status.st_mtime_ns))
+    return Wanted(path, reduce, stamp_of(path))
 
 
 def _decode(photo: Wanted) -> QImage:

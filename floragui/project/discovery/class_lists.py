@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from floragui.core.limits import MAX_CLASS_LIST_BYTES
-from floragui.formats.files import BadFile, read_limited, write_atomically
+from floragui.formats.files import BadFile, FileStamp, read_limited, stamp_of, write_atomically
 from floragui.formats.labels import class_list
 
 _USUAL_NAMES = ("classes.txt", "data.yaml", "data.yml", "dataset.yaml")
@@ -16,12 +16,12 @@ class BadClassList(BadFile):
 
 
 class ClassLists:
-    def __init__(self, found: Iterable[str], roots: Sequence[Path], class_file: Path | None) -> None:
+    def __init__(self, files: Iterable[str], roots: Sequence[Path], class_file: Path | None) -> None:
         self._roots = roots
         self._class_file = class_file
-        self._read: dict[Path, tuple[tuple[int, int], list[str] | str]] = {}
+        self._read: dict[Path, tuple[FileStamp | None, list[str] | str]] = {}
         self._governing: dict[Path, Path] = {}
-        paths = sorted(map(Path, found), key=lambda path: (_preference(path), len(path.parts), path))
+        paths = sorted(map(Path, files), key=lambda path: (_preference(path), len(path.parts), path))
         self.paths = [path for path in paths if self._is_class_list(path)]
         self._beside = {path.parent: path for path in reversed(self.paths)}
         if class_file:
@@ -39,11 +39,7 @@ class ClassLists:
 
     def names_in(self, path: Path) -> list[str]:
         """Read again whenever the file has changed, as LabelImg rewrites it at each save."""
-        try:
-            status = path.stat()
-        except OSError as error:
-            raise BadFile.from_os(error, path) from error
-        stamp, known = (status.st_mtime_ns, status.st_size), self._read.get(path)
+        stamp, known = stamp_of(path), self._read.get(path)
         if known is None or known[0] != stamp:
             data = read_limited(path, MAX_CLASS_LIST_BYTES)
             try:

@@ -1,4 +1,4 @@
-"""Reads a COCO or CreateML file that labels many photos, and finds those photos in a project."""
+"""Reads a file that labels many photos, and finds those photos in a project."""
 
 import posixpath
 import re
@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from floragui.core.limits import MAX_BOXES_PER_PHOTO, MAX_COLLECTION_BYTES, MAX_COLLECTION_VALUES
-from floragui.formats.files import BadFile, read_limited
-from floragui.formats.labels import coco, createml
-from floragui.formats.labels.label_file import ParsedLabels, parsed_json
+from floragui.core.limits import MAX_BOXES_PER_PHOTO, MAX_COLLECTION_BYTES
+from floragui.formats.files import BadFile, blaming, read_limited
+from floragui.formats.labels.label_file import ParsedLabels
+from floragui.formats.labels.label_format import LabelFormat
+from floragui.formats.labels.registry import FORMATS
+from floragui.formats.labels.sniffing import head_of, sniff
 from floragui.project.discovery.listing import as_key
 from floragui.project.discovery.photo_names import find_photos
 
@@ -25,16 +27,20 @@ class Collection:
     faults: list[str]
 
 
+def collection_formats(suffix: str) -> list[LabelFormat]:
+    return [each for each in FORMATS.values() if each.suffix == suffix and each.read_collection]
+
+
 def read_collection(path: Path, photos: Sequence[str], folder: str = "") -> Collection:
     """`folder` is where the file lies in the project, which its photo names may be relative to."""
-    try:
-        document = parsed_json(read_limited(path, MAX_COLLECTION_BYTES), MAX_COLLECTION_VALUES)
-        is_coco = isinstance(document, dict) and "image" not in document
-        entries, faults = coco.read_all(document) if is_coco else (createml.read_all(document), [])
-    except BadFile as error:
-        raise BadFile(error.reason, path) from error
-    except MemoryError as error:
-        raise BadFile("There is not enough free memory to read the file. Split it.", path) from error
+    suffix = path.suffix.lower()
+    # A file too damaged to recognise is still read, so that the reader can say what is wrong with it.
+    label_format = sniff(suffix, head_of(path)) or next(iter(collection_formats(suffix)), None)
+    with blaming(path):
+        if not (label_format and label_format.read_collection):
+            titles = " or ".join(each.title for each in FORMATS.values() if each.read_collection)
+            raise BadFile(f"This is not a {titles} file. For other formats, give the folder of label files.")
+        entries, faults = label_format.read_collection(read_limited(path, MAX_COLLECTION_BYTES))
     known = set(photos)
     # Names in such files are often paths on someone else's computer. They are only ever compared.
     names = [as_key(name).strip().replace("\\", "/")[-_LONGEST_NAME:] for name, _ in entries]
@@ -55,5 +61,5 @@ def read_collection(path: Path, photos: Sequence[str], folder: str = "") -> Coll
             faults.append(f"{keys[0]} is over the limit of {MAX_BOXES_PER_PHOTO:,} boxes")
         else:
             claims[keys[0]].append(content)
-    faults += [f"{key} is listed {len(found)} times" for key, found in claims.items() if len(found) > 1]
-    return Collection(path, {key: found[0] for key, found in claims.items() if len(found) == 1}, faults)
+    faults += [f"{key} is listed {len(entries)} times" for key, entries in claims.items() if len(entries) > 1]
+    return Collection(path, {key: entries[0] for key, entries in claims.items() if len(entries) == 1}, faults)

@@ -8,10 +8,9 @@ from pathlib import Path
 from floragui.core.errors import Problem
 from floragui.formats.files import UNFINISHED_PREFIX
 from floragui.formats.labels.class_list import YAML_SUFFIXES
+from floragui.formats.labels.registry import FORMATS
 from floragui.formats.photos.decode import PHOTO_SUFFIXES
 
-# In the order in which LabelImg prefers them.
-LABEL_SUFFIXES = {".xml": "voc", ".txt": "yolo", ".json": "createml"}
 # A folder that holds this file is an export, and its copies are not more photos of the project around it.
 EXPORT_MARKER = ".floragui-export"
 
@@ -46,6 +45,7 @@ def list_folder(root: Path) -> Listing:
     pending = [("", str(root))]
     linked: list[tuple[str, str]] = []
     visited = set()
+    label_suffixes = {label_format.suffix for label_format in FORMATS.values()}
     # Linked folders come last, so that a folder reached both ways is known by its real name.
     while pending or linked:
         folder, path = (pending or linked).pop()
@@ -53,8 +53,8 @@ def list_folder(root: Path) -> Listing:
             continue
         visited.add(real)
         try:
-            with os.scandir(path) as found:
-                entries = list(found)
+            with os.scandir(path) as scan:
+                entries = list(scan)
         except OSError as error:
             listing.problems.append(Problem(folder or ".", f"The folder cannot be read: {error.strerror}."))
             continue
@@ -63,33 +63,30 @@ def list_folder(root: Path) -> Listing:
         listing.folders[folder] = path
         prefix = f"{folder}/" if folder else ""
         for entry in entries:
-            name = entry.name
+            name, key = entry.name, prefix + as_key(entry.name)
             try:
                 if name.startswith((".", "~$")):
                     if name.startswith(UNFINISHED_PREFIX):
                         listing.unfinished_saves.append(entry.path)
                 elif entry.is_dir():
                     if name.lower() not in _SKIPPED_FOLDERS:
-                        (linked if entry.is_symlink() else pending).append(
-                            (prefix + as_key(name), entry.path)
-                        )
+                        queue = linked if entry.is_symlink() else pending
+                        queue.append((key, entry.path))
                 # A link to nothing is listed, so that it is named. Reading a pipe would never end.
                 elif entry.is_file() or not Path(entry.path).exists():
-                    _sort_file(listing, prefix + as_key(name), name.lower(), entry.path)
+                    _sort_file(listing, key, name.lower(), entry.path, label_suffixes)
             except OSError as error:
-                listing.problems.append(
-                    Problem(prefix + as_key(name), f"It cannot be read: {error.strerror}.")
-                )
+                listing.problems.append(Problem(key, f"It cannot be read: {error.strerror}."))
     return listing
 
 
-def _sort_file(listing: Listing, key: str, lower_name: str, path: str) -> None:
+def _sort_file(listing: Listing, key: str, lower_name: str, path: str, label_suffixes: set[str]) -> None:
     suffix = lower_name[lower_name.rfind(".") :]
     if suffix in PHOTO_SUFFIXES:
         files = listing.photos
     elif lower_name in _CLASS_LISTS or suffix in YAML_SUFFIXES:
         files = listing.class_lists
-    elif suffix in LABEL_SUFFIXES:
+    elif suffix in label_suffixes:
         files = listing.label_files
     else:
         return

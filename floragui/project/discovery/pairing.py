@@ -8,12 +8,13 @@ from pathlib import Path, PureWindowsPath
 
 from floragui.core.limits import MAX_LABEL_FILE_BYTES
 from floragui.formats.files import BadFile, read_limited
+from floragui.formats.labels.label_format import EditableFormat
+from floragui.formats.labels.registry import editable_formats
 from floragui.formats.labels.sniffing import are_labels
-from floragui.project.discovery.listing import LABEL_SUFFIXES, Listing, as_key
+from floragui.project.discovery.listing import Listing, as_key
 
 _PHOTO_FOLDERS = frozenset({"images", "jpegimages", "image", "imgs", "img", "photos"})
 _LABEL_FOLDERS = frozenset({"labels", "annotations", "label", "annotation"})
-_FORMAT_ORDER = {suffix: order for order, suffix in enumerate(LABEL_SUFFIXES)}
 _BESIDE, _MIRRORED, _NEARBY, _ANYWHERE = range(4)
 
 
@@ -33,10 +34,11 @@ class Pairing:
 
     def __init__(self, photos: Listing, labels: Listing) -> None:
         self._photos, self._labels = photos, labels
-        self.label_of: dict[str, str] = {}
+        self.file_of: dict[str, str] = {}
         self.orphans: list[str] = []
         self.unused: dict[str, str] = {}  # label file -> why it is not used
-        self.other_json: list[list[str]] = []  # by folder: named after photos, but not CreateML
+        self.uneditable: list[list[str]] = []  # by folder: named after photos, but in no format that we edit
+        self._formats = editable_formats()
         # Stems are compared without case, as Windows does.
         self._by_stem: dict[str, dict[str, list[str]]] = {}
         for key in photos.photos:
@@ -46,9 +48,9 @@ class Pairing:
         self._pair()
 
     @cached_property
-    def usual_format(self) -> str:
-        suffixes = Counter(label[label.rfind(".") :].lower() for label in self.label_of.values())
-        return LABEL_SUFFIXES[max(LABEL_SUFFIXES, key=suffixes.__getitem__)]
+    def usual_format(self) -> EditableFormat:
+        suffixes = Counter(file[file.rfind(".") :].lower() for file in self.file_of.values())
+        return self._formats[max(self._formats, key=suffixes.__getitem__)]
 
     def place_for(self, key: str) -> tuple[str, str]:
         """Folder and stem for a new label file: with its neighbours', where it will be found again."""
@@ -68,52 +70,55 @@ class Pairing:
         folder, stem, _ = split_key(key)
         return len(self._by_stem[stem.lower()][folder]) > 1
 
-    def photos_named_by(self, label: str) -> list[str]:
-        return self._photos_for(*split_key(label)[:2])[1]
+    def photos_named_by(self, file: str) -> list[str]:
+        return self._photos_for(*split_key(file)[:2])[1]
 
-    def namesakes_of(self, labels: Iterable[str]) -> set[str]:
+    def namesakes_of(self, files: Iterable[str]) -> set[str]:
         """The photos, in any folder, that any of these label files could be named after."""
-        stems = {split_key(label)[1].lower() for label in labels}
+        stems = {split_key(file)[1].lower() for file in files}
         stems |= {stem.rpartition(".")[0] for stem in stems}  # as in `a.jpg.xml`
         return {key for stem in stems for keys in self._by_stem.get(stem, {}).values() for key in keys}
 
     def _pair(self) -> None:
         claims: dict[str, list[tuple[tuple[int, int], str]]] = defaultdict(list)
-        for label, folder, stem, suffix in self._named_after_photos():
+        preference = list(self._formats)
+        for file, folder, stem, suffix in self._named_after_photos():
             closeness, keys = self._photos_for(folder, stem)
             if len(keys) > 1:
-                keys = self._narrowed(label, keys)
+                keys = self._narrowed(file, keys)
             if len(keys) == 1:
-                claims[keys[0]].append(((_FORMAT_ORDER[suffix], closeness), label))
+                claims[keys[0]].append(((preference.index(suffix), closeness), file))
             else:
-                self.unused[label] = (
+                self.unused[file] = (
                     f"This label file fits {len(keys)} photos, such as {keys[0]} and {keys[1]}, so it is not "
                     "used. Put it beside its own photo, and give that photo a name of its own."
                 )
         for key, rivals in claims.items():
             if len(rivals) == 1:
-                self.label_of[key] = rivals[0][1]
+                self.file_of[key] = rivals[0][1]
             else:
                 self._settle(key, sorted(rivals))
 
     def _named_after_photos(self) -> Iterator[tuple[str, str, str, str]]:
         groups = defaultdict(list)
-        for label in self._labels.label_files:
-            folder, stem, suffix = split_key(label)
+        for file in self._labels.label_files:
+            folder, stem, suffix = split_key(file)
             if stem.lower() in self._by_stem or self._by_full_name(stem):
-                groups[folder, suffix].append((label, folder, stem, suffix))
+                groups[folder, suffix].append((file, folder, stem, suffix))
             else:
-                self.orphans.append(label)
-        # In a YOLO project, even a file that is damaged beyond recognition was meant as labels.
+                self.orphans.append(file)
+        # Where a class list is in use, even a file that is damaged beyond recognition was meant as labels.
         lists = (*self._labels.class_lists, *self._photos.class_lists)
         has_list = any(key.lower().endswith(("classes.txt", "data.yaml")) for key in lists)
-        is_yolo = has_list and not any(suffix == ".xml" for _, suffix in groups)
+        owned = {suffix for suffix, each in self._formats.items() if each.owns_suffix}
+        numbered = {suffix for suffix, each in self._formats.items() if each.class_numbers}
+        trusted = owned | numbered if has_list and owned.isdisjoint(suffix for _, suffix in groups) else owned
         for (_, suffix), group in groups.items():
-            paths = [self._labels.label_files[label] for label, *_ in group]
-            if suffix == ".xml" or (suffix == ".txt" and is_yolo) or are_labels(suffix, paths):
+            paths = [self._labels.label_files[file] for file, *_ in group]
+            if suffix in trusted or (suffix in self._formats and are_labels(suffix, paths)):
                 yield from group
-            elif suffix == ".json":
-                self.other_json.append([label for label, *_ in group])
+            else:
+                self.uneditable.append([file for file, *_ in group])
 
     def _by_full_name(self, stem: str) -> dict[str, list[str]]:
         """The photos that a file such as `a.jpg.xml` is named after, by folder."""
@@ -135,8 +140,8 @@ class Pairing:
         if label_folder in namesakes:
             return _BESIDE, [label_folder]
         for closeness, folders in self._related_to(label_folder):
-            if found := [folder for folder in folders if folder in namesakes]:
-                return closeness, found
+            if fitting := [folder for folder in folders if folder in namesakes]:
+                return closeness, fitting
         return _ANYWHERE, list(namesakes)
 
     def _related_to(self, label_folder: str) -> list[tuple[int, list[str]]]:
@@ -167,41 +172,38 @@ class Pairing:
                 by_rest[rest].append((folder, part))
         return by_rest
 
-    def _narrowed(self, label: str, keys: list[str]) -> list[str]:
+    def _narrowed(self, file: str, keys: list[str]) -> list[str]:
         """Among photos of one folder, the one that the file names, or whose stem has the same case."""
-        from floragui.formats.labels import createml, voc
-
-        _, stem, suffix = split_key(label)
+        _, stem, suffix = split_key(file)
         if len({split_key(key)[0] for key in keys}) > 1:
             return keys
         keys = [key for key in keys if split_key(key)[1] == stem] or keys
-        if len(keys) > 1 and suffix != ".txt":
+        if len(keys) > 1 and (photo_named_in := self._formats[suffix].photo_named_in):
             with suppress(BadFile):
-                data = read_limited(Path(self._labels.label_files[label]), MAX_LABEL_FILE_BYTES)
-                named = (voc if suffix == ".xml" else createml).photo_named_in(data)
-                name = as_key(PureWindowsPath(named).name).lower()
+                data = read_limited(Path(self._labels.label_files[file]), MAX_LABEL_FILE_BYTES)
+                name = as_key(PureWindowsPath(photo_named_in(data)).name).lower()
                 return [key for key in keys if key.rpartition("/")[2].lower() == name] or keys
         return keys
 
     def _settle(self, key: str, rivals: list[tuple[tuple[int, int], str]]) -> None:
         (best_rank, best), (second_rank, second) = rivals[:2]
         if best_rank != second_rank:
-            self.label_of[key] = best
-        for rank, label in rivals:
+            self.file_of[key] = best
+        for rank, file in rivals:
             if rank == best_rank == second_rank:
-                self.unused[label] = (
-                    f"Both this file and {second if label == best else best} could be the labels of {key}, "
+                self.unused[file] = (
+                    f"Both this file and {second if file == best else best} could be the labels of {key}, "
                     "so neither is used. Remove one, or choose the label folder."
                 )
             # The same labels in a second format are common and harmless; a second copy is not.
-            elif label != best and rank[0] == best_rank[0]:
-                self.unused[label] = f"This label file is not used, because {key} has a closer one: {best}."
+            elif file != best and rank[0] == best_rank[0]:
+                self.unused[file] = f"This label file is not used, because {key} has a closer one: {best}."
 
     @cached_property
     def _homes(self) -> dict[str | None, str]:
         """Photo folder -> the folder that holds most of its label files. None stands for any other."""
         pairs = Counter(
-            (key.rpartition("/")[0], label.rpartition("/")[0]) for key, label in self.label_of.items()
+            (key.rpartition("/")[0], file.rpartition("/")[0]) for key, file in self.file_of.items()
         )
         homes: dict[str | None, str] = {}
         for (photo_folder, label_folder), _ in pairs.most_common():
@@ -222,10 +224,10 @@ class Pairing:
     def _taken(self) -> dict[str, str]:
         """Lower-case folder and stem of each label file -> its photo, or '' if it is not used."""
         owners = [
-            *((label, key) for key, label in self.label_of.items()),
-            *((label, "") for label in self.unused),
+            *((file, key) for key, file in self.file_of.items()),
+            *((file, "") for file in self.unused),
         ]
-        return {label.rpartition(".")[0].lower(): key for label, key in owners}
+        return {file.rpartition(".")[0].lower(): key for file, key in owners}
 
 
 def _with_one_part_out(folder: str) -> Iterator[tuple[tuple[str, str], str]]:

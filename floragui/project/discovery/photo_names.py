@@ -13,13 +13,13 @@ def find_photos(names: Iterable[str], photos: Sequence[str]) -> dict[str, list[s
     path. It never takes a photo that another name fits exactly.
     """
     known = set(photos)
-    found = {name: [name] if name in known else [] for name in names}
-    inexact = [name for name, keys in found.items() if not keys]
+    fitting = {name: [name] if name in known else [] for name in names}
+    inexact = [name for name, keys in fitting.items() if not keys]
     if not inexact:
-        return found
+        return fitting
     whole, endings = defaultdict(list), defaultdict(list)
     for key in photos:
-        if key not in found:
+        if key not in fitting:
             for path in {_plain(key), splitext(_plain(key))[0]}:
                 whole[path].append(key)
                 for ending in _endings(path):
@@ -27,8 +27,8 @@ def find_photos(names: Iterable[str], photos: Sequence[str]) -> dict[str, list[s
     for name in inexact:
         path = _plain(name)
         fits = [whole.get(path), endings.get(path), *map(whole.get, _endings(path))]
-        found[name] = next(filter(None, fits), [])
-    return found
+        fitting[name] = next(filter(None, fits), [])
+    return fitting
 
 
 def _plain(name: str) -> str:

@@ -7,8 +7,10 @@ from pathlib import Path
 from floragui.core.errors import Problem
 from floragui.core.text import listed
 from floragui.formats.files import BadFile
-from floragui.formats.labels.sniffing import head_of, is_cvat, is_labelme, resembles_labels, spread_of
-from floragui.project.discovery.collection import Collection, read_collection
+from floragui.formats.labels.label_format import LabelFormat
+from floragui.formats.labels.registry import editable_formats
+from floragui.formats.labels.sniffing import head_of, sniff, spread_of, why_unread
+from floragui.project.discovery.collection import Collection, collection_formats, read_collection
 from floragui.project.discovery.listing import Listing
 from floragui.project.discovery.pairing import Pairing, split_key
 
@@ -17,11 +19,10 @@ _CONFLICT = (
     "A sync service kept this second copy because two people changed the labels at once. "
     "Its boxes are not used. Compare it with the photo's own label file, then remove it."
 )
-_LABELME = (
-    "This is LabelMe's format, whose boxes are used only once imported. "
+_IMPORT_FIRST = (
+    "This is {title}'s format, whose boxes are used only once imported. "
     "Import its folder, from the File menu or with floragui import."
 )
-_CVAT = "This is CVAT's own XML, which is not read. Export from CVAT as COCO, Pascal VOC or YOLO."
 
 
 class Strays:
@@ -35,68 +36,72 @@ class Strays:
     @property
     def problems(self) -> list[Problem]:
         messages = self._pairing.unused | self._orphans
-        for label, keys in self._labelme.items():
+        for file, (label_format, keys) in self._for_import.items():
             # Beside labels that are in use, it is only the same work in a second format.
-            if not all(key in self._pairing.label_of or key in self.collections for key in keys):
-                messages[label] = _LABELME
-        problems = [Problem(self._name_of(self._paths[label]), text) for label, text in messages.items()]
+            if not all(key in self._pairing.file_of or key in self.collections for key in keys):
+                messages[file] = _IMPORT_FIRST.format(title=label_format.title)
+        problems = [Problem(self._name_of(self._paths[file]), text) for file, text in messages.items()]
         return problems + self._collections[1]
 
     @property
     def collections(self) -> dict[str, Collection]:
-        """By photo, the COCO or CreateML file that lists it."""
+        """By photo, the collection that lists it."""
         return self._collections[0]
 
     @property
-    def labelme_files(self) -> dict[str, Path]:
-        """By photo."""
-        return {keys[0]: Path(self._paths[label]) for label, keys in self._labelme.items() if len(keys) == 1}
+    def files_to_import(self) -> dict[str, tuple[Path, LabelFormat]]:
+        """By photo, its file in a format that is used only once imported."""
+        return {
+            keys[0]: (Path(self._paths[file]), label_format)
+            for file, (label_format, keys) in self._for_import.items()
+            if len(keys) == 1
+        }
 
-    def _head(self, label: str) -> str:
-        return head_of(self._paths[label]) or ""
+    def _import_format(self, file: str) -> LabelFormat | None:
+        label_format = sniff(split_key(file)[2], head_of(self._paths[file]))
+        return label_format if label_format and label_format.read_for_import else None
 
     @cached_property
-    def _labelme(self) -> dict[str, list[str]]:
-        """Each file and the photos that it fits. A folder of sidecars is passed over after a few of them."""
+    def _for_import(self) -> dict[str, tuple[LabelFormat, list[str]]]:
+        """Each file's format and photos. A folder of sidecars is passed over after a few of them."""
         return {
-            label: self._pairing.photos_named_by(label)
-            for group in self._pairing.other_json
-            if any(is_labelme(self._head(label)) for label in spread_of(group))
-            for label in group
-            if is_labelme(self._head(label))
+            file: (label_format, self._pairing.photos_named_by(file))
+            for group in self._pairing.uneditable
+            if any(map(self._import_format, spread_of(group)))
+            for file in group
+            if (label_format := self._import_format(file))
         }
 
     @cached_property
     def _orphans(self) -> dict[str, str]:
         """Files for one photo that are named after none, each with what to say about it."""
         orphans = self._pairing.orphans
-        in_use = {split_key(label)[::2] for label in self._pairing.label_of.values()} if orphans else ()
+        in_use = {split_key(file)[::2] for file in self._pairing.file_of.values()} if orphans else ()
+        owned = {suffix for suffix, each in editable_formats().items() if each.owns_suffix}
         messages = {}
-        for label in orphans:
-            (folder, _, suffix), head = split_key(label), self._head(label)
-            if suffix == ".json":
-                holds_labels = is_labelme(head)
-            elif head.strip():
-                holds_labels = resembles_labels(suffix, head)
-            else:
-                holds_labels = suffix == ".xml" or (folder, suffix) in in_use
-            if holds_labels:
-                messages[label] = _CONFLICT if "conflict" in label.lower() else _ORPHAN
-            elif suffix == ".xml" and is_cvat(head):
-                messages[label] = _CVAT
+        for file in orphans:
+            (folder, _, suffix), head = split_key(file), head_of(self._paths[file])
+            if self._is_collection(suffix, head):
+                continue
+            if sniff(suffix, head) or (not head.strip() and (suffix in owned or (folder, suffix) in in_use)):
+                messages[file] = _CONFLICT if "conflict" in file.lower() else _ORPHAN
+            elif reason := why_unread(head):
+                messages[file] = reason
         return messages
+
+    @staticmethod
+    def _is_collection(suffix: str, head: str) -> bool:
+        formats = collection_formats(suffix)
+        return sniff(suffix, head) in formats if head.strip() else bool(formats)
 
     @cached_property
     def _collections(self) -> tuple[dict[str, Collection], list[Problem]]:
         by_photo: dict[str, Collection] = {}
         problems = []
-        for label in sorted(self._pairing.orphans):
-            folder, _, suffix = split_key(label)
-            if suffix != ".json" or (
-                (head := self._head(label)).strip() and not resembles_labels(suffix, head)
-            ):
+        for file in sorted(self._pairing.orphans):
+            (folder, _, suffix), path = split_key(file), Path(self._paths[file])
+            if not (collection_formats(suffix) and self._is_collection(suffix, head_of(path))):
                 continue
-            path = Path(self._paths[label])
             try:
                 collection = read_collection(path, self._photos, folder)
             except BadFile as error:

@@ -7,6 +7,7 @@ from functools import cached_property
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.core.frame import Frame
+from floragui.formats.files import stamp_of
 from floragui.formats.photos.decode import photo_size
 from floragui.project.editing.review import Review, review_of, store_review
 from floragui.project.editing.snapshot import Snapshot, merge, missing_from, new_ids, same_boxes
@@ -175,7 +176,4 @@ class Document:
 
     def _file_signature(self) -> tuple[object, ...]:
         path = self.project.label_path(self.key)
-        try:
-            return (path, (status := path.stat()).st_size, status.st_mtime_ns) if path else ()
-        except OSError:
-            return ()
+        return (path, stamp) if path and (stamp := stamp_of(path)) else ()

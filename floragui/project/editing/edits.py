@@ -138,7 +138,7 @@ def _append(snapshot: Snapshot, boxes: Boxes, ids: np.ndarray) -> Snapshot:
     xyxy = np.rint(boxes.xyxy)
     xyxy[:, :2] = np.maximum(np.minimum(xyxy[:, :2], xyxy[:, 2:] - 1), 0)
     xyxy[:, 2:] = np.maximum(xyxy[:, 2:], xyxy[:, :2] + 1)
-    own = Boxes.of(xyxy, boxes.label, difficult=boxes.difficult)
+    own = replace(boxes, xyxy=xyxy, score=np.ones_like(boxes.score)).without_unused_names()
     return replace(
         snapshot, boxes=Boxes.concat([snapshot.boxes, own]), ids=np.concatenate([snapshot.ids, ids])
     )

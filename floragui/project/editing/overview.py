@@ -18,7 +18,7 @@ from floragui.project.editing.document import stored_snapshot
 from floragui.project.editing.review import Review, all_reviews
 from floragui.project.editing.suggestions import Predicted, Shown, show
 from floragui.project.labels.index import each_labelled
-from floragui.project.photos import WholePhotos
+from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.runs.predictions import Predictions
 from floragui.project.trial.frames import all_frames
@@ -115,7 +115,7 @@ def shown_photos(
     photos = list(project.photos) if photos is None else photos
     reviews, frames = all_reviews(project), all_frames(project)
     no_review = Review()
-    labelled = each_labelled(project, photos, WholePhotos(project).size, progress)
+    labelled = each_labelled(project, photos, PhotoIndex(project).size, progress)
     streams = zip(
         photos,
         _aligned(photos, labelled),

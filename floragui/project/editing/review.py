@@ -12,7 +12,6 @@ from floragui.core.boxes import Boxes
 from floragui.project.project import Project
 
 _KIND = "review"
-_RENAMED = ("classes", "renamed")
 
 
 def _boxes_to_json(boxes: Boxes) -> list[list[Any]]:
@@ -83,12 +82,3 @@ def suggested_by(project: Project) -> dict[str, set[str]]:
 def took_suggestions(project: Project, model_hash: str) -> set[str]:
     """The photos, finished or not, that hold some of this model's suggestions."""
     return {key for key, stored in project.state.all(_KIND).items() if model_hash in stored.get("models", ())}
-
-
-def renamed_classes(project: Project) -> dict[str, str]:
-    """Old name to new, for classes renamed across the project. Models still use the old names."""
-    return project.state.get(*_RENAMED) or {}
-
-
-def store_renamed_classes(project: Project, renamed: Mapping[str, str]) -> None:
-    project.state.put(*_RENAMED, dict(renamed))

@@ -27,17 +27,16 @@ class ClassFigures:
         return round(2 ** (int(np.searchsorted(self.sides.cumsum(), share * self.boxes)) / BINS_PER_DOUBLING))
 
 
-def class_figures(boxes: Mapping[str, Boxes], splits: Mapping[str, str]) -> list[ClassFigures]:
+def class_figures(boxes_by_photo: Mapping[str, Boxes], splits: Mapping[str, str]) -> list[ClassFigures]:
     """The commonest class first."""
     figures: dict[str, ClassFigures] = {}
-    for key, found in boxes.items():
-        sizes = found.sizes
+    for key, boxes in boxes_by_photo.items():
+        sizes = boxes.sizes
         doublings = np.log2(np.maximum(sizes[:, 0] * sizes[:, 1], 1)) / 2
         bins = np.minimum((doublings * BINS_PER_DOUBLING + 0.5).astype(int), _BINS - 1)
-        sides = np.bincount(found.class_id * _BINS + bins, minlength=len(found.names) * _BINS).reshape(
-            -1, _BINS
-        )
-        for name, row, count in zip(found.names, sides, sides.sum(axis=1).tolist(), strict=True):
+        cells = np.bincount(boxes.class_id * _BINS + bins, minlength=len(boxes.names) * _BINS)
+        sides = cells.reshape(-1, _BINS)
+        for name, row, count in zip(boxes.names, sides, sides.sum(axis=1).tolist(), strict=True):
             if count:
                 entry = figures.get(name) or figures.setdefault(name, ClassFigures(name))
                 entry.boxes += count

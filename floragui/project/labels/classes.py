@@ -1,16 +1,16 @@
 """The project's class list, whose order gives the number keys."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
 from floragui.core.errors import FloraError
 from floragui.core.translation import translate
 from floragui.formats.labels.label_file import class_name
-from floragui.project.editing.review import renamed_classes, store_renamed_classes
 from floragui.project.project import Project
 
 _STORED = ("classes", "names")
+_RENAMED = ("classes", "renamed")
 
 
 def checked_class_name(text: str) -> str:
@@ -18,6 +18,15 @@ def checked_class_name(text: str) -> str:
     if not name:
         raise FloraError(translate("Project", "A class needs a short name in plain text."))
     return name
+
+
+def renamed_classes(project: Project) -> dict[str, str]:
+    """Old name to new, for classes renamed across the project. Models still use the old names."""
+    return project.state.get(*_RENAMED) or {}
+
+
+def store_renamed_classes(project: Project, renamed: Mapping[str, str]) -> None:
+    project.state.put(*_RENAMED, dict(renamed))
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,10 @@ from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.formats.files import BadFile
 from floragui.formats.labels.label_file import Change, LabelFile, ParsedLabels, Size
-from floragui.formats.labels.voc import VocFile
-from floragui.formats.labels.yolo import YoloFile
 from floragui.formats.photos.decode import photo_orientation, photo_size
 from floragui.project.labels.history import EarlierVersion
 from floragui.project.labels.read import as_shown, is_untidy, parse, read_labels, version_of
-from floragui.project.labels.save import ChangedOutside, changing, names_including, replace_file
+from floragui.project.labels.save import ChangedOutside, changing, class_list_including, replace_file
 from floragui.project.project import Project
 
 _SAME_SHAPE = 0.02
@@ -96,9 +94,9 @@ def apply_fix(
             raise FloraError("The photo has no label file of its own. Import its labels first.")
         size = photo_size(project.photo_path(key))
         file = parse(project, key, path, old, size)
-        if isinstance(file, YoloFile) and fix is Fix.RESPELL:
+        if fix is Fix.RESPELL:
             wanted = {spellings[label] for label in file.content.label if label in spellings}
-            file.names = names_including(project, path, sorted(wanted))
+            file.context = file.context._replace(classes=class_list_including(project, path, sorted(wanted)))
         new = file.rewritten(_replacements(file, fix, size, spellings), [], file.content.verified)
         before = replace_file(project, key, path, old, new)
         return Rewritten(key, before, version_of(new)) if before else None
@@ -124,7 +122,7 @@ def _replacements(file: LabelFile, fix: Fix, size: Size, spellings: Mapping[str,
             changes = _moves(places, shown, is_untidy(content.xyxy, shown) & visible)
         case Fix.SCALE | Fix.TURN_RIGHT | Fix.TURN_LEFT:
             changes = _moves(places, *as_shown(_refitted(content, fix, size), size))
-    if isinstance(file, VocFile) and fix not in (Fix.TIDY, Fix.RESPELL):
+    if fix not in (Fix.TIDY, Fix.RESPELL):
         file.record_photo_size()
     return {place: file.changed(file.records[place], change) for place, change in changes.items()}
 

@@ -16,7 +16,7 @@ from floragui.project.project import Project
 
 # Steps are our own saves in one sitting. They must not push out what a sitting began with.
 _KEPT = {"step": 20, "start": 50}
-_NAME = re.compile(r"(\d{19})-(step|start)-([0-9a-f]+)(\.xml|\.txt|\.json)\.gz")
+_NAME = re.compile(r"(\d{19})-(step|start)-([0-9a-f]+)(\.\w+)\.gz")
 
 
 @dataclass(frozen=True)

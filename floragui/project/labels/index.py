@@ -1,8 +1,10 @@
 """The labels of a whole project. Only files that changed since the last time are parsed."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import astuple
+from typing import Any
 
 import numpy as np
 
@@ -12,38 +14,46 @@ from floragui.core.progress import SILENT, Progress
 from floragui.core.translation import translate
 from floragui.formats.files import BadFile
 from floragui.formats.labels.label_file import Size
+from floragui.formats.labels.registry import editable_formats
 from floragui.project.labels.read import Flaw, Labels, read_labels, version_of
 from floragui.project.labels.spellings import misspelt, usual_spellings
-from floragui.project.photos import WholePhotos
+from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
-from floragui.project.storage.cache import Cache, Entry, stamp_of
+from floragui.project.storage.cache import Cache, Entry, settled_stamp
 
 _PHOTOS_BETWEEN_REPORTS = 50
-_BYTES_PER_BOX = 21
+_BOX = np.dtype([(name, column.dtype, column.shape[1:]) for name, column in Boxes.of().columns.items()])
 
 
 def all_labels(project: Project, progress: Progress = SILENT) -> tuple[dict[str, Labels], list[Problem]]:
     """The labels of every labelled photo that is whole, and each problem met on the way."""
-    found: dict[str, Labels] = {}
+    files = dict(each_labelled(project, list(project.photos), PhotoIndex(project).size, progress))
+    return _readable(files), label_problems(project, files)
+
+
+def label_problems(project: Project, files: Mapping[str, Labels | BadFile]) -> list[Problem]:
+    """The folder's problems, and those of what `each_labelled` gave."""
     problems = list(project.problems)
-    for key, labels in each_labelled(project, list(project.photos), WholePhotos(project).size, progress):
-        if isinstance(labels, BadFile):
-            problems.append(problem_of(project, labels))
-        else:
-            found[key] = labels
-            problems += labels.problems
-    for key, _, message in misspelt(found, usual_spellings(found)):
+    for labels in files.values():
+        problems += [problem_of(project, labels)] if isinstance(labels, BadFile) else labels.problems
+    labelled = _readable(files)
+    for key, _, message in misspelt(labelled, usual_spellings(labelled)):
         problems.append(Problem(project.name_of(project.label_path(key) or project.photo_path(key)), message))
-    return found, problems
+    return problems
+
+
+def _readable(files: Mapping[str, Labels | BadFile]) -> dict[str, Labels]:
+    return {key: labels for key, labels in files.items() if not isinstance(labels, BadFile)}
 
 
 def each_labelled(
     project: Project, photos: Sequence[str], size_of: Callable[[str], Size], progress: Progress
 ) -> Iterator[tuple[str, Labels | BadFile]]:
-    cache = Cache(project, "labels-2")
+    cache = Cache(project.state_dir, f"labels-3-{version_of(str(_BOX).encode())[:6]}", len(project.photos))
     stored = cache.load()
-    damaged = WholePhotos(project).known_damaged
+    damaged = PhotoIndex(project).known_damaged
     class_lists, root = _class_lists_version(project), str(project.root)
+    numbered = tuple(suffix for suffix, each in editable_formats().items() if each.class_numbers)
     candidates, stage = project.perhaps_labelled(), translate("Check", "Reading labels")
     try:
         for done, key in enumerate(photos):
@@ -54,9 +64,10 @@ def each_labelled(
             own = project.label_file(key)
             if own is None and project.collection_of(key) is None:
                 continue
-            stamp = stamp_of(own, project.photo_file(key)) if own else None
+            stamp = settled_stamp(own, project.photo_file(key)) if own else None
             if own and stamp:
-                stamp += ascii(own.removeprefix(root)) + (class_lists if own[-4:].lower() == ".txt" else "")
+                stamp += ascii(own.removeprefix(root))
+                stamp += class_lists if own.lower().endswith(numbered) else ""
             entry = stored.pop(key, None)
             if entry and entry[1] == stamp and key not in damaged:
                 yield key, _unpacked(entry)
@@ -80,7 +91,7 @@ def problem_of(project: Project, error: BadFile) -> Problem:
 
 
 def _class_lists_version(project: Project) -> str:
-    """YOLO files change their meaning with their class list."""
+    """Files that number their classes change their meaning with their class list."""
     names: list[object] = []
     for path in project.class_lists.possible_paths():
         names.append(project.name_of(path))
@@ -90,43 +101,18 @@ def _class_lists_version(project: Project) -> str:
 
 
 def _packed(key: str, stamp: str, labels: Labels) -> Entry:
-    boxes = labels.boxes
-    facts = [
-        boxes.names,
-        labels.verified,
-        [[problem.file, problem.message] for problem in labels.problems],
-        labels.version,
-        labels.photo_size,
-        labels.labelled_size,
-        labels.flaws,
-        labels.first_untidy,
-        sorted(labels.extras),
-        labels.incomplete,
-    ]
-    arrays = boxes.xyxy.tobytes() + boxes.class_id.tobytes() + boxes.difficult.tobytes()
-    return key, stamp, json.dumps(facts), arrays
+    problems = [astuple(problem) for problem in labels.problems]
+    facts = vars(labels) | {"boxes": labels.boxes.names, "problems": problems, "extras": list(labels.extras)}
+    rows = np.rec.fromarrays(list(labels.boxes.columns.values()), _BOX)
+    return key, stamp, json.dumps(facts), rows.tobytes()
 
 
 def _unpacked(entry: Entry) -> Labels:
-    _, _, facts, arrays = entry
-    names, verified, problems, version, size, drawn_on, flaws, untidy, extras, incomplete = json.loads(facts)
-    count = len(arrays) // _BYTES_PER_BOX
-    boxes = Boxes(
-        np.ndarray((count, 4), np.float32, arrays),
-        np.ndarray(count, np.int32, arrays, 16 * count),
-        np.ones(count, np.float32),
-        np.ndarray(count, bool, arrays, 20 * count),
-        tuple(names),
-    )
-    return Labels(
-        boxes,
-        verified,
-        tuple(Problem(*problem) for problem in problems),
-        version,
-        tuple(size),
-        drawn_on and tuple(drawn_on),
-        tuple(map(Flaw, flaws)),
-        untidy,
-        frozenset(extras),
-        incomplete,
-    )
+    stored = json.loads(entry[2])
+    facts: Any = {name: tuple(fact) if isinstance(fact, list) else fact for name, fact in stored.items()}
+    rows = np.frombuffer(entry[3], _BOX)
+    facts["boxes"] = Boxes(**{name: rows[name].copy() for name in _BOX.names or ()}, names=facts["boxes"])
+    facts["problems"] = tuple(Problem(*problem) for problem in facts["problems"])
+    facts["flaws"] = tuple(map(Flaw, facts["flaws"]))
+    facts["extras"] = frozenset(facts["extras"])
+    return Labels(**facts)

@@ -6,13 +6,10 @@ from typing import Any
 import numpy as np
 
 from floragui.core.boxes import Boxes
-from floragui.formats.labels import voc
-from floragui.formats.labels.label_file import Change, LabelFile, Size
+from floragui.formats.labels.label_file import Change, LabelFile
+from floragui.formats.labels.label_format import EditableFormat
 from floragui.project.labels.read import as_shown
 from floragui.project.project import Project
-
-# The marks that each format has no place for.
-UNHELD = {".xml": (), ".txt": ("difficult", "verified"), ".json": ("difficult",)}
 
 _SAME_PIXELS = 0.005
 _PHOTOS_REMEMBERED = 100
@@ -31,20 +28,18 @@ def memory_of(project: Project, key: str) -> dict[Any, Any]:
 
 def edited(
     file: LabelFile,
-    suffix: str,
-    size: Size,
+    label_format: EditableFormat,
     boxes: Boxes,
     verified: bool,
     source_rows: Sequence[int] | np.ndarray | None,
     memory: dict[Any, Any],
 ) -> bytes | None:
-    """None if the file already says all this."""
-    content = file.content
+    """The label file's bytes after this edit, or None if they would not change."""
+    content, size, suffix = file.content, file.context.size, label_format.suffix
     shown, visible = as_shown(content.xyxy, size)
     old = Boxes.of(shown, content.label, difficult=content.difficult)[visible]
     places = np.array(content.places, int)[visible].tolist()
-    unheld = UNHELD[suffix]
-    wanted = _rows(boxes, keep_difficult="difficult" not in unheld)
+    wanted = _rows(boxes, keep_difficult="difficult" not in label_format.lacks)
     had = _rows(old, keep_difficult=True)
     sources = _sources(had, wanted, source_rows)
 
@@ -55,8 +50,8 @@ def edited(
             remembered = memory.get(_memory_key(suffix, row))
             if remembered and (before is None or remembered[0] == row):
                 before, record = remembered
-                # A YOLO record holds a class number, whose meaning may have changed since.
-                if suffix == ".txt":
+                # The meaning of the record's class number may have changed since.
+                if label_format.class_numbers:
                     before = ("", remembered[0][1], False)
             if (change := _change(before, row)) != Change():
                 record = file.changed(record, change)
@@ -67,13 +62,13 @@ def edited(
     replaced = dict.fromkeys(places) | dict(zip(kept, records, strict=False))
     replaced = {place: record for place, record in replaced.items() if record is not file.records[place]}
     added = records[len(kept) :]
-    if not replaced and not added and (verified == content.verified or "verified" in unheld):
+    if not replaced and not added and (verified == content.verified or "verified" in label_format.lacks):
         return None
     still_there = set(wanted)
     for row, place in zip(had, places, strict=True):
         if row not in still_there:
             memory.setdefault(_memory_key(suffix, row), (row, file.changed(file.records[place], Change())))
-    if isinstance(file, voc.VocFile) and not content.label and content.size not in (None, size):
+    if not content.label and content.size not in (None, size):
         file.record_photo_size()
     return file.rewritten(replaced, added, verified)
 
@@ -90,12 +85,13 @@ def _memory_key(suffix: str, row: _Row) -> tuple[Any, ...]:
 def _sources(
     had: list[_Row], wanted: list[_Row], source_rows: Sequence[int] | np.ndarray | None
 ) -> list[int]:
+    """For each wanted row, the row of the file that it comes from, or -1."""
     if source_rows is not None:
         return [int(row) if 0 <= row < len(had) else -1 for row in source_rows]
     by_corners: dict[tuple[float, ...], list[int]] = {}
     for index in reversed(range(len(had))):
         by_corners.setdefault(had[index][1], []).append(index)
-    return [found.pop() if (found := by_corners.get(row[1])) else -1 for row in wanted]
+    return [rows.pop() if (rows := by_corners.get(row[1])) else -1 for row in wanted]
 
 
 def _change(before: _Row | None, after: _Row) -> Change:

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 
@@ -11,11 +11,9 @@ from floragui.core.boxes import Boxes
 from floragui.core.errors import Problem
 from floragui.core.limits import MAX_LABEL_FILE_BYTES
 from floragui.core.text import listed
-from floragui.formats.files import BadFile, read_limited
-from floragui.formats.labels.createml import CreateMlFile
-from floragui.formats.labels.label_file import LabelFile, ParsedLabels, Size
-from floragui.formats.labels.voc import VocFile
-from floragui.formats.labels.yolo import YoloFile
+from floragui.formats.files import blaming, read_limited
+from floragui.formats.labels.label_file import LabelContext, LabelFile, ParsedLabels, Size
+from floragui.formats.labels.registry import format_of
 from floragui.formats.photos.decode import photo_size
 from floragui.project.discovery.class_lists import BadClassList
 from floragui.project.project import Project
@@ -61,14 +59,16 @@ def read_labels(project: Project, key: str, size: Size | None = None) -> Labels 
 
 
 def read_label_file(project: Project, key: str, path: Path, size: Size | None = None) -> Labels:
-    """Any VOC, YOLO or CreateML file, read as the labels of this photo."""
+    """A file in any editable format, read as the labels of this photo."""
     return labels_in(project, key, path, read_limited(path, MAX_LABEL_FILE_BYTES), size)
 
 
 def labels_in(project: Project, key: str, path: Path, data: bytes, size: Size | None = None) -> Labels:
     """What `data` would mean if it were the file at `path`."""
     size = size or photo_size(project.photo_path(key))
-    return labels_from(project, path, parse(project, key, path, data, size).content, size, version_of(data))
+    file = parse(project, key, path, data, size)
+    is_unnamed = format_of(path).class_numbers is not None and file.context.classes is None
+    return labels_from(project, path, file.content, size, version_of(data), lacks_class_list=is_unnamed)
 
 
 def version_of(data: bytes) -> str:
@@ -76,20 +76,13 @@ def version_of(data: bytes) -> str:
 
 
 def parse(project: Project, key: str, path: Path, data: bytes, size: Size) -> LabelFile:
-    photo_name = key.rpartition("/")[2]
-    try:
-        match path.suffix.lower():
-            case ".txt":
-                file = YoloFile(data, project.class_lists.names_for(path.parent), size)
-                if file.names == [] and file.content.faults:  # or the photo would count as zero
-                    raise BadClassList("Its class list is empty, probably from an interrupted save or copy.")
-                return file
-            case ".json":
-                return CreateMlFile(data, photo_name)
-            case _:
-                return VocFile(data, photo_name, size)
-    except BadFile as error:
-        raise type(error)(error.reason, path) from error
+    label_format = format_of(path)
+    with blaming(path):
+        classes = project.class_lists.names_for(path.parent) if label_format.class_numbers else None
+        file = label_format.open(data, LabelContext(PurePosixPath(key), size, classes))
+        if classes == [] and file.content.faults:  # or the photo would count as zero
+            raise BadClassList("Its class list is empty, probably from an interrupted save or copy.")
+        return file
 
 
 def as_shown(written: np.ndarray, size: Size) -> tuple[np.ndarray, np.ndarray]:
@@ -110,6 +103,7 @@ def labels_from(
     size: Size,
     version: str | None = None,
     about: str = "",
+    lacks_class_list: bool = False,
 ) -> Labels:
     """`about` names the photo in messages, for a file that labels many."""
     written = content.xyxy
@@ -117,8 +111,7 @@ def labels_from(
     boxes = Boxes.of(shown, content.label, difficult=content.difficult)
     faults = list(content.faults.values())
     if not visible.all():
-        boxes = boxes[visible]
-        boxes = Boxes.of(boxes.xyxy, boxes.label, difficult=boxes.difficult)
+        boxes = boxes[visible].without_unused_names()
         faults += [
             f"entry {content.places[row] + 1} has no area or lies wholly outside the photo"
             for row in np.flatnonzero(~visible)
@@ -142,7 +135,7 @@ def labels_from(
         messages[Flaw.CORNERS] = " ".join(f"{kind}: {count}." for kind, count in counts.items() if count)
     if faults:
         messages[Flaw.ENTRIES] = f"Kept in the file, but not shown or counted: {listed(faults)}."
-    if content.label and path.suffix.lower() == ".txt" and not project.class_lists.list_for(path.parent):
+    if content.label and lacks_class_list:
         messages[Flaw.CLASS_LIST] = "There is no classes.txt or data.yaml, so classes are shown as numbers."
     prefix = f"{about}: " if about else ""
     return Labels(

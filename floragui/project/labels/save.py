@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +11,11 @@ from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.core.limits import MAX_LABEL_FILE_BYTES
 from floragui.formats.files import BadFile, read_limited, write_atomically
-from floragui.formats.labels import createml, voc, yolo
-from floragui.formats.labels.label_file import Size, class_name, refuse_too_many
+from floragui.formats.labels.label_file import LabelContext, Size, class_name, refuse_too_many
+from floragui.formats.labels.registry import format_of
 from floragui.formats.photos.decode import photo_size
 from floragui.project.labels.history import EarlierVersion, keep_version
-from floragui.project.labels.patch import UNHELD, edited, memory_of
+from floragui.project.labels.patch import edited, memory_of
 from floragui.project.labels.read import Labels, as_shown, labels_in, parse, read_labels, version_of
 from floragui.project.project import Project
 
@@ -44,11 +45,8 @@ def save_labels(
             data = _new_file(project, key, path, boxes, verified, size)
         else:
             file = parse(project, key, path, old, size)
-            if isinstance(file, yolo.YoloFile):
-                file.names = names_including(project, path, boxes.names)
-            changed = edited(
-                file, path.suffix.lower(), size, boxes, verified, source_rows, memory_of(project, key)
-            )
+            file.context = file.context._replace(classes=class_list_including(project, path, boxes.names))
+            changed = edited(file, format_of(path), boxes, verified, source_rows, memory_of(project, key))
             data = old if changed is None else changed
         saved = labels_in(project, key, path, data, size)
         replace_file(project, key, path, old, data)
@@ -57,8 +55,6 @@ def save_labels(
 
 def save_copy(project: Project, key: str, boxes: Boxes, verified: bool, path: Path) -> None:
     """Write the boxes to a file of the user's choosing, in the format that its extension names."""
-    if path.suffix.lower() not in UNHELD:
-        raise FloraError(f"{path.name} must end in .xml (Pascal VOC), .txt (YOLO) or .json (CreateML).")
     size = photo_size(project.photo_path(key))
     write_atomically(path, _new_file(project, key, path, _fit_to_save(boxes, size), verified, size))
 
@@ -76,7 +72,7 @@ def read_version(project: Project, key: str, earlier: EarlierVersion) -> Labels:
 
 def cannot_hold(project: Project, key: str) -> tuple[str, ...]:
     """Which of "difficult" and "verified" the photo's label file has no place for."""
-    return UNHELD[Path(project.label_file(key) or project.new_label_path(key)).suffix.lower()]
+    return format_of(Path(project.label_file(key) or project.new_label_path(key))).lacks
 
 
 def current_version(project: Project, key: str) -> str | None:
@@ -103,7 +99,7 @@ def changing(project: Project, key: str, expected_version: str | None) -> Iterat
 def replace_file(
     project: Project, key: str, path: Path, old: bytes | None, new: bytes | None
 ) -> EarlierVersion | None:
-    """None stands for no file. Returns where the old one is kept."""
+    """Write the new bytes, or remove the file if they are None. Returns where the old ones are kept."""
     if new == old:
         return None
     if new is not None and len(new) > MAX_LABEL_FILE_BYTES:
@@ -133,22 +129,20 @@ def _fit_to_save(boxes: Boxes, size: Size) -> Boxes:
     shown, visible = as_shown(boxes.xyxy, size)
     if not visible.all():
         raise FloraError("A box that has no area or lies outside the photo cannot be saved.")
-    return Boxes.of(shown, map(class_name, boxes.label), difficult=boxes.difficult)
+    plain_names = {name: class_name(name) for name in boxes.names}
+    return replace(boxes, xyxy=shown).renamed(plain_names).without_unused_names()
 
 
 def _new_file(project: Project, key: str, path: Path, boxes: Boxes, verified: bool, size: Size) -> bytes:
-    photo = project.photo_path(key)
-    match path.suffix.lower():
-        case ".txt":
-            return yolo.write(boxes, names_including(project, path, boxes.names), size)
-        case ".json":
-            return createml.write(boxes, photo.name, verified)
-        case _:
-            return voc.write(boxes, photo, size, verified)
+    context = LabelContext(project.photo_path(key), size, class_list_including(project, path, boxes.names))
+    return format_of(path).write(boxes, context, verified)
 
 
-def names_including(project: Project, path: Path, wanted: Sequence[str]) -> list[str]:
-    """The class list of a YOLO file, after adding the wanted classes that it lacks."""
+def class_list_including(project: Project, path: Path, wanted: Sequence[str]) -> list[str] | None:
+    """The label file's class list, after adding the wanted classes. None if its format needs no list."""
+    class_numbers = format_of(path).class_numbers
+    if class_numbers is None:
+        return None
     lists = project.class_lists
     names = lists.names_for(path.parent) or []
     if all(name in names for name in wanted):
@@ -157,9 +151,9 @@ def names_including(project: Project, path: Path, wanted: Sequence[str]) -> list
     highest = len(names) - 1
     governing = lists.list_for(path.parent)
     for other in map(Path, filter(None, map(project.label_file, project.photos))):
-        if other.suffix.lower() == ".txt" and lists.list_for(other.parent) == governing:
+        if other.suffix.lower() == path.suffix.lower() and lists.list_for(other.parent) == governing:
             with suppress(BadFile):
-                highest = max([highest, *yolo.class_numbers(read_limited(other, MAX_LABEL_FILE_BYTES))])
+                highest = max([highest, *class_numbers(read_limited(other, MAX_LABEL_FILE_BYTES))])
     more = [str(number) for number in range(len(names), highest + 1)]
     lists.extend(path.parent, more + [name for name in wanted if name not in names + more])
     return lists.names_for(path.parent) or []

@@ -8,7 +8,7 @@ import numpy as np
 
 from floragui.core.boxes import Boxes
 from floragui.core.thresholds import Thresholds
-from floragui.project.editing.review import renamed_classes
+from floragui.project.labels.classes import renamed_classes
 from floragui.project.project import Project
 from floragui.project.runs.store import Run
 

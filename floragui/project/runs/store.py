@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -14,8 +13,9 @@ import numpy as np
 from floragui.core.batch import Batch
 from floragui.core.boxes import Boxes
 from floragui.core.thresholds import Thresholds
+from floragui.formats.files import stamp_of
 from floragui.formats.photos.fingerprint import photo_fingerprint
-from floragui.project.fingerprints import Fingerprints
+from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.storage.database import DamagedDatabase, Database
 
@@ -85,7 +85,7 @@ class Run:
         self.id = info.run_id
         self._project = project
         self._database = Database(project.state_dir / "runs" / f"{self.id}.sqlite", _MIGRATIONS)
-        self._fingerprints = Fingerprints(project)
+        self._photo_index = PhotoIndex(project)
 
     @property
     def thresholds(self) -> Thresholds:
@@ -151,13 +151,10 @@ class Run:
         copied: dict[str, Any] = {}
         for row in rows:
             key, size, mtime_ns = row[:3]
-            try:
-                status = os.stat(self._project.photo_file(key))  # noqa: PTH116
-            except OSError:
-                continue
-            if status.st_size == size:
-                (fresh if status.st_mtime_ns == mtime_ns else copied)[key] = row
-        fingerprints = self._fingerprints.of(copied)
+            stamp = stamp_of(self._project.photo_file(key))
+            if stamp and stamp.size == size:
+                (fresh if stamp.mtime_ns == mtime_ns else copied)[key] = row
+        fingerprints = self._photo_index.fingerprints(copied)
         return fresh | {key: row for key, row in copied.items() if fingerprints.get(key) == row[3]}
 
     def _pack(self, boxes: Boxes) -> bytes:

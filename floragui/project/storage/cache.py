@@ -1,11 +1,11 @@
 """Remembers what was read from files for as long as they stay the same. Losing it costs only time."""
 
-import os
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from floragui.core.errors import FloraError
-from floragui.project.project import Project
+from floragui.formats.files import stamp_of
 from floragui.project.storage.database import DamagedDatabase, Database
 
 _MIGRATIONS = [["CREATE TABLE entries (key TEXT PRIMARY KEY, stamp TEXT, facts TEXT, arrays BLOB)"]]
@@ -18,31 +18,28 @@ _ENTRIES_PER_WRITE = 2000
 Entry = tuple[str, str, str, bytes]  # key, stamp, JSON, arrays
 
 
-def stamp_of(*files: str | None) -> str | None:
-    """Differs once any of the files has changed. None where that cannot be relied on."""
-    parts = []
-    for file in files:
-        try:
-            status = os.stat(file) if file else None  # noqa: PTH116
-        except OSError:
+def settled_stamp(*files: str) -> str | None:
+    """The files' stamps as text. None if one is missing, or too fresh for its stamp to be relied on."""
+    text = ""
+    for stamp in map(stamp_of, files):
+        if stamp is None or abs(time.time_ns() - stamp.mtime_ns) < _SETTLED_NS:
             return None
-        if status and abs(time.time_ns() - status.st_mtime_ns) < _SETTLED_NS:
-            return None
-        parts.append(f"{status.st_size},{status.st_mtime_ns},{status.st_ctime_ns}" if status else "")
-    return ";".join(parts)
+        text += f"{stamp.size},{stamp.mtime_ns},{stamp.ctime_ns};"
+    return text
 
 
 class Cache:
     """Put a new number in `name` whenever the meaning of what is stored changes."""
 
-    def __init__(self, project: Project, name: str, always: bool = False) -> None:
-        self._database = Database(project.state_dir / "cache" / f"{name}.sqlite", _MIGRATIONS)
-        self._is_worthwhile = always or len(project.photos) >= _FEWEST_PHOTOS
+    def __init__(self, folder: Path, name: str, photos: int) -> None:
+        self._database = Database(folder / "cache" / f"{name}.sqlite", _MIGRATIONS)
+        self._is_worthwhile = photos >= _FEWEST_PHOTOS
         self._pending: list[Entry] = []
 
-    def load(self) -> dict[str, Entry]:
+    def load(self, mentioning: str = "") -> dict[str, Entry]:
         try:
-            return {entry[0]: entry for entry in self._database.query("SELECT * FROM entries")}
+            entries = self._database.query("SELECT * FROM entries WHERE facts LIKE ?", [f"%{mentioning}%"])
+            return {entry[0]: entry for entry in entries}
         except DamagedDatabase:
             with suppress(OSError):
                 self._database.path.unlink()
@@ -55,8 +52,8 @@ class Cache:
         if len(self._pending) >= _ENTRIES_PER_WRITE:
             self.flush()
 
-    def flush(self) -> None:
+    def flush(self, even_if_small: bool = False) -> None:
         entries, self._pending = self._pending, []
-        if entries and self._is_worthwhile:
+        if entries and (self._is_worthwhile or even_if_small or self._database.path.exists()):
             with suppress(FloraError), self._database.transaction() as connection:
                 connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", entries)

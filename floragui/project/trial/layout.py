@@ -117,7 +117,7 @@ class _Reader:
         layout = self._layout
         self._check_columns()
         numbers = self._rows_by_photo(photos)
-        dates = self._dates([number for found in numbers.values() for number in found], date_order)
+        dates = self._dates([number for rows in numbers.values() for number in rows], date_order)
         for key in photos:
             if key not in numbers:
                 layout.problems.append(Problem(key, f"No row in {self._file}, so it belongs to no plot."))

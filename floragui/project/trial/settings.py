@@ -1,6 +1,5 @@
 """What the user has said about the study. Nothing here has a default, since none would be safe."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 
 from floragui.project.project import Project
@@ -29,12 +28,3 @@ def read_settings(project: Project) -> StudySettings:
 
 def store_settings(project: Project, settings: StudySettings) -> None:
     project.state.put("study", "settings", asdict(settings))
-
-
-def read_class_map(project: Project, model_hash: str) -> dict[str, str]:
-    """The project's name for each of a model's classes. An empty name leaves that class out."""
-    return project.state.get("class_map", model_hash, {})
-
-
-def store_class_map(project: Project, model_hash: str, names: Mapping[str, str]) -> None:
-    project.state.put("class_map", model_hash, dict(names))

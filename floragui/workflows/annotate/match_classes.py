@@ -11,7 +11,8 @@ from floragui.core.boxes import Boxes, iou
 from floragui.core.errors import FloraError, Problem
 from floragui.core.progress import SILENT, Progress
 from floragui.project.editing.editor import Editor
-from floragui.project.editing.review import renamed_classes, took_suggestions
+from floragui.project.editing.review import took_suggestions
+from floragui.project.labels.classes import renamed_classes
 from floragui.project.labels.read import read_labels
 from floragui.project.project import Project
 from floragui.project.runs.predictions import Predictions, read_matches, store_matches

@@ -15,8 +15,8 @@ from floragui.core.parallel import in_threads
 from floragui.core.progress import SILENT, Progress
 from floragui.core.translation import translate
 from floragui.formats.files import BadFile
-from floragui.formats.labels import class_list, coco, createml, voc, yolo
-from floragui.formats.labels.label_file import Size
+from floragui.formats.labels.label_file import LabelContext, Size
+from floragui.formats.labels.label_format import EditableFormat, ExportedPhoto
 from floragui.formats.photos.decode import encode_jpeg, read_photo
 from floragui.project.discovery.listing import EXPORT_MARKER
 from floragui.project.project import Project
@@ -34,19 +34,11 @@ class ExportResult:
     problems: list[Problem]
 
 
-@dataclass(frozen=True)
-class _Picture:
-    source: Exported
-    stem: str
-    size: Size
-    boxes: Boxes
-
-
 def export(project: Project, plan: ExportPlan, out: Path, progress: Progress = SILENT) -> ExportResult:
     """Replaces no file. If it fails or is stopped, what it wrote is removed, so no export is incomplete."""
     folder = _NewFiles(out.resolve())
     writer = _Writer(project, plan, folder)
-    pictures: list[_Picture] = []
+    pictures: list[ExportedPhoto] = []
     problems = list(plan.problems)
     try:
         _keep_out_of(project, folder)
@@ -125,76 +117,39 @@ class _NewFiles:
 class _Writer:
     def __init__(self, project: Project, plan: ExportPlan, folder: _NewFiles) -> None:
         self._project, self._plan, self._folder = project, plan, folder
-        self._format = plan.options.format
+        self._format = plan.options.label_format
 
-    def write(self, photo: Exported) -> list[_Picture] | Problem:
+    def write(self, photo: Exported) -> list[ExportedPhoto] | Problem:
+        """The photo itself, or its quadrants."""
+        labels, options = photo.labels, self._plan.options
+        source = self._project.photo_path(photo.key)
         try:
-            pictures = list(self._write_photo(photo))
+            pixels = read_photo(source) if photo.redraw else None
         except BadFile as error:
             return Problem(photo.key, f"Not exported. {error.reason}")
-        for picture in pictures:
-            self._write_labels(picture)
-        return pictures
+        parts = [(photo.stem, (0, 0, *labels.photo_size), labels.boxes)]
+        if options.quadrants:
+            quadrants = enumerate(cut_into_quadrants(labels.boxes, labels.photo_size), 1)
+            parts = [(f"{photo.stem}_q{number}", area, boxes) for number, (area, boxes) in quadrants]
+        written = []
+        for stem, (left, top, right, bottom), boxes in parts:
+            # The labels refer to the photo's copy, or else to the original.
+            name = stem + photo.suffix if photo.redraw or options.with_photos else photo.key
+            copy = posixpath.join(self._format.photo_folder, photo.split, name)
+            if pixels is not None:
+                self._folder.write(copy, [encode_jpeg(pixels[top:bottom, left:right])])
+            elif options.with_photos:
+                # A copy and not a link, as some trainers rewrite photos in place.
+                shutil.copyfile(source, self._folder.write(copy, []))
+            size = right - left, bottom - top
+            file = posixpath.join(self._format.label_folder, photo.split, stem + self._format.suffix)
+            if isinstance(self._format, EditableFormat):
+                context = LabelContext(PurePosixPath(name), size, self._plan.class_names)
+                self._folder.write(file, [self._format.write(boxes, context, labels.verified)])
+            written.append(ExportedPhoto(name, photo.split, posixpath.dirname(file), size, boxes))
+        return written
 
-    def finish(self, pictures: list[_Picture]) -> None:
-        names = self._plan.class_names
-        splits = sorted({picture.source.split for picture in pictures})
-        if self._format == "coco":
-            for split in splits:
-                listed = [(self._name(p), p.size, p.boxes) for p in pictures if p.source.split == split]
-                self._folder.write(posixpath.join(split, "annotations.json"), coco.write(listed, names))
-        elif self._format == "yolo":
-            # LabelImg wants a list beside the label files, and trainers want data.yaml.
-            for folder in {posixpath.dirname(self._place(picture, "labels")) for picture in pictures}:
-                self._folder.write(f"{folder}/classes.txt", [class_list.write_names(names)])
-            folders = {split or "train": posixpath.join("images", split) for split in splits}
-            described = {"path": self._folder.root.as_posix(), **folders}
-            self._folder.write("data.yaml", [class_list.write_yaml(names, described)])
-
-    def _write_photo(self, photo: Exported) -> Iterator[_Picture]:
-        whole = _Picture(photo, photo.stem, photo.labels.photo_size, photo.labels.boxes)
-        source = self._project.photo_path(photo.key)
-        if self._plan.options.quadrants:
-            pixels = read_photo(source)
-            quadrants = cut_into_quadrants(whole.boxes, whole.size)
-            for number, ((left, top, right, bottom), boxes) in enumerate(quadrants, 1):
-                tile = _Picture(photo, f"{photo.stem}_q{number}", (right - left, bottom - top), boxes)
-                self._new_photo(tile, encode_jpeg(pixels[top:bottom, left:right]))
-                yield tile
-            return
-        if photo.redraw:
-            self._new_photo(whole, encode_jpeg(read_photo(source)))
-        elif self._plan.options.with_photos:
-            # A copy and not a link, as some trainers rewrite photos in place.
-            shutil.copyfile(source, self._new_photo(whole, b""))
-        yield whole
-
-    def _new_photo(self, picture: _Picture, data: bytes) -> Path:
-        return self._folder.write(self._place(picture, "images") + picture.source.suffix, [data])
-
-    def _write_labels(self, picture: _Picture) -> None:
-        place, verified = self._place(picture, "labels"), picture.source.labels.verified
-        photo = PurePosixPath(self._name(picture))
-        match self._format:
-            case "voc":
-                self._folder.write(f"{place}.xml", [voc.write(picture.boxes, photo, picture.size, verified)])
-            case "yolo":
-                self._folder.write(
-                    f"{place}.txt", [yolo.write(picture.boxes, self._plan.class_names, picture.size)]
-                )
-            case "createml":
-                self._folder.write(f"{place}.json", [createml.write(picture.boxes, photo.name, verified)])
-
-    def _name(self, picture: _Picture) -> str:
-        """The photo that the labels refer to: its copy, or else the original."""
-        options = self._plan.options
-        return (
-            picture.stem + picture.source.suffix
-            if options.with_photos or options.quadrants
-            else picture.source.key
-        )
-
-    def _place(self, picture: _Picture, yolo_folder: str) -> str:
-        return posixpath.join(
-            yolo_folder if self._format == "yolo" else "", picture.source.split, picture.stem
-        )
+    def finish(self, photos: list[ExportedPhoto]) -> None:
+        if self._format.shared_files:
+            for name, pieces in self._format.shared_files(photos, self._plan.class_names, self._folder.root):
+                self._folder.write(name, pieces)

@@ -9,10 +9,12 @@ from floragui.core.errors import FloraError, Problem
 from floragui.core.progress import SILENT, Progress
 from floragui.core.translation import translate
 from floragui.formats.files import BadFile
+from floragui.formats.labels.label_format import EditableFormat, LabelFormat
+from floragui.formats.labels.registry import export_formats
 from floragui.formats.photos.decode import photo_orientation
 from floragui.project.labels.index import all_labels
 from floragui.project.labels.read import Labels
-from floragui.project.photos import identical_photos
+from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.trial.frames import all_frames
 from floragui.project.trial.layout import read_layout
@@ -32,6 +34,13 @@ class ExportOptions:
     with_photos: bool = False
     quadrants: bool = False  # Always comes with photos.
     split: bool = False
+
+    @property
+    def label_format(self) -> LabelFormat:
+        formats = {each.name: each for each in export_formats()}
+        if self.format not in formats:
+            raise FloraError(f"{self.format} is not a format to export. Choose from {', '.join(formats)}.")
+        return formats[self.format]
 
 
 @dataclass(frozen=True)
@@ -54,27 +63,29 @@ class ExportPlan:
 
 
 def plan_export(project: Project, options: ExportOptions, progress: Progress = SILENT) -> ExportPlan:
-    labels, problems = all_labels(project, progress)
+    labelled, problems = all_labels(project, progress)
     # An export states the photo's real size, which would hide for good that the boxes do not fit it.
     misplaced = [
         key
-        for key, found in labels.items()
-        if found.incomplete or (found.labelled_size and options.quadrants)
+        for key, labels in labelled.items()
+        if labels.incomplete or (labels.labelled_size and options.quadrants)
     ]
     for key in misplaced:
-        del labels[key]
+        del labelled[key]
         problems.append(
             Problem(key, "Not exported, as its boxes do not fit it. A project check offers fixes.")
         )
-    if not labels:
+    if not labelled:
         cause = f" {problems[0].file}: {problems[0].message}" if problems else ""
         raise FloraError(f"No photo has labels to export. Suggestions become labels once accepted.{cause}")
-    splits = _splits(project, labels, problems) if options.split else {}
+    splits = _splits(project, labelled, problems) if options.split else {}
     photos: list[Exported] = []
-    taken = {"classes"} if options.format == "yolo" else set()
-    for done, (key, found) in enumerate(labels.items()):
+    label_format = options.label_format
+    has_class_list = isinstance(label_format, EditableFormat) and label_format.class_numbers
+    taken = {"classes"} if has_class_list else set()
+    for done, (key, labels) in enumerate(labelled.items()):
         if done % 100 == 0:
-            progress.step(done, len(labels))
+            progress.step(done, len(labelled))
         stem, _, extension = _output_name(key, options).rpartition(".")
         redraw = options.quadrants or (options.with_photos and _needs_redrawing(project, key))
         # `a.jpg` and `a.png` cannot share `a.xml`. A label file may be named after the photo's whole name.
@@ -83,10 +94,10 @@ def plan_export(project: Project, options: ExportOptions, progress: Progress = S
             unique, copies = f"{stem}.{extension}" + (f" ({copies + 1})" if copies else ""), copies + 1
         taken.add(unique.lower())
         photos.append(
-            Exported(key, found, splits.get(key, ""), unique, ".jpg" if redraw else f".{extension}", redraw)
+            Exported(key, labels, splits.get(key, ""), unique, ".jpg" if redraw else f".{extension}", redraw)
         )
-    used = {name for found in labels.values() for name in found.boxes.names}
-    # The project's own order comes first, so that YOLO class numbers keep their meaning.
+    used = {name for labels in labelled.values() for name in labels.boxes.names}
+    # The project's own order comes first, so that class numbers keep their meaning.
     names = list(dict.fromkeys([*project.class_names, *sorted(used)]))
     return ExportPlan(options, photos, names, _notes(project, options, photos), problems)
 
@@ -95,8 +106,8 @@ def _output_name(key: str, options: ExportOptions) -> str:
     *folders, name = _UNFIT_IN_NAMES.sub("_", key).split("/")
     if options.split:
         folders = [folder for folder in folders if not is_split_folder(folder)]
-    # YOLO trainers find labels by swapping the last `images` in a photo's path for `labels`.
-    if options.split or options.format == "yolo":
+    # Trainers find labels by swapping the last photo folder in a photo's path for the label folder.
+    if options.split or options.label_format.photo_folder:
         folders = [folder for folder in folders if folder.lower() not in _PHOTO_FOLDERS]
     return "/".join([*folders, name])
 
@@ -108,18 +119,17 @@ def _needs_redrawing(project: Project, key: str) -> bool:
     return False
 
 
-def _splits(project: Project, labels: Mapping[str, Labels], problems: list[Problem]) -> dict[str, str]:
+def _splits(project: Project, labelled: Mapping[str, Labels], problems: list[Problem]) -> dict[str, str]:
     layout = read_layout(project, "day-first")  # Dates play no part here.
     if not layout.rows:
         problems += layout.problems
-    rows = with_origins(labels, layout)
-    for first, *copies in identical_photos(project, labels):
+    rows = with_origins(labelled, layout)
+    for first, *copies in PhotoIndex(project).identical(labelled):
         rows |= {key: rows[first]._replace(split=rows[key].split) for key in copies}
-    split = split_photos({key: found.boxes for key, found in labels.items()}, rows)
+    split = split_photos({key: labels.boxes for key, labels in labelled.items()}, rows)
     problems += split.problems
-    return (
-        dict.fromkeys(labels, "test") | dict.fromkeys(split.train, "train") | dict.fromkeys(split.val, "val")
-    )
+    sides = dict.fromkeys(split.train, "train") | dict.fromkeys(split.val, "val")
+    return {key: sides.get(key, "test") for key in labelled}
 
 
 def _notes(project: Project, options: ExportOptions, photos: list[Exported]) -> list[str]:
@@ -144,7 +154,7 @@ def _notes(project: Project, options: ExportOptions, photos: list[Exported]) -> 
             not options.quadrants and sum(photo.redraw for photo in photos),
         ),
     ]
-    notes = losses([photo.labels for photo in photos], options.format)
+    notes = losses([photo.labels for photo in photos], options.label_format)
     notes += [text.format(count=f"{count:,}") for text, count in counted if count]
     if options.quadrants:
         notes.append(

@@ -10,10 +10,9 @@ from floragui.core.errors import FloraError, Problem
 from floragui.core.limits import MAX_LABEL_FILE_BYTES
 from floragui.core.progress import SILENT, Progress
 from floragui.core.translation import translate
-from floragui.formats.files import BadFile, read_limited
-from floragui.formats.labels import labelme
+from floragui.formats.files import BadFile, blaming, read_limited
 from floragui.formats.labels.label_file import Size
-from floragui.formats.labels.sniffing import head_of, is_labelme
+from floragui.formats.labels.label_format import LabelFormat
 from floragui.formats.photos.decode import photo_size
 from floragui.project.discovery.collection import read_collection
 from floragui.project.labels.index import problem_of
@@ -25,7 +24,7 @@ from floragui.workflows.exchange.losses import losses
 
 @dataclass(frozen=True)
 class ImportOptions:
-    source: Path  # a COCO or CreateML file, or a folder of label files, which may be LabelMe's
+    source: Path  # a file that labels many photos, or a folder of label files
     replace: bool = False  # Also for photos that have labels, which become an earlier version.
     scale: bool = False  # Stretch boxes that were drawn on a picture of another size.
 
@@ -80,7 +79,7 @@ def plan_import(project: Project, options: ImportOptions, progress: Progress = S
         (translate("Import", "Photos listed with no boxes, which will count as zero: {count}."), empty),
     ]
     plan.notes.extend(text.format(count=f"{count:,}") for text, count in counted if count)
-    plan.notes.extend(losses(plan.photos.values(), project.label_format))
+    plan.notes.extend(losses(plan.photos.values(), project.new_file_format))
     return plan
 
 
@@ -103,20 +102,15 @@ def import_labels(project: Project, plan: ImportPlan, progress: Progress = SILEN
 class _Source:
     def __init__(self, project: Project, path: Path) -> None:
         self._project, self._collection = project, None
-        self._labelme: dict[str, Path] = {}
+        self._import_only: dict[str, tuple[Path, LabelFormat]] = {}
         if path.is_dir():
             self._project = folder = Project.open(project.root, labels=path)
-            self._labelme = {
-                key: file for key, file in folder.strays.labelme_files.items() if not folder.label_path(key)
+            self._import_only = {
+                key: file for key, file in folder.strays.files_to_import.items() if not folder.label_path(key)
             }
             self.photos = [key for key in folder.photos if key in project and self._file_of(key)]
-            taken = set(map(folder.name_of, self._labelme.values()))
+            taken = {folder.name_of(file) for file, _ in self._import_only.values()}
             self.problems = [problem for problem in folder.problems if problem.file not in taken]
-        elif path.suffix.lower() != ".json" or is_labelme(head_of(str(path)) or ""):
-            raise FloraError(
-                f"{path.name} is not a COCO or CreateML .json file. "
-                "For Pascal VOC, YOLO or LabelMe, give the folder that holds the label files."
-            )
         else:
             inside = path.is_relative_to(project.root)
             self._collection = read_collection(
@@ -136,18 +130,18 @@ class _Source:
         if self._collection:
             path, content = self._collection.path, self._collection.contents[key]
             return labels_from(self._project, path, content, size, about=key)
-        if file := self._labelme.get(key):
-            try:
-                content = labelme.read(read_limited(file, MAX_LABEL_FILE_BYTES))
-            except BadFile as error:
-                raise BadFile(error.reason, file) from error
+        if key in self._import_only:
+            file, label_format = self._import_only[key]
+            assert label_format.read_for_import
+            with blaming(file):
+                content = label_format.read_for_import(read_limited(file, MAX_LABEL_FILE_BYTES))
             return labels_from(self._project, file, content, size)
         return read_labels(self._project, key, size)
 
     def _file_of(self, key: str) -> Path | None:
         if self._collection:
             return self._collection.path
-        return self._labelme.get(key) or self._project.label_path(key)
+        return self._import_only[key][0] if key in self._import_only else self._project.label_path(key)
 
 
 def _stretched(labels: Labels | None, size: Size) -> Labels | None:

@@ -4,31 +4,30 @@ from collections.abc import Collection
 
 from floragui.core.translation import translate
 from floragui.formats.labels.label_file import CONFIDENCES, OTHER_FIELDS, POLYGONS
+from floragui.formats.labels.label_format import LabelFormat
 from floragui.project.labels.read import Labels
 
-FORMAT_NAMES = {"voc": "Pascal VOC", "yolo": "YOLO", "coco": "COCO", "createml": "CreateML"}
 
-
-def losses(labels: Collection[Labels], format_: str) -> list[str]:
+def losses(labelled: Collection[Labels], label_format: LabelFormat) -> list[str]:
     def having(extra: str) -> int:
-        return sum(extra in found.extras for found in labels)
+        return sum(extra in labels.extras for labels in labelled)
 
-    difficult = sum(int(found.boxes.difficult.sum()) for found in labels)
+    difficult = sum(int(labels.boxes.difficult.sum()) for labels in labelled)
     counted = [
         (
             translate(
                 "Losses", "{format} has no “difficult” mark. Boxes that become ordinary ones: {count}."
             ),
-            format_ != "voc" and difficult,
+            "difficult" in label_format.lacks and difficult,
         ),
         (
             translate("Losses", "{format} has no “verified” mark. Photos that lose it: {count}."),
-            format_ in ("yolo", "coco") and sum(found.verified for found in labels),
+            "verified" in label_format.lacks and sum(labels.verified for labels in labelled),
         ),
         (
             translate("Losses", "{format} has whole pixels. Photos whose corners are rounded: {count}."),
-            format_ == "voc"
-            and sum(bool((found.boxes.xyxy != found.boxes.xyxy.round()).any()) for found in labels),
+            label_format.whole_pixels
+            and sum(bool((labels.boxes.xyxy != labels.boxes.xyxy.round()).any()) for labels in labelled),
         ),
         (
             translate("Losses", "Polygons become their boxes. Photos with polygons: {count}."),
@@ -43,4 +42,4 @@ def losses(labels: Collection[Labels], format_: str) -> list[str]:
             having(OTHER_FIELDS),
         ),
     ]
-    return [text.format(format=FORMAT_NAMES[format_], count=f"{count:,}") for text, count in counted if count]
+    return [text.format(format=label_format.title, count=f"{count:,}") for text, count in counted if count]

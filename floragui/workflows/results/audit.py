@@ -16,7 +16,7 @@ from floragui.analysis.intervals import Estimates
 from floragui.core.errors import FloraError
 from floragui.core.text import natural_order
 from floragui.core.translation import translate
-from floragui.project.editing.review import renamed_classes
+from floragui.project.labels.classes import renamed_classes
 from floragui.project.project import Project
 from floragui.project.trial.sample import AuditSample, Group, Unit, read_sample, store_sample
 from floragui.workflows.results.count import ALL_CLASSES, Counts, names_differ_wording

@@ -17,7 +17,7 @@ from floragui.core.progress import SILENT, Progress
 from floragui.core.thresholds import Thresholds
 from floragui.core.translation import translate
 from floragui.formats.photos.decode import photo_size
-from floragui.project.photos import WholePhotos
+from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.runs.predictions import Predictions
 from floragui.workflows.models import check_class_map, stored_run
@@ -236,5 +236,5 @@ def count_study(study: Study, predictions: Predictions | None, progress: Progres
         for number, key in enumerate(study.photos)
         if key not in study.label_files and not (scores and scores.predicted[number])
     ]
-    damaged = tuple(WholePhotos(study.project).unreadable(uncounted))
+    damaged = tuple(PhotoIndex(study.project).unreadable(uncounted))
     return Counts(replace(study, photo_problems=damaged), predictions, scores)

@@ -13,7 +13,7 @@ from floragui.core.progress import SILENT, Progress
 from floragui.core.thresholds import Thresholds
 from floragui.core.translation import translate
 from floragui.project.editing.review import suggested_by
-from floragui.project.fingerprints import Fingerprints
+from floragui.project.photos import PhotoIndex
 from floragui.project.runs.predictions import Predictions
 from floragui.project.runs.store import RunInfo
 from floragui.project.trial.layout import split_named, split_of
@@ -151,7 +151,7 @@ def distinct_names(models: Sequence[RunInfo]) -> list[str]:
 
 
 def _among(study: Study, keys: Sequence[str], fingerprints: frozenset[str]) -> list[str]:
-    own = Fingerprints(study.project).of(keys if fingerprints else ())
+    own = PhotoIndex(study.project).fingerprints(keys if fingerprints else ())
     return [key for key in own if own[key] in fingerprints]
 
 

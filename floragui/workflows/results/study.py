@@ -13,10 +13,9 @@ from floragui.core.errors import Problem
 from floragui.core.frame import Frame, in_frame
 from floragui.core.progress import SILENT, Progress
 from floragui.formats.files import BadFile
-from floragui.project.labels.index import each_labelled, problem_of
+from floragui.project.labels.index import each_labelled, label_problems
 from floragui.project.labels.read import Labels, read_labels
-from floragui.project.labels.spellings import misspelt, usual_spellings
-from floragui.project.photos import WholePhotos
+from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.trial.frames import all_frames, frame_of
 from floragui.project.trial.layout import Layout, Row, read_layout
@@ -115,7 +114,7 @@ class Study:
 
 def load_study(project: Project, date_order: str | None = None, progress: Progress = SILENT) -> Study:
     photos, frames = list(project.photos), all_frames(project)
-    label_files = dict(each_labelled(project, photos, WholePhotos(project).size, progress))
+    label_files = dict(each_labelled(project, photos, PhotoIndex(project).size, progress))
     layout = read_layout(project, date_order)
     return Study(
         project,
@@ -129,16 +128,6 @@ def load_study(project: Project, date_order: str | None = None, progress: Progre
         label_files,
         _tallies(label_files, frames),
     )
-
-
-def label_problems(project: Project, files: Mapping[str, Labels | BadFile]) -> list[Problem]:
-    problems = list(project.problems)
-    for labels in files.values():
-        problems += [problem_of(project, labels)] if isinstance(labels, BadFile) else labels.problems
-    readable = {key: labels for key, labels in files.items() if isinstance(labels, Labels)}
-    for key, _, message in misspelt(readable, usual_spellings(readable)):
-        problems.append(Problem(project.name_of(project.label_path(key) or project.photo_path(key)), message))
-    return problems
 
 
 def _tallies(files: Mapping[str, Labels | BadFile], frames: Mapping[str, Frame]) -> dict[str, dict[str, int]]:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
 from floragui.core.progress import SILENT, Progress
-from floragui.project.fingerprints import Fingerprints
 from floragui.project.labels.index import all_labels
+from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.trial.layout import read_layout
 from floragui.project.trial.origins import with_origins
@@ -36,7 +36,7 @@ def training_set(project: Project, seen: Collection[str] = (), progress: Progres
         raise FloraError(f"The layout may say which photos to hold out. {first.file}: {first.message}")
     # Labels drawn on a photo of another size are among the problems, and would teach the wrong places.
     placed = [key for key, found in labels.items() if found.labelled_size is None]
-    fingerprints = Fingerprints(project).of(placed)
+    fingerprints = PhotoIndex(project).fingerprints(placed)
     problems += [Problem(key, "The photo cannot be opened.") for key in placed if key not in fingerprints]
     boxes = {key: labels[key].boxes for key in fingerprints}
     known = set(seen)

@@ -12,6 +12,7 @@ from floragui.core import limits
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.formats.labels import class_list, labelme, voc
+from floragui.formats.labels.label_file import LabelContext
 from floragui.formats.labels.yolo import YoloFile
 from floragui.formats.photos.decode import photo_date, photo_size, read_photo
 from floragui.project.discovery.collection import read_collection
@@ -21,7 +22,8 @@ from floragui.project.project import Project
 from tests import label_files as made
 from tests.label_files import BLOOM, BUD, SIZE, pairs, picture, write_files
 
-PLAIN_XML = voc.write(Boxes.of([BUD[1], BLOOM[1]], ["bud", "芽"], difficult=[1, 0]), PurePath("a.jpg"), SIZE)
+CONTEXT = LabelContext(PurePath("a.jpg"), SIZE, ["bud", "bloom"])
+PLAIN_XML = voc.write(Boxes.of([BUD[1], BLOOM[1]], ["bud", "芽"], difficult=[1, 0]), CONTEXT)
 PLAIN_ROWS = f"{made.YOLO_BUD}\n{made.YOLO_BLOOM}\n".encode()
 LABEL_FILES = {
     "a.xml": PLAIN_XML,
@@ -193,9 +195,9 @@ def test_the_quick_xml_reader_agrees_with_the_parser():
 def test_the_quick_yolo_reader_agrees_with_the_careful_one():
     for data in mutations(PLAIN_ROWS, 1500):
         with suppress(FloraError):
-            file = YoloFile(data, ["bud", "bloom"], SIZE)
+            file = YoloFile(data, CONTEXT)
             careful = file._read()
-            assert (file.content.label, file.content.faults) == (careful.classes, careful.faults)
+            assert (file.content.label, file.content.faults) == (careful.label, careful.faults)
             np.testing.assert_allclose(file.content.xyxy, careful.xyxy, atol=1e-3)
 
 

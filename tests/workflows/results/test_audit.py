@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 from floragui.core.errors import FloraError
-from floragui.project.editing.review import store_renamed_classes
+from floragui.project.labels.classes import store_renamed_classes
 from floragui.workflows.results.audit import Audit, SampleOptions, current_sample, draw_sample
 from floragui.workflows.results.count import CountOptions, count
 from tests.trials import block_trial, label, make_trial, predict

@@ -13,7 +13,7 @@ from floragui.gui.background.photo_loader import PhotoLoader, Wanted, reduction,
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.widgets import theme
-from floragui.project.photos import WholePhotos
+from floragui.project.photos import PhotoIndex
 
 _QUADRANT_MARGIN = 0.07  # enough to see a bud on the dividing line whole
 _CLOSE_UP = 7  # how many of its own widths fit across the screen when a box is pointed out
@@ -118,7 +118,7 @@ class Stage(QObject):
             self._slow.stop()
             self._desk.photo_problem = str(error)
             if isinstance(error, BadFile):  # so that it is not counted from its labels either
-                WholePhotos(self._desk.workspace.project).note_failure(self._desk.key, error)
+                PhotoIndex(self._desk.workspace.project).note_failure(self._desk.key, error)
             self._canvas.set_picture(None, str(error))
             self._desk.refresh()
 

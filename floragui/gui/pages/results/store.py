@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from floragui.core.progress import Progress
+from floragui.formats.files import FileStamp, stamp_of
 from floragui.gui.workspace import Workspace
 from floragui.project.trial.layout import layout_path
 from floragui.project.trial.settings import StudySettings, read_settings, store_settings
@@ -26,7 +27,7 @@ class ResultsStore(QObject):
         self._study: Study | None = None
         self._scores: RunScores | None = None
         self._edited: set[str] = set()
-        self._layout_stamp: int | None = None
+        self._layout_stamp: FileStamp | None = None
         # A project that is only open for viewing stores neither of these, and still gets its densities.
         self.settings = read_settings(self._project)
         self._date_order: str | None = None
@@ -108,6 +109,6 @@ class ResultsStore(QObject):
         self.changes += 1
         self.outdated.emit()
 
-    def _current_layout_stamp(self) -> int | None:
+    def _current_layout_stamp(self) -> FileStamp | None:
         path = layout_path(self._project)
-        return path.stat().st_mtime_ns if path else None
+        return stamp_of(path) if path else None

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from floragui.core.boxes import Boxes
 from floragui.formats.photos.decode import encode_jpeg
-from floragui.project.photos import WholePhotos
+from floragui.project.photos import PhotoIndex
 from tests.gui.pages.annotate.hands import BIG, FAR, SMALL, near
 from tests.trials import label
 
@@ -103,7 +103,7 @@ def test_damage_that_only_decoding_finds_is_remembered_for_the_counts(hands_on, 
     whole = encode_jpeg(np.random.default_rng(0).integers(256, size=(800, 1200, 3), dtype=np.uint8))
     (folder / "a.jpg").write_bytes(whole[: len(whole) // 2] + whole[-2:])
     os.utime(folder / "a.jpg", (1e9, 1e9))  # nothing is remembered of a file that may still be changing
-    assert "a.jpg" in WholePhotos(hands_on(folder).workspace.project).known_damaged
+    assert "a.jpg" in PhotoIndex(hands_on(folder).workspace.project).known_damaged
 
 
 def test_an_earlier_version_is_restored(hands):

@@ -9,6 +9,7 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QDialog, QFileDialog, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
 from floragui.core.errors import FloraError
+from floragui.formats.labels.registry import editable_formats
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.pages.annotate.commands.base import Commands
 from floragui.gui.pages.annotate.desk import Desk
@@ -19,9 +20,6 @@ from floragui.project.labels.history import earlier_versions
 from floragui.project.labels.read import Labels, read_label_file
 from floragui.project.labels.save import cannot_hold, read_version, save_copy
 from floragui.workflows.annotate.discard_photo import discard_photo
-
-_FORMATS = {"voc": ("Pascal VOC", ".xml"), "yolo": ("YOLO", ".txt"), "createml": ("CreateML", ".json")}
-_FILTERS = {f"{title} (*{suffix})": suffix for title, suffix in _FORMATS.values()}
 
 
 class FileCommands(Commands):
@@ -46,8 +44,9 @@ class FileCommands(Commands):
         )
         self.format_menu = QMenu(self.tr("Format of new label files"), canvas)
         group = QActionGroup(self)
-        for name, (title, _) in _FORMATS.items():
-            choice = command(title, partial(self._choose_format, name), checked=name == project.label_format)
+        for each in editable_formats().values():
+            choose = partial(self._choose_format, each.name)
+            choice = command(each.title, choose, checked=each is project.new_file_format)
             self.format_menu.addAction(group.addAction(choice))
         self.format_menu.setEnabled(not self.editor.locked_reason)
 
@@ -66,7 +65,7 @@ class FileCommands(Commands):
 
     def _load(self) -> None:
         folder = self._project.new_label_path(self.desk.key).parent
-        kinds = self.tr("Label files") + " (*.xml *.txt *.json)"
+        kinds = self.tr("Label files") + f" (*{' *'.join(editable_formats())})"
         if path := QFileDialog.getOpenFileName(self.canvas, self.load.text(), str(folder), kinds)[0]:
             try:
                 self._take(read_label_file(self._project, self.desk.key, Path(path)))
@@ -76,12 +75,13 @@ class FileCommands(Commands):
     def _save_as(self) -> None:
         key, snapshot = self.desk.key, self.desk.shown.snapshot
         offered = self._project.new_label_path(key).with_suffix("")
+        filters = {f"{each.title} (*{suffix})": suffix for suffix, each in editable_formats().items()}
         name, kind = QFileDialog.getSaveFileName(
-            self.canvas, self.save_as.text(), str(offered), ";;".join(_FILTERS)
+            self.canvas, self.save_as.text(), str(offered), ";;".join(filters)
         )
         if not name:
             return
-        path = Path(name if name.lower().endswith(tuple(_FILTERS.values())) else name + _FILTERS[kind])
+        path = Path(name if name.lower().endswith(tuple(filters.values())) else name + filters[kind])
         if str(path) != str(Path(name)) and path.exists():
             question = self.tr("{name} exists. Replace it?").format(name=path.name)
             if not confirm(self.canvas, question, self.tr("Replace")):
