@@ -1,0 +1,1 @@
+"""The window. `app` holds one `Workspace` and the `pages`, which call workflows and keep no rule."""

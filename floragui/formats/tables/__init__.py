@@ -1,0 +1,1 @@
+"""Spreadsheets are read as grids of text, in which a layout's header is then looked for."""

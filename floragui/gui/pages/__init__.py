@@ -1,0 +1,1 @@
+"""`catalog` lists the pages, and each is imported and made on its first visit."""

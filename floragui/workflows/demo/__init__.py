@@ -1,0 +1,1 @@
+"""Draws a small trial from a seed, labels some of its photos, and pre-annotates it."""

@@ -1,0 +1,1 @@
+"""The pages that show boxes as crops: gathered once on a thread, then patched after each edit."""

@@ -1,0 +1,1 @@
+"""What stands around the canvas. Each panel redraws itself from the desk's signals."""
