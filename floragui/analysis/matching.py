@@ -20,13 +20,13 @@ class Matches:
     true_class: np.ndarray
     true_difficult: np.ndarray
     true_partner_score: np.ndarray  # of the detection that took it at IoU 0.5, or -1
-    found_photo: np.ndarray
-    found_class: np.ndarray
-    found_score: np.ndarray
-    found_right_levels: np.ndarray
-    found_ignored_levels: np.ndarray  # where it matches nothing but a difficult box
+    detected_photo: np.ndarray
+    detected_class: np.ndarray
+    detected_score: np.ndarray
+    detected_right_levels: np.ndarray
+    detected_ignored_levels: np.ndarray  # where it matches nothing but a difficult box
     # Overlapping pairs that differ in class, in the order in which they may be taken.
-    crossed_found: np.ndarray
+    crossed_detected: np.ndarray
     crossed_true: np.ndarray
 
 
@@ -35,14 +35,14 @@ def match_boxes(truth: Sequence[Boxes], predicted: Sequence[Boxes], classes: Seq
     batches, true_before, detected_before = [], 0, 0
     for photos in _batches(truth, predicted):
         true, true_photo = _concatenated(truth, photos, classes)
-        detected, found_photo = _concatenated(predicted, photos, classes)
-        batches.append(_match_batch(true, true_photo, detected, found_photo, true_before, detected_before))
+        detected, detected_photo = _concatenated(predicted, photos, classes)
+        batches.append(_match_batch(true, true_photo, detected, detected_photo, true_before, detected_before))
         true_before += len(true)
         detected_before += len(detected)
     return Matches(*(np.concatenate([getattr(b, field.name) for b in batches]) for field in fields(Matches)))
 
 
-def take_in_order(detected: np.ndarray, true: np.ndarray) -> np.ndarray:
+def greedy_match(detected: np.ndarray, true: np.ndarray) -> np.ndarray:
     """Positions of the pairs taken by going down the list and using each box at most once.
 
     A pair that comes first for both of its boxes is certain to be taken, so each round takes all
@@ -89,7 +89,7 @@ def _concatenated(boxes: Sequence[Boxes], photos: range, classes: Sequence[str])
 
 
 def _overlapping_pairs(
-    true: Boxes, true_photo: np.ndarray, detected: Boxes, found_photo: np.ndarray
+    true: Boxes, true_photo: np.ndarray, detected: Boxes, detected_photo: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Detection, true box and IoU of each pair with an IoU of at least 0.5.
 
@@ -103,7 +103,7 @@ def _overlapping_pairs(
     centre_x, centre_y = centre_x[by_x], true.centres[by_x, 1]
 
     # Searching in sorted order is far kinder to the branch predictor.
-    left = detected_xyxy[:, 0] + found_photo * spacing
+    left = detected_xyxy[:, 0] + detected_photo * spacing
     by_left = np.argsort(left)
     left, (x0, y0, x1, y1) = left[by_left], detected.xyxy[by_left].T
     first = np.searchsorted(centre_x, left - 0.5)
@@ -122,11 +122,11 @@ def _match_batch(
     true: Boxes,
     true_photo: np.ndarray,
     detected: Boxes,
-    found_photo: np.ndarray,
+    detected_photo: np.ndarray,
     true_before: int,
     detected_before: int,
 ) -> Matches:
-    detected_rows, true_rows, overlap = _overlapping_pairs(true, true_photo, detected, found_photo)
+    detected_rows, true_rows, overlap = _overlapping_pairs(true, true_photo, detected, detected_photo)
     levels = (2 ** np.searchsorted(IOU_LEVELS, overlap, side="right") - 1).astype(np.uint16)
     same_class = detected.class_id[detected_rows] == true.class_id[true_rows]
     difficult = true.difficult[true_rows]
@@ -146,7 +146,7 @@ def _match_batch(
     partner_score[true_rows[settled]] = detected.score[detected_rows[settled]]
     for level, least in enumerate(IOU_LEVELS):
         contested = contested[overlap[contested] >= least]
-        taken = contested[take_in_order(detected_rows[contested], true_rows[contested])]
+        taken = contested[greedy_match(detected_rows[contested], true_rows[contested])]
         right[detected_rows[taken]] |= np.uint16(1 << level)
         if level == 0:
             partner_score[true_rows[taken]] = detected.score[detected_rows[taken]]
@@ -161,7 +161,7 @@ def _match_batch(
         true.class_id,
         true.difficult,
         partner_score,
-        found_photo,
+        detected_photo,
         detected.class_id,
         detected.score,
         right,

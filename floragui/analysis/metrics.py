@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from floragui.analysis.agreement import Agreement, agreement, ratio
-from floragui.analysis.matching import IOU_LEVELS, Matches, match_boxes, take_in_order
+from floragui.analysis.matching import IOU_LEVELS, Matches, greedy_match, match_boxes
 from floragui.analysis.ranking import Ranking
 from floragui.core.boxes import DEFAULT_THRESHOLD, Boxes
 
@@ -41,7 +41,7 @@ class Scores(Outcome):
 
     by_class: dict[str, Outcome]
     confusion: np.ndarray  # rows are the truth, columns the detector; the last of each is the background
-    found_counts: np.ndarray  # (photos, classes)
+    detected_counts: np.ndarray  # (photos, classes)
     agreement: Agreement
 
     @property
@@ -68,11 +68,11 @@ class ClassResult:
         true = matches.true_class == class_id
         self.true_counts = np.bincount(matches.true_photo[true], minlength=photos)
         self.to_find = int(np.count_nonzero(true & ~matches.true_difficult))
-        rows = np.flatnonzero(matches.found_class == class_id)
-        self.ranking = Ranking(matches.found_score[rows], matches.found_photo[rows], photos)
+        rows = np.flatnonzero(matches.detected_class == class_id)
+        self.ranking = Ranking(matches.detected_score[rows], matches.detected_photo[rows], photos)
         rows = rows[self.ranking.order]
-        self._right_levels = matches.found_right_levels[rows]
-        self._ignored_levels = matches.found_ignored_levels[rows]
+        self._right_levels = matches.detected_right_levels[rows]
+        self._ignored_levels = matches.detected_ignored_levels[rows]
         self._right_ranks = np.flatnonzero(self._right_levels & 1)
         self._ignored_ranks = np.flatnonzero(self._ignored_levels & 1)
 
@@ -170,10 +170,10 @@ class Evaluation:
             np.array([(o.right, o.false, o.missed) for o in outcomes], int).reshape(-1, 3).T
         )
 
-        found, true = self._mistaken_for_another_class(least)
+        detected, true = self._mistaken_for_another_class(least)
         confusion = np.diag(np.append(right, 0))
         mistaken = np.zeros((len(self.classes),) * 2, int)
-        np.add.at(mistaken, (self._matches.true_class[true], self._matches.found_class[found]), 1)
+        np.add.at(mistaken, (self._matches.true_class[true], self._matches.detected_class[detected]), 1)
         confusion[:-1, :-1] += mistaken
         confusion[:-1, -1] = missed - mistaken.sum(axis=1)
         confusion[-1, :-1] = false - mistaken.sum(axis=0)
@@ -195,29 +195,29 @@ class Evaluation:
         They are true boxes in the background column, and the detector's in every other.
         """
         m, least, background = self._matches, self._per_class(thresholds), len(self.classes)
-        found, true = self._mistaken_for_another_class(least)
+        detected, true = self._mistaken_for_another_class(least)
         if column == background:
             chosen = (m.true_class == row) & ~m.true_difficult & (m.true_partner_score < least[m.true_class])
             chosen[true] = False
             photo_of = m.true_photo
         else:
-            truth_row = np.where(m.found_right_levels & 1, m.found_class, background)
-            truth_row[found] = m.true_class[true]
-            kept = (m.found_score >= least[column]) & (m.found_ignored_levels & 1 == 0)
-            chosen = kept & (m.found_class == column) & (truth_row == row)
-            photo_of = m.found_photo
+            truth_row = np.where(m.detected_right_levels & 1, m.detected_class, background)
+            truth_row[detected] = m.true_class[true]
+            kept = (m.detected_score >= least[column]) & (m.detected_ignored_levels & 1 == 0)
+            chosen = kept & (m.detected_class == column) & (truth_row == row)
+            photo_of = m.detected_photo
         rows = np.flatnonzero(chosen)
         starts = np.searchsorted(photo_of, np.arange(len(self.true_counts), dtype=photo_of.dtype))
         return photo_of[rows], rows - starts[photo_of[rows]]
 
     def _mistaken_for_another_class(self, least: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         m = self._matches
-        found, true = m.crossed_found, m.crossed_true
-        kept = m.found_score[found] >= least[m.found_class[found]]
+        detected, true = m.crossed_detected, m.crossed_true
+        kept = m.detected_score[detected] >= least[m.detected_class[detected]]
         left_over = kept & (m.true_partner_score[true] < least[m.true_class[true]])
-        found, true = found[left_over], true[left_over]
-        taken = take_in_order(found, true)
-        return found[taken], true[taken]
+        detected, true = detected[left_over], true[left_over]
+        taken = greedy_match(detected, true)
+        return detected[taken], true[taken]
 
     def _per_class(self, thresholds: float | Mapping[str, float]) -> np.ndarray:
         if isinstance(thresholds, Mapping):

@@ -98,7 +98,9 @@ def agreement_table(assessment: Assessment) -> Table:
         Column("model", "", [model.name for model in models for _ in photos]),
         Column("photo", "", photos * len(models)),
         Column("person", "", np.concatenate([model.evaluation.true_counts.sum(axis=1) for model in models])),
-        Column("detector", "", np.concatenate([model.scores.found_counts.sum(axis=1) for model in models])),
+        Column(
+            "detector", "", np.concatenate([model.scores.detected_counts.sum(axis=1) for model in models])
+        ),
     ]
     return Table("agreement", "", columns)
 

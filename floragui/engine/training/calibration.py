@@ -62,7 +62,7 @@ def try_int8(
 
     def scores(runtime: Runtime) -> Scores:
         evaluation = validate(PhotoDetector(model, runtime), validation.examples)
-        counts = evaluation.at(model.thresholds).found_counts.sum(0).tolist()
+        counts = evaluation.at(model.thresholds).detected_counts.sum(0).tolist()
         return Scores(evaluation.ap50, dict(zip(evaluation.by_class, counts, strict=True)))
 
     return Int8Trial(quantisations, scores(TorchRuntime(network, "cpu")), scores(int8_runtime))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QToolButton, QWidget
 
 from floragui.gui.detection.bar import DetectBar
 from floragui.gui.pages.catalog import pages
-from floragui.gui.widgets.basics import action, column, row, text_label, tooltip
+from floragui.gui.widgets.basics import action, column, row, stretched, text_label, tooltip
 from floragui.gui.workspace import Workspace
 
 _RAIL_BUTTON_PX = 62
@@ -39,8 +39,7 @@ class ProjectView(QWidget):
         name = text_label(role="title")
         name.setText(self.fontMetrics().elidedText(project.root.name, Qt.TextElideMode.ElideMiddle, 170))
         name.setToolTip(tooltip(str(project.root)))
-        layout = row(name, self.detect_bar, spacing=14)
-        layout.setStretch(1, 1)
+        layout = row(name, stretched(self.detect_bar), spacing=14)
         layout.setContentsMargins(12, 4, 10, 7)
         header = QFrame()
         header.setProperty("role", "header")

@@ -10,7 +10,7 @@ from floragui.gui.background.process import ProcessJob
 from floragui.gui.background.warm_worker import WarmJob, WarmWorker
 from floragui.gui.detection.class_matching import ClassMatcher
 from floragui.gui.detection.model_picker import ModelPicker
-from floragui.gui.widgets.basics import button, row, show_error, text_label, tooltip
+from floragui.gui.widgets.basics import button, row, show_error, stretched, text_label, tooltip
 from floragui.gui.widgets.progress_strip import ProgressStrip
 from floragui.gui.workspace import Workspace
 from floragui.project.runs.store import runs
@@ -43,10 +43,7 @@ class DetectBar(QWidget):
         self._controls.setLayout(
             row(text_label(self.tr("Model"), "muted"), self.models, self.tiles, self.start_button)
         )
-        layout = row(self._summary, self.strip, self._controls, spacing=14)
-        layout.setStretch(0, 1)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(row(stretched(self._summary), stretched(self.strip), self._controls, spacing=14))
         self.setMinimumHeight(self.start_button.sizeHint().height() + 2)  # the same with either in front
         self._show_state()
         self.matcher = ClassMatcher(self, workspace, lambda: self.job is not None and self.job.running)

@@ -23,7 +23,8 @@ from PySide6.QtWidgets import (
 
 from floragui.gui.widgets.icons import icon
 
-_Item = QWidget | QLayout | None
+_Stretched = tuple[QWidget | QLayout, int]
+_Item = QWidget | QLayout | _Stretched | None
 
 
 def text_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -86,6 +87,11 @@ def action(
     return made
 
 
+def stretched(item: QWidget | QLayout, factor: int = 1) -> _Stretched:
+    """In a row or a column, this item takes the spare room, in proportion to `factor`."""
+    return item, factor
+
+
 def row(*items: _Item, spacing: int = 8, margin: int = 0) -> QBoxLayout:
     """Widgets and layouts side by side. None is a stretch."""
     return _filled(QHBoxLayout(), items, spacing, margin)
@@ -99,12 +105,13 @@ def _filled(layout: QBoxLayout, items: Sequence[_Item], spacing: int, margin: in
     layout.setSpacing(spacing)
     layout.setContentsMargins(margin, margin, margin, margin)
     for item in items:
-        if item is None:
+        part, factor = item if isinstance(item, tuple) else (item, 0)
+        if part is None:
             layout.addStretch(1)
-        elif isinstance(item, QLayout):
-            layout.addLayout(item)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, factor)
         else:
-            layout.addWidget(item)
+            layout.addWidget(part, factor)
     return layout
 
 
@@ -201,9 +208,7 @@ class EmptyState(QWidget):
         texts = QWidget()
         texts.setMaximumWidth(480)
         texts.setLayout(column(None, picture, self.title, self.hint, row(None, button, None), None))
-        centred = row(None, None, margin=16)
-        centred.insertWidget(1, texts, stretch=100)
-        self.setLayout(centred)
+        self.setLayout(row(None, stretched(texts, 100), None, margin=16))
 
     def set_text(self, title: str, hint: str) -> None:
         self.title.setText(title)

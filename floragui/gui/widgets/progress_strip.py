@@ -5,7 +5,7 @@ import time
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from floragui.gui.background.jobs import Job
-from floragui.gui.widgets.basics import button, row, text_label
+from floragui.gui.widgets.basics import button, row, stretched, text_label
 
 _BAR_STEPS = 1000
 _SECONDS_BEFORE_FORECAST = 1.5
@@ -23,9 +23,7 @@ class ProgressStrip(QWidget):
         self.bar = QProgressBar(textVisible=False)
         self.bar.setMinimumWidth(80)
         self.cancel_button = button(self.tr("Cancel"), self._cancel)
-        layout = row(self.title, self.bar, self.detail, self.cancel_button, spacing=10)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(row(self.title, stretched(self.bar), self.detail, self.cancel_button, spacing=10))
         self.hide()
 
     def follow(self, job: Job, title: str) -> None:

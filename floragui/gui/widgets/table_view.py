@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableView
 
@@ -11,10 +11,9 @@ from floragui.core.text import natural_order
 from floragui.formats.tables.write import as_clipboard_text
 from floragui.gui.widgets.basics import look_like_a_list
 from floragui.gui.widgets.column_help import explanation
+from floragui.gui.widgets.controls import NO_PARENT, AnyIndex
 from floragui.reports.table import Column, Table
 
-Index = QModelIndex | QPersistentModelIndex
-TOP = QModelIndex()
 _ROWS_TO_MEASURE = 12
 
 
@@ -24,13 +23,13 @@ class _Model(QAbstractTableModel):
         self.columns: list[Column] = []
         self.rows = np.zeros(0, int)
 
-    def rowCount(self, parent: Index = TOP) -> int:
+    def rowCount(self, parent: AnyIndex = NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
-    def columnCount(self, parent: Index = TOP) -> int:
+    def columnCount(self, parent: AnyIndex = NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.columns)
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == _TEXT:
             return self.columns[index.column()].text(int(self.rows[index.row()]))
         return self._alignment(index.column()) if role == _ALIGNMENT else None

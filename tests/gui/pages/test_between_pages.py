@@ -148,7 +148,7 @@ class Person:
         counts = count(Project.open(self.folder), CountOptions())
         by_model = sum(counts.scores.counts(counts.predictions).values())
         numbers = [counts.study.numbers[key] for key in assessment.photos]
-        assert model.scores.found_counts.sum(axis=1).tolist() == by_model[numbers].tolist()
+        assert model.scores.detected_counts.sum(axis=1).tolist() == by_model[numbers].tolist()
 
     def check_gallery_and_list(self, expected):
         table = self.visit("gallery").table

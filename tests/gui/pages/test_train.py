@@ -25,7 +25,7 @@ def test_train_stop_go_on_and_pre_annotate(qtbot, tmp_path, workspace_for):
     train_a_little(page.train_button)
     assert "model-1 is ready" in page.status.text() and points("ap50") >= 1
     steps = page.models.chosen.metadata.training["steps"]
-    assert page.models.chosen.label == ("bloom", "bud") and steps > 0
+    assert page.models.chosen.classes == ("bloom", "bud") and steps > 0
 
     earlier = points("ap50")
     train_a_little(page.go_on_button)

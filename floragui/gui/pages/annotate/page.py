@@ -25,7 +25,7 @@ from floragui.gui.pages.annotate.panels.notices import Notices
 from floragui.gui.pages.annotate.panels.photo_list import PhotoList
 from floragui.gui.pages.annotate.panels.threshold import ThresholdPanel
 from floragui.gui.pages.annotate.stage import Stage
-from floragui.gui.widgets.basics import EmptyState, action, column, confirm
+from floragui.gui.widgets.basics import EmptyState, action, column, confirm, stretched
 from floragui.gui.workspace import Workspace
 from floragui.settings import setting, store_setting
 
@@ -167,14 +167,18 @@ class AnnotatePage(QWidget):
 
     def _lay_out(self) -> None:
         middle, side = QWidget(), QWidget()
-        layout = column(self._tool_bar(), self.notices, self.canvas, self.bar, spacing=4)
+        layout = column(self._tool_bar(), self.notices, stretched(self.canvas), self.bar, spacing=4)
         layout.setContentsMargins(0, 4, 0, 6)
-        layout.setStretch(2, 1)
         middle.setLayout(layout)
         layout = column(
-            self.headline, self.quadrants, self.threshold, self.classes, self.box_list, spacing=8, margin=8
+            self.headline,
+            self.quadrants,
+            self.threshold,
+            self.classes,
+            stretched(self.box_list, 100),
+            spacing=8,
+            margin=8,
         )
-        layout.setStretch(4, 100)
         layout.addStretch(1)
         side.setLayout(layout)
         self._splitter = QSplitter(handleWidth=3)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from floragui.gui.widgets import theme
-from floragui.gui.widgets.basics import card, column, row, text_label
+from floragui.gui.widgets.basics import card, column, row, stretched, text_label
 from floragui.gui.widgets.item_table import ItemTable
 from floragui.gui.widgets.plot import ChartPlot
 from floragui.project.labels.balance import BINS_PER_DOUBLING, ClassFigures
@@ -34,15 +34,12 @@ class ClassesTab(QWidget):
         self.balance, self.sizes = ChartPlot(), ChartPlot()
         self._sizes_title = text_label(role="heading")
         charts = row(
-            card(column(text_label(self.tr("Class balance"), "heading"), self.balance)),
-            card(column(self._sizes_title, self.sizes)),
+            stretched(card(column(text_label(self.tr("Class balance"), "heading"), self.balance))),
+            stretched(card(column(self._sizes_title, self.sizes))),
             spacing=10,
         )
-        layout = column(self.table, charts)
+        layout = column(stretched(self.table), stretched(charts, 2))
         layout.setContentsMargins(0, 10, 0, 0)
-        for owner, stretches in ((layout, (1, 2)), (charts, (1, 1))):
-            for position, stretch in enumerate(stretches):
-                owner.setStretch(position, stretch)
         self.setLayout(layout)
 
     def show_classes(self, classes: Sequence[ClassFigures]) -> None:

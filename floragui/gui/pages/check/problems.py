@@ -7,7 +7,7 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from floragui.gui.widgets.basics import EmptyState, button, card, column, row, text_label, tooltip
+from floragui.gui.widgets.basics import EmptyState, button, card, column, row, stretched, text_label, tooltip
 from floragui.gui.widgets.item_table import ItemTable
 from floragui.project.labels.fixes import Fix
 from floragui.project.project import Project
@@ -44,9 +44,8 @@ class ProblemsTab(QWidget):
         self._detail = card(column(self._file, self._message, self._buttons, spacing=8))
         for fix_button in self.fix_buttons.values():
             self._buttons.insertWidget(0, fix_button)
-        layout = column(self.table, self.empty, self._detail)
+        layout = column(stretched(self.table), self.empty, self._detail)
         layout.setContentsMargins(0, 10, 0, 0)
-        layout.setStretch(0, 1)
         self.setLayout(layout)
         for part in (self.table, self.empty, self._detail):
             part.hide()

@@ -21,6 +21,7 @@ from floragui.gui.widgets.basics import (
     confirm,
     row,
     show_error,
+    stretched,
     text_label,
 )
 from floragui.gui.widgets.crop_grid import CropGrid
@@ -137,10 +138,8 @@ class CropPage(QWidget):
             history.append(QToolButton())
             history[-1].setDefaultAction(command)
         size = text_label(QCoreApplication.translate("CropPage", "Size"), "muted")
-        footer = row(answers, *history, self.status, self.refresh_button, size, zoom)
-        footer.setStretchFactor(self.status, 1)
-        layout = column(controls, self._strip, self._stack, footer)
-        layout.setStretchFactor(self._stack, 1)
+        footer = row(answers, *history, stretched(self.status), self.refresh_button, size, zoom)
+        layout = column(controls, self._strip, stretched(self._stack), footer)
         layout.setContentsMargins(16, 12, 16, 10)
         self.setLayout(layout)
 

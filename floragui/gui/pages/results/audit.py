@@ -8,7 +8,7 @@ from floragui.core.errors import FloraError
 from floragui.gui.pages.results.chart_view import ChartView
 from floragui.gui.pages.results.notes import Notes
 from floragui.gui.pages.results.page import ResultsPage, offer, picker
-from floragui.gui.widgets.basics import FormDialog, button, card, column, row, text_label
+from floragui.gui.widgets.basics import FormDialog, button, card, column, row, stretched, text_label
 from floragui.gui.widgets.table_view import TableView
 from floragui.gui.workspace import Workspace
 from floragui.reports import audit_views
@@ -108,17 +108,14 @@ class AuditPage(ResultsPage):
         )
         side.setFixedWidth(320)
         results = column(
-            row(card(column(self.correction)), card(column(self.reviews))),
-            card(column(self.table, self._table_caption, spacing=4)),
+            stretched(row(card(column(self.correction)), card(column(self.reviews))), 3),
+            stretched(card(column(self.table, self._table_caption, spacing=4)), 2),
             spacing=8,
         )
-        results.setStretch(0, 3)
-        results.setStretch(1, 2)
-        top = row(self.classes, self._origin, button(self.tr("Draw anew…"), self.ask_draw, "shuffle"))
-        top.setStretch(1, 1)
-        layout = column(top, self.notes, row(side, results), spacing=8)
-        layout.setStretch(2, 1)
-        self.content.setLayout(layout)
+        top = row(
+            self.classes, stretched(self._origin), button(self.tr("Draw anew…"), self.ask_draw, "shuffle")
+        )
+        self.content.setLayout(column(top, self.notes, stretched(row(side, results)), spacing=8))
         self.lay_out()
 
     def refresh(self) -> None:

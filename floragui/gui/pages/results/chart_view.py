@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 from floragui.core.errors import FloraError
 from floragui.formats.files import write_atomically
 from floragui.gui.pages.results.page import ask_save_path
-from floragui.gui.widgets.basics import column, icon_button, row, text_label
+from floragui.gui.widgets.basics import column, icon_button, row, stretched, text_label
 from floragui.gui.widgets.plot import ChartPlot
 from floragui.gui.workspace import Workspace
 from floragui.reports.chart import Chart
@@ -49,11 +49,12 @@ class ChartView(QWidget):
         self._legend.setTextFormat(Qt.TextFormat.RichText)
         self._legend.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        top = row(*controls, self._legend, icon_button("download", self.tr("Save this chart…"), self._save))
-        top.setStretchFactor(self._legend, 1)
-        layout = column(top, self.plot, self.caption, spacing=2)
-        layout.setStretchFactor(self.plot, 1)
-        self.setLayout(layout)
+        top = row(
+            *controls,
+            stretched(self._legend),
+            icon_button("download", self.tr("Save this chart…"), self._save),
+        )
+        self.setLayout(column(top, stretched(self.plot), self.caption, spacing=2))
 
     def show_chart(self, chart: Chart) -> None:
         self.plot.show_chart(chart)

@@ -15,7 +15,7 @@ from floragui.gui.detection.class_matching import ask_match
 from floragui.gui.pages.results.chart_view import ChartView
 from floragui.gui.pages.results.notes import Notes
 from floragui.gui.pages.results.page import CountingSlider, ResultsPage, menu_button, offer, picker
-from floragui.gui.widgets.basics import card, column, row, text_label
+from floragui.gui.widgets.basics import card, column, row, stretched, text_label
 from floragui.gui.widgets.crop_grid import CropGrid
 from floragui.gui.widgets.table_view import TableView
 from floragui.gui.widgets.tabs import Tabs
@@ -121,14 +121,10 @@ class EvaluatePage(ResultsPage):
         for view in (self.chart, self.class_table, self.crops):
             self._details.addWidget(view)
         lower = row(
-            card(column(self.matrix)),
-            card(column(row(self.tabs, None), self._details, self.crop_caption, spacing=4)),
+            stretched(card(column(self.matrix)), 2),
+            stretched(card(column(row(self.tabs, None), self._details, self.crop_caption, spacing=4)), 3),
         )
-        lower.setStretch(0, 2)
-        lower.setStretch(1, 3)
-        layout = column(self.models, self.scope, lower, spacing=6)
-        layout.setStretch(2, 1)
-        self.content.setLayout(layout)
+        self.content.setLayout(column(self.models, self.scope, stretched(lower), spacing=6))
 
     def refresh(self) -> None:
         chosen = self._chosen_runs(runs(self.workspace.project))

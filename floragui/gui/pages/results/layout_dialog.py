@@ -16,8 +16,8 @@ from floragui.gui.pages.results.dialogs import ask_date_order
 from floragui.gui.pages.results.name_parts import NameParts
 from floragui.gui.widgets import theme
 from floragui.gui.widgets.basics import FormDialog, button, confirm, row, show_error, text_label
+from floragui.gui.widgets.controls import NO_PARENT, AnyIndex
 from floragui.gui.widgets.progress_strip import ProgressStrip
-from floragui.gui.widgets.table_view import TOP, Index
 from floragui.gui.workspace import Workspace
 from floragui.reports.count_tables import layout_titles
 from floragui.workflows.layout.draft import LayoutDraft, camera_dates
@@ -33,10 +33,10 @@ class _Model(QAbstractTableModel):
         self.preview: dict[str, dict[str, str]] = {}
         self._titles = layout_titles()
 
-    def rowCount(self, parent: Index = TOP) -> int:
+    def rowCount(self, parent: AnyIndex = NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.draft.rows)
 
-    def columnCount(self, parent: Index = TOP) -> int:
+    def columnCount(self, parent: AnyIndex = NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.draft.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
@@ -46,11 +46,11 @@ class _Model(QAbstractTableModel):
             return section + 2  # as in the saved file, which the problems refer to
         return self._titles.get(self.draft.columns[section], self.draft.columns[section])
 
-    def flags(self, index: Index) -> Qt.ItemFlag:
+    def flags(self, index: AnyIndex) -> Qt.ItemFlag:
         is_photo = index.column() == 0 and index.row() < len(self.draft.project.photos)
         return super().flags(index) if is_photo else super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         cells, name = self.draft.rows[index.row()], self.draft.columns[index.column()]
         proposed = self.preview.get(cells.get("photo", ""), {}).get(name)
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
@@ -61,7 +61,7 @@ class _Model(QAbstractTableModel):
             return theme.colour("danger")
         return None
 
-    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+    def setData(self, index: AnyIndex, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
         self.write({(index.row(), index.column()): str(value)})
         return True
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLabel, QPlainTextEdit, QPushButton, QWidget
 
 from floragui.core.errors import Problem
-from floragui.gui.widgets.basics import button, column, row, text_label
+from floragui.gui.widgets.basics import button, column, row, stretched, text_label
 from floragui.gui.widgets.icons import icon
 
 _LISTED = 5000
@@ -21,9 +21,7 @@ class Notes(QWidget):
         mark.setPixmap(icon("triangle-alert", "warning").pixmap(16))
         self._text = text_label(role="warning", wrap=True)
         self.problems_button = button("", self._list_problems)
-        layout = row(mark, self._text, *remedies, self.problems_button)
-        layout.setStretchFactor(self._text, 1)
-        self.setLayout(layout)
+        self.setLayout(row(mark, stretched(self._text), *remedies, self.problems_button))
         self.hide()
 
     def show_notes(self, notes: Sequence[str], problems: Sequence[Problem] = ()) -> None:

@@ -13,7 +13,7 @@ from floragui.core.progress import Progress
 from floragui.core.thresholds import Thresholds
 from floragui.gui.background.jobs import LatestJob, ThreadJob
 from floragui.gui.pages.results.store import ResultsStore
-from floragui.gui.widgets.basics import EmptyState, column, show_error
+from floragui.gui.widgets.basics import EmptyState, column, show_error, stretched
 from floragui.gui.widgets.icons import icon
 from floragui.gui.widgets.progress_strip import ProgressStrip
 from floragui.gui.widgets.threshold import ThresholdSlider
@@ -43,8 +43,9 @@ class ResultsPage(QWidget):
         workspace.threshold_changed.connect(self._on_thresholds)
 
     def lay_out(self, *above: Any) -> None:
-        layout = column(*above, self.views, self._loading_strip, self._saving_strip, spacing=8, margin=12)
-        layout.setStretchFactor(self.views, 1)
+        layout = column(
+            *above, stretched(self.views), self._loading_strip, self._saving_strip, spacing=8, margin=12
+        )
         self.setLayout(layout)
 
     def refresh(self) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QBrush, QColor
 from PySide6.QtWidgets import QWidget
 
 from floragui.gui.widgets import theme
-from floragui.gui.widgets.basics import card, column, row, text_label
+from floragui.gui.widgets.basics import card, column, row, stretched, text_label
 from floragui.gui.widgets.plot import ThemedPlot
 from floragui.reports.chart import series_colour
 
@@ -42,10 +42,7 @@ class Curves(QWidget):
             card(column(text_label(heading, "heading"), plot))
             for heading, plot in zip(headings, (loss, accuracy), strict=True)
         ]
-        layout = row(*cards, spacing=10)
-        layout.setStretch(0, 1)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(row(*map(stretched, cards), spacing=10))
 
     def clear(self) -> None:
         for name, line in self.lines.items():

@@ -12,7 +12,7 @@ from floragui.gui.background.process import ProcessJob
 from floragui.gui.pages.train.choices import Choices
 from floragui.gui.pages.train.curves import Curves
 from floragui.gui.pages.train.model_table import ModelTable
-from floragui.gui.widgets.basics import button, card, column, confirm, row, show_error, text_label
+from floragui.gui.widgets.basics import button, card, column, confirm, row, show_error, stretched, text_label
 from floragui.gui.widgets.progress_strip import ProgressStrip
 from floragui.gui.workspace import Workspace
 from floragui.workflows.models import new_model_path
@@ -48,23 +48,10 @@ class TrainPage(QWidget):
         controls = row(self.choices, self.train_button, self.go_on_button, None, spacing=12)
         actions = self.quicken_button, self.share_button, self.use_button
         models_row = row(text_label(self.tr("Models"), "heading"), None, *actions)
-        layout = column(
-            card(
-                column(
-                    text_label(self.tr("Train a model"), "title"),
-                    self.data,
-                    controls,
-                    self.strip,
-                    self.status,
-                )
-            ),
-            self.curves,
-            card(column(models_row, self.models)),
-            margin=16,
-        )
-        layout.setStretch(1, 3)
-        layout.setStretch(2, 2)
-        self.setLayout(layout)
+        title = text_label(self.tr("Train a model"), "title")
+        top = card(column(title, self.data, controls, self.strip, self.status))
+        bottom = card(column(models_row, self.models))
+        self.setLayout(column(top, stretched(self.curves, 3), stretched(bottom, 2), margin=16))
         self._say("")
         self._show_buttons()
 

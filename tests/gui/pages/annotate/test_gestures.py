@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QColorDialog
 
-from floragui.gui.canvas.mouse import Tool
+from floragui.gui.canvas.surface import Tool
 from floragui.gui.widgets import theme
 from tests.gui.pages.annotate.hands import BIG, CTRL, FAINT, FAR, MIDDLE, RIGHT, SHIFT, SMALL, SURE, near
 

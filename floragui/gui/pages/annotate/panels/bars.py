@@ -8,7 +8,7 @@ from floragui.gui.canvas.view import Canvas
 from floragui.gui.pages.annotate.autosave import Autosave
 from floragui.gui.pages.annotate.commands.review import ReviewCommands
 from floragui.gui.pages.annotate.desk import Desk
-from floragui.gui.widgets.basics import button, column, row, text_label, tooltip
+from floragui.gui.widgets.basics import button, column, row, stretched, text_label, tooltip
 from floragui.gui.widgets.controls import unfocused
 from floragui.project.editing.overview import Status, Summary
 
@@ -82,9 +82,7 @@ class Headline(QWidget):
         self.detail = text_label(role="muted")
         for label in (self.status, self.detail):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        layout = row(self.figure, column(self.status, self.detail, spacing=0), spacing=10)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(row(self.figure, stretched(column(self.status, self.detail, spacing=0)), spacing=10))
         desk.changed.connect(self._refresh)
 
     def _refresh(self) -> None:

@@ -1,14 +1,22 @@
 """LabelImg's list of the photo's boxes."""
 
 import numpy as np
-from PySide6.QtCore import QAbstractListModel, QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.widgets import theme
 from floragui.gui.widgets.basics import column, row, text_label
-from floragui.gui.widgets.controls import AnyIndex, drop_down, plain_list, refill, swatch, unfocused
+from floragui.gui.widgets.controls import (
+    NO_PARENT,
+    AnyIndex,
+    drop_down,
+    plain_list,
+    refill,
+    swatch,
+    unfocused,
+)
 
 _Role = Qt.ItemDataRole
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsUserCheckable
@@ -46,7 +54,7 @@ class _BoxModel(QAbstractListModel):
             self._cells = [None] * count
             self.endResetModel()
 
-    def rowCount(self, parent: AnyIndex = QModelIndex()) -> int:  # noqa: B008
+    def rowCount(self, parent: AnyIndex = NO_PARENT) -> int:
         return len(self._cells)
 
     def flags(self, index: AnyIndex) -> Qt.ItemFlag:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from floragui.gui.pages.annotate.autosave import Autosave
 from floragui.gui.pages.annotate.desk import Desk
-from floragui.gui.widgets.basics import button, column, row, text_label
+from floragui.gui.widgets.basics import button, column, row, stretched, text_label
 from floragui.gui.widgets.icons import icon
 from floragui.project.editing import edits
 from floragui.project.editing.document import Document
@@ -20,9 +20,7 @@ class Notice(QFrame):
         picture.setPixmap(icon(icon_name, role or "text").pixmap(18))
         self.label = text_label(role=role, wrap=True)
         self.buttons = [button(text, on_click) for text, on_click in commands]
-        layout = row(picture, self.label, *self.buttons, margin=6)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(row(picture, stretched(self.label), *self.buttons, margin=6))
         self.hide()
 
     def show_text(self, text: str | None) -> None:

@@ -3,7 +3,7 @@
 import time
 from functools import partial
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QSize, Qt, QTimer
+from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import (
     QProgressBar,
@@ -19,7 +19,7 @@ from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.pages.annotate.panels.photo_filter import PhotoFilter
 from floragui.gui.widgets import theme
 from floragui.gui.widgets.basics import column, text_label, tooltip
-from floragui.gui.widgets.controls import AnyIndex, plain_list
+from floragui.gui.widgets.controls import NO_PARENT, AnyIndex, plain_list
 from floragui.gui.widgets.icons import icon
 from floragui.project.editing.overview import Status, Summary
 from floragui.workflows.annotate.photo_order import Query, ordered_photos
@@ -49,7 +49,7 @@ class PhotoModel(QAbstractListModel):
         self._reader.timeout.connect(self._read_some)
         desk.order_changed.connect(self._take_order)
 
-    def rowCount(self, parent: AnyIndex = QModelIndex()) -> int:  # noqa: B008
+    def rowCount(self, parent: AnyIndex = NO_PARENT) -> int:
         return len(self.keys)
 
     def data(self, index: AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> object:
