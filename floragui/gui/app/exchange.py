@@ -22,7 +22,7 @@ from floragui.core.errors import Problem
 from floragui.core.progress import Progress
 from floragui.formats.labels.registry import FORMATS, export_formats
 from floragui.gui.background.jobs import Job, LatestJob
-from floragui.gui.widgets.basics import button, column, row, text_label
+from floragui.gui.widgets.basics import button, column, row, stretched, text_label
 from floragui.gui.widgets.progress_strip import ProgressStrip
 from floragui.gui.workspace import Workspace
 from floragui.workflows.exchange import import_labels as importing
@@ -30,14 +30,6 @@ from floragui.workflows.exchange.export import ExportResult, export
 from floragui.workflows.exchange.export_plan import ExportOptions, ExportPlan, plan_export
 
 _PROBLEMS_LISTED = 200
-
-
-def export_labels(workspace: Workspace, parent: QWidget) -> None:
-    ExportDialog(workspace, parent).open()
-
-
-def import_labels(workspace: Workspace, parent: QWidget) -> None:
-    ImportDialog(workspace, parent).open()
 
 
 class _PlanThenWrite(QDialog):
@@ -64,11 +56,8 @@ class _PlanThenWrite(QDialog):
         self.go_button.setDefault(True)
         close = button(QCoreApplication.translate("Exchange", "Close"), self.reject)
         self.buttons = row(None, self.go_button, close)
-        layout = column(
-            self._choices, self.headline, self.details, None, self._strip, self.buttons, margin=16
-        )
-        layout.setStretchFactor(self.details, 100)
-        self.setLayout(layout)
+        plan = self.headline, stretched(self.details, 100)
+        self.setLayout(column(self._choices, *plan, None, self._strip, self.buttons, margin=16))
         self.resize(660, 400)
 
     def reject(self) -> None:

@@ -52,8 +52,8 @@ class Menus(QMenuBar):
             action(self, self.tr("Choose the label folder…"), self.labels_requested.emit, "Ctrl+R"),
             action(self, self.tr("Read the folder again"), self.reopen_requested.emit, "F5"),
             action(self, self.tr("Pre-annotate all photos"), self._pre_annotate, "Ctrl+P", "sparkles"),
-            action(self, self.tr("Import labels…"), partial(self._exchange, "import_labels")),
-            action(self, self.tr("Export labels…"), partial(self._exchange, "export_labels")),
+            action(self, self.tr("Import labels…"), partial(self._exchange, "ImportDialog")),
+            action(self, self.tr("Export labels…"), partial(self._exchange, "ExportDialog")),
             action(self, self.tr("Close project"), self.close_requested.emit, "Ctrl+W"),
         ]
         self._quit = action(self, self.tr("Quit"), window.close, "Ctrl+Q")
@@ -115,10 +115,11 @@ class Menus(QMenuBar):
         if self._view is not None:
             self._view.workspace.pre_annotate()
 
-    def _exchange(self, function: str) -> None:
+    def _exchange(self, dialog: str) -> None:
         if self._view is not None:
             self._view.workspace.flush_requested.emit()
-            pkgutil.resolve_name(f"floragui.gui.app.exchange:{function}")(self._view.workspace, self._window)
+            make = pkgutil.resolve_name(f"floragui.gui.app.exchange:{dialog}")  # imported on first use
+            make(self._view.workspace, self._window).open()
 
     def _show_shortcuts(self) -> None:
         gestures = self._view.gestures() if self._view else []

@@ -170,17 +170,8 @@ class AnnotatePage(QWidget):
         layout = column(self._tool_bar(), self.notices, stretched(self.canvas), self.bar, spacing=4)
         layout.setContentsMargins(0, 4, 0, 6)
         middle.setLayout(layout)
-        layout = column(
-            self.headline,
-            self.quadrants,
-            self.threshold,
-            self.classes,
-            stretched(self.box_list, 100),
-            spacing=8,
-            margin=8,
-        )
-        layout.addStretch(1)
-        side.setLayout(layout)
+        panels = self.headline, self.quadrants, self.threshold, self.classes
+        side.setLayout(column(*panels, stretched(self.box_list, 100), None, spacing=8, margin=8))
         self._splitter = QSplitter(handleWidth=3)
         for part in (self.photo_list, middle, side):
             self._splitter.addWidget(part)

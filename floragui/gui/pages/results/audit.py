@@ -112,9 +112,8 @@ class AuditPage(ResultsPage):
             stretched(card(column(self.table, self._table_caption, spacing=4)), 2),
             spacing=8,
         )
-        top = row(
-            self.classes, stretched(self._origin), button(self.tr("Draw anew…"), self.ask_draw, "shuffle")
-        )
+        draw_anew = button(self.tr("Draw anew…"), self.ask_draw, "shuffle")
+        top = row(self.classes, stretched(self._origin), draw_anew)
         self.content.setLayout(column(top, self.notes, stretched(row(side, results)), spacing=8))
         self.lay_out()
 

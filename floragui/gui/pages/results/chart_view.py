@@ -49,11 +49,8 @@ class ChartView(QWidget):
         self._legend.setTextFormat(Qt.TextFormat.RichText)
         self._legend.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        top = row(
-            *controls,
-            stretched(self._legend),
-            icon_button("download", self.tr("Save this chart…"), self._save),
-        )
+        save = icon_button("download", self.tr("Save this chart…"), self._save)
+        top = row(*controls, stretched(self._legend), save)
         self.setLayout(column(top, stretched(self.plot), self.caption, spacing=2))
 
     def show_chart(self, chart: Chart) -> None:

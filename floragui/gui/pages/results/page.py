@@ -43,9 +43,8 @@ class ResultsPage(QWidget):
         workspace.threshold_changed.connect(self._on_thresholds)
 
     def lay_out(self, *above: Any) -> None:
-        layout = column(
-            *above, stretched(self.views), self._loading_strip, self._saving_strip, spacing=8, margin=12
-        )
+        strips = self._loading_strip, self._saving_strip
+        layout = column(*above, stretched(self.views), *strips, spacing=8, margin=12)
         self.setLayout(layout)
 
     def refresh(self) -> None:
