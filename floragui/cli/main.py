@@ -4,15 +4,11 @@ import importlib
 import logging
 import pkgutil
 import sys
-from collections.abc import Callable
-from pathlib import Path
 
 import click
 
 from floragui.cli import commands
 from floragui.core.errors import Cancelled, FloraError
-
-OpenWindow = Callable[[Path | None, Path | None, Path | None], None]
 
 
 class _Commands(click.Group):
@@ -42,7 +38,7 @@ def cli() -> None:
     """
 
 
-def run(open_window: OpenWindow) -> None:
+def run(open_window: commands.OpenWindow) -> None:
     # Windows would otherwise encode piped output in a code page that lacks many class names.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

@@ -2,3 +2,8 @@
 
 `cli/main.py` finds them by listing this package, and runs the module's `command`.
 """
+
+from collections.abc import Callable
+from pathlib import Path
+
+OpenWindow = Callable[[Path | None, Path | None, Path | None], None]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from floragui.cli.main import OpenWindow
+from floragui.cli.commands import OpenWindow
 from floragui.cli.options import progress_option
 from floragui.user_folders import data_folder
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from floragui.cli.main import OpenWindow
+from floragui.cli.commands import OpenWindow
 
 
 @click.command("open")
