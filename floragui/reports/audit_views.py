@@ -74,7 +74,7 @@ def forecast_wording(audit: Audit, percent: float) -> str:
 
 def audit_table(audit: Audit) -> Table:
     groups, samples, titles = audit.groups, audit.samples, layout_titles()
-    uncorrected, found = _by_group(audit)
+    uncorrected, means = _by_group(audit)
     style, low, high = style_for(uncorrected), translate("Results", "95% from"), translate("Results", "to")
     columns = [
         Column("date", titles["date"], [group.date for group in groups]),
@@ -85,11 +85,11 @@ def audit_table(audit: Audit) -> Table:
         Column(
             "known", translate("Results", "Labelled before"), [len(group.known) for group in groups], ",d"
         ),
-        Column("reviews", translate("Results", "Reviews"), found.n, ",d"),
+        Column("reviews", translate("Results", "Reviews"), means.n, ",d"),
         Column("uncorrected", translate("Results", "Uncorrected"), uncorrected, style),
-        Column("corrected", translate("Results", "Corrected"), found.value, style),
-        Column("low", low, found.low, style),
-        Column("high", high, found.high, style),
+        Column("corrected", translate("Results", "Corrected"), means.value, style),
+        Column("low", low, means.low, style),
+        Column("high", high, means.high, style),
     ]
     caption = translate("Results", "The interval of the corrected mean says how near it is to a full review.")
     if field := audit.field_estimates():
@@ -109,7 +109,7 @@ def audit_table(audit: Audit) -> Table:
 
 
 def correction_chart(audit: Audit) -> Chart:
-    uncorrected, found = _by_group(audit)
+    uncorrected, means = _by_group(audit)
     x, before, after = np.arange(len(audit.groups), dtype=float), series_colour(1), series_colour(0)
     dates = {group.date for group in audit.groups}
     names = [
@@ -120,11 +120,11 @@ def correction_chart(audit: Audit) -> Chart:
     return Chart(
         translate("Results", "Before and after correction"),
         named_axis("", names),
-        number_axis(f"{class_title(audit.label)} {audit.counts.unit}", uncorrected, found.value, found.high),
+        number_axis(f"{class_title(audit.label)} {audit.counts.unit}", uncorrected, means.value, means.high),
         [
             Points(x - 0.1, uncorrected, before, tip=lambda n: f"{names[n]}\n{uncorrected[n]:,.1f}"),
-            Whiskers(x + 0.1, found.low, found.high, after),
-            Points(x + 0.1, found.value, after, tip=lambda n: f"{names[n]}\n{interval_wording(found, n)}"),
+            Whiskers(x + 0.1, means.low, means.high, after),
+            Points(x + 0.1, means.value, after, tip=lambda n: f"{names[n]}\n{interval_wording(means, n)}"),
         ],
         {translate("Results", "Uncorrected"): before, translate("Results", "Corrected"): after},
         translate("Results", "The interval of the corrected mean says how near it is to a full review."),

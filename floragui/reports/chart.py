@@ -15,7 +15,7 @@ _SHADES = np.array([[240, 247, 236], [140, 200, 150], [16, 92, 62]])
 
 @dataclass(frozen=True)
 class Axis:
-    """Numbers, unless `names` says what stands at which value."""
+    """A number axis, or with `names` an axis of categories."""
 
     title: str
     low: float
@@ -82,7 +82,7 @@ def series_colour(index: int) -> str:
 
 
 def shade(share: float) -> str:
-    """From pale at 0 to dark green at 1."""
+    """The colour of a map cell: from pale at 0 to dark green at 1."""
     channels = (np.interp(share, [0, 0.5, 1], channel) for channel in _SHADES.T)
     return "#" + "".join(f"{round(channel):02x}" for channel in channels)
 
@@ -97,7 +97,7 @@ def named_axis(title: str, names: Sequence[str]) -> Axis:
 
 
 def number_axis(title: str, *values: np.ndarray) -> Axis:
-    """Takes in zero and every finite value, with a margin."""
+    """An axis that spans zero and every finite value, with a margin."""
     known = np.concatenate([[0.0], *(np.ravel(part) for part in values)])
     known = known[np.isfinite(known)]
     margin = (np.ptp(known) or 1) * 0.04
@@ -105,7 +105,7 @@ def number_axis(title: str, *values: np.ndarray) -> Axis:
 
 
 def text_width(text: str, font_size: float) -> float:
-    """An estimate, for where there is no font to measure with."""
+    """The estimated width of a text, since SVG is written without a font to measure with."""
     return font_size * sum(1 if unicodedata.east_asian_width(letter) in "WF" else 0.58 for letter in text)
 
 

@@ -1,4 +1,4 @@
-"""The charts of counts. A click on a point asks for a photo, by its key."""
+"""The charts of counts. Each point knows the photo that a click on it opens."""
 
 import datetime
 from collections.abc import Callable
@@ -33,7 +33,7 @@ _MOST_LINES = 8
 
 
 class CountCharts:
-    """Of one class, and on one date where a chart needs that."""
+    """The charts of one class. Those that compare plots or treatments show one date."""
 
     def __init__(self, counts: Counts, label: str | None, date: str) -> None:
         self._counts, self._design, self._label, self._date = counts, counts.design, label, date
@@ -59,7 +59,7 @@ class CountCharts:
         return charts | {"photos": self.photos}
 
     def plots(self) -> Chart:
-        design, found, marks = self._design, self._levels.plots, []
+        design, means, marks = self._design, self._levels.plots, []
         x = np.full(len(design.visits), np.nan)
         x[self._visits] = np.arange(len(self._visits))
         replicate_x = x[design.replicate_visit] + _beside(len(design.replicate_visit))
@@ -71,7 +71,7 @@ class CountCharts:
             marks += [
                 self._marks.replicates(members, replicate_x[members], colour),
                 *self._marks.means(
-                    found, visits, x[visits], colour, self._marks.plot_tip, design.photo_visit
+                    means, visits, x[visits], colour, self._marks.plot_tip, design.photo_visit
                 ),
             ]
         shown = self._levels.replicates[~np.isnan(replicate_x)]
@@ -81,18 +81,18 @@ class CountCharts:
         return Chart(
             self._dated(translate("Results", "By plot")),
             named_axis(layout_titles()["plot"], [design.visits[n].plot for n in self._visits]),
-            number_axis(self._y_title, shown, found.high[self._visits]),
+            number_axis(self._y_title, shown, means.high[self._visits]),
             marks,
             self._colours() if self._legend_fits else {},
             self._captioned(
                 caption.format(
-                    replicates=replicate_word(self._counts).lower(), n=replicates_span(found.n[self._visits])
+                    replicates=replicate_word(self._counts).lower(), n=replicates_span(means.n[self._visits])
                 )
             ),
         )
 
     def treatments(self) -> Chart:
-        design, found, marks = self._design, self._levels.treatments, []
+        design, means, marks = self._design, self._levels.treatments, []
         first = design.dates.index(self._date) * len(design.treatments)
         for place, colour in enumerate(self._colours().values()):
             visits = np.flatnonzero(design.visit_treatment == first + place)
@@ -103,7 +103,7 @@ class CountCharts:
         test = self._counts.comparison(self._label, self._date)
         letters = dict(zip(test.treatments, test.letters, strict=True)) if test else {}
         names = [f"{name} ({letters[name]})" if name in letters else name for name in design.treatments]
-        caption = _treatment_caption(found.n[first : first + len(names)])
+        caption = _treatment_caption(means.n[first : first + len(names)])
         if test:
             verdict = translate(
                 "Results", "Treatments that share no letter differ (Tukey, 5%). F({a}, {b}) = {f}, p {p}."
@@ -115,7 +115,7 @@ class CountCharts:
             )
         else:
             verdict = no_test_wording()
-        highs = found.high[first : first + len(names)]
+        highs = means.high[first : first + len(names)]
         return Chart(
             self._dated(translate("Results", "By treatment")),
             named_axis(layout_titles()["treatment"], names),

@@ -12,10 +12,12 @@ from floragui.reports.table import as_text, style_for
 from floragui.workflows.results.count import Counts
 
 
-def interval_wording(found: Estimates, group: int) -> str:
-    style = style_for(found.value[group : group + 1])
-    value, low, high = (as_text(figure[group], style) for figure in (found.value, found.low, found.high))
-    if np.isnan(found.half_width[group]):
+def interval_wording(figures: Estimates, group: int) -> str:
+    style = style_for(figures.value[group : group + 1])
+    value, low, high = (
+        as_text(figure[group], style) for figure in (figures.value, figures.low, figures.high)
+    )
+    if np.isnan(figures.half_width[group]):
         return value
     return translate("Results", "{value} (95%: {low} to {high})").format(value=value, low=low, high=high)
 
@@ -29,12 +31,12 @@ class CountMarks:
         return photo_in(self._counts, self._label, photo_group, group)
 
     def plot_tip(self, number: int) -> str:
-        visit, found = self._design.visits[number], self._levels.plots
+        visit, plots = self._design.visits[number], self._levels.plots
         coverage = self._counts.coverage(self._label, self._design.photo_visit, len(self._design.visits))
         lines = [
             " · ".join(filter(None, (visit.plot, visit.treatment, visit.date))),
-            f"{interval_wording(found, number)} {self._counts.unit}",
-            f"n = {found.n[number]} ({replicate_word(self._counts).lower()})",
+            f"{interval_wording(plots, number)} {self._counts.unit}",
+            f"n = {plots.n[number]} ({replicate_word(self._counts).lower()})",
             coverage.wording(number),
         ]
         return "\n".join(lines)
@@ -53,19 +55,19 @@ class CountMarks:
         return self._points(visits, x, values, colour, self.plot_tip, self._design.photo_visit, small=True)
 
     def treatment_means(self, groups: np.ndarray, x: np.ndarray, colour: str) -> Sequence[Mark]:
-        design, found = self._design, self._levels.treatments
+        design, means = self._design, self._levels.treatments
 
         def tip(group: int) -> str:
             name = " · ".join(filter(None, design.treatment_dates[group][::-1]))
             plots = translate("Results", "Plots").lower()
-            replicates = f"n = {found.n[group]} ({plots})"
-            return f"{name}\n{interval_wording(found, group)} {self._counts.unit}\n{replicates}"
+            replicates = f"n = {means.n[group]} ({plots})"
+            return f"{name}\n{interval_wording(means, group)} {self._counts.unit}\n{replicates}"
 
-        return self.means(found, groups, x, colour, tip, design.photo_treatment)
+        return self.means(means, groups, x, colour, tip, design.photo_treatment)
 
     def means(
         self,
-        found: Estimates,
+        means: Estimates,
         groups: np.ndarray,
         x: np.ndarray,
         colour: str,
@@ -73,8 +75,8 @@ class CountMarks:
         photo_group: np.ndarray,
     ) -> Sequence[Mark]:
         return [
-            Whiskers(x, found.low[groups], found.high[groups], colour),
-            self._points(groups, x, found.value, colour, tip, photo_group),
+            Whiskers(x, means.low[groups], means.high[groups], colour),
+            self._points(groups, x, means.value, colour, tip, photo_group),
         ]
 
     def _points(
@@ -98,8 +100,8 @@ class CountMarks:
         )
 
     def share_bars(self, visits: np.ndarray, label: str, colour: str, below: np.ndarray) -> Blocks:
-        found = self._counts.share(label).plots
-        percent = Estimates(found.n, found.value * 100, found.half_width * 100, ceiling=100)
+        shares = self._counts.share(label).plots
+        percent = Estimates(shares.n, shares.value * 100, shares.half_width * 100, ceiling=100)
         height = np.nan_to_num(percent.value[visits])
         return Blocks(
             np.arange(len(visits), dtype=float),

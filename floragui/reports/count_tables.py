@@ -1,4 +1,4 @@
-"""The tables of counts. Each is for one class; files hold those of all classes, one below the other."""
+"""The tables of counts, each for one class. `for_each_class` stacks them for a file."""
 
 from collections.abc import Callable, Sequence
 from itertools import combinations
@@ -42,27 +42,27 @@ def photo_in(counts: Counts, label: str | None, photo_group: np.ndarray, group: 
 
 
 def photos_table(counts: Counts, label: str | None) -> Table:
-    study, found, titles = counts.study, counts.per_photo(label), layout_titles()
+    study, totals, titles = counts.study, counts.per_photo(label), layout_titles()
     sources = np.select([counts.by_person, counts.by_model], [1, 2])
     by = np.array(["", translate("Results", "person"), translate("Results", "model")], object)
 
-    known = (~np.isnan(found)).tolist()
+    known = (~np.isnan(totals)).tolist()
 
     def quadrant(place: int, title: str) -> Column:
         def at(number: int) -> int | None:
             return counts.in_quadrant(study.photos[number], label, place) if known[number] else None
 
-        return Column(QUADRANTS[place], title, Lazy(len(found), at), ",d")
+        return Column(QUADRANTS[place], title, Lazy(len(totals), at), ",d")
 
     columns = [
         Column("photo", titles["photo"], study.photos),
         *_fields(study.rows, "plot", "plant", "treatment", "block", "date"),
-        _label(label, len(found)),
+        _label(label, len(totals)),
         Column("source", "", np.array(["", "labels", "model"], object)[sources]),
         Column("", translate("Results", "Counted by"), by[sources]),
-        Column("count", translate("Results", "Count"), found, ",.0f"),
+        Column("count", translate("Results", "Count"), totals, ",.0f"),
         Column("area_m2", titles["area_m2"] if counts.per_m2 else "", study.areas, ".4g"),
-        Column("density", counts.unit if counts.per_m2 else "", found / study.areas, ",.1f"),
+        Column("density", counts.unit if counts.per_m2 else "", totals / study.areas, ",.1f"),
         quadrant(0, translate("Results", "Upper left")),
         quadrant(1, translate("Results", "Upper right")),
         quadrant(2, translate("Results", "Lower left")),
@@ -130,19 +130,19 @@ def dates_table(counts: Counts, label: str | None) -> Table:
 def differences_table(counts: Counts, label: str | None, dates: Sequence[str] | None = None) -> Table:
     comparisons = {date: counts.comparison(label, date) for date in dates or counts.design.dates}
     pairs = [
-        (date, found, first, second)
-        for date, found in comparisons.items()
-        if found
-        for first, second in combinations(range(len(found.treatments)), 2)
+        (date, test, first, second)
+        for date, test in comparisons.items()
+        if test
+        for first, second in combinations(range(len(test.treatments)), 2)
     ]
-    difference = np.array([found.means[b] - found.means[a] for _, found, a, b in pairs])
-    least = np.array([found.least_differences[a, b] for _, found, a, b in pairs])
-    style, tests = style_for(np.abs(difference) + least), [found for _, found, *_ in pairs]
+    difference = np.array([test.means[b] - test.means[a] for _, test, a, b in pairs])
+    least = np.array([test.least_differences[a, b] for _, test, a, b in pairs])
+    style, tests = style_for(np.abs(difference) + least), [test for _, test, *_ in pairs]
     columns = [
         Column("date", layout_titles()["date"], [date for date, *_ in pairs]),
         _label(label, len(pairs)),
-        Column("treatment", layout_titles()["treatment"], [found.treatments[b] for _, found, _, b in pairs]),
-        Column("minus", translate("Results", "Minus"), [found.treatments[a] for _, found, a, _ in pairs]),
+        Column("treatment", layout_titles()["treatment"], [test.treatments[b] for _, test, _, b in pairs]),
+        Column("minus", translate("Results", "Minus"), [test.treatments[a] for _, test, a, _ in pairs]),
         Column("difference", translate("Results", "Difference"), difference, f"+{style}"),
         Column("low", translate("Results", "95% from"), difference - least, f"+{style}"),
         Column("high", translate("Results", "to"), difference + least, f"+{style}"),
@@ -228,12 +228,12 @@ def _label(label: str | None, rows: int) -> Column:
 def _figures(
     counts: Counts, label: str | None, level: Callable[[Levels], Estimates], replicates: str
 ) -> list[Column]:
-    found = level(counts.density(label))
-    style, blank = style_for(found.value), np.full(len(found.n), np.nan)
+    means = level(counts.density(label))
+    style, blank = style_for(means.value), np.full(len(means.n), np.nan)
     titles = (counts.unit, translate("Results", "95% from"), translate("Results", "to"))
-    figures = (found.value, found.low, found.high)
+    figures = (means.value, means.low, means.high)
     names = ("density", "low", "high")
-    columns = [Column("n", f"n ({replicates.lower()})", found.n, ",d")]
+    columns = [Column("n", f"n ({replicates.lower()})", means.n, ",d")]
     if not counts.per_m2:
         columns += [Column(name, "", blank, style) for name in names]
         names = ("per_photo", "per_photo_low", "per_photo_high")
@@ -248,11 +248,11 @@ def _figures(
     return columns
 
 
-def _yields(counts: Counts, found: Estimates) -> list[Column]:
+def _yields(counts: Counts, means: Estimates) -> list[Column]:
     settings = counts.study.settings
     if not (counts.per_m2 and settings.surface_m2 and settings.buds_per_500g):
         return []
-    figures = np.array([found.value, found.low, found.high])
+    figures = np.array([means.value, means.low, means.high])
     value, low, high = yield_kg(figures, settings.surface_m2, settings.buds_per_500g)
     return [
         Column("yield_kg", translate("Results", "Yield, kg"), value, style_for(value)),

@@ -20,7 +20,7 @@ from floragui.workflows.results.count import Counts
 def draw_boxes(
     counts: Counts, folder: Path, photos: list[str] | None = None, progress: Progress = SILENT
 ) -> tuple[int, list[Problem]]:
-    """Each name ends in -person or -model, after who counted it. Returns how many were written."""
+    """Write each photo, with -person or -model in its name for who counted it. Returns how many."""
     study = counts.study
     if folder.resolve().is_relative_to(study.project.root):
         raise FloraError(

@@ -17,7 +17,7 @@ _ROWS_IN_REPR = 10
 
 
 class Lazy:
-    """Values that cost too much to make for rows that nobody looks at."""
+    """A column whose costly values are computed only for the rows that are read."""
 
     def __init__(self, length: int, value_at: Callable[[int], Cell]) -> None:
         self._length, self._value_at = length, value_at
@@ -132,7 +132,7 @@ def as_text(value: Any, style: str) -> str:
 
 
 def span(values: np.ndarray, style: str) -> str:
-    """The least and the greatest, or the one value."""
+    """The range as text, such as "3–5", or "3" if all values are equal."""
     return "–".join(dict.fromkeys(format(value, style) for value in (values.min(), values.max())))
 
 
@@ -141,6 +141,6 @@ def replicates_span(n: np.ndarray) -> str:
 
 
 def style_for(values: np.ndarray) -> str:
-    """Enough decimals for values of this size, and no more."""
+    """A number format with as many decimals as values of this size need."""
     largest = np.nanmax(np.abs(values), initial=0)
     return ",.1f" if largest >= 10 or not largest else ".2f" if largest >= 1 else ".3f"

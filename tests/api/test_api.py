@@ -125,7 +125,7 @@ def test_a_loaded_model_gives_the_boxes_that_detect_gives(tmp_path):
         boxes = model.detect(photo)
         assert len(boxes) > len(drawn) / 2 and boxes.label == stored[key].label
         np.testing.assert_allclose(boxes.xyxy, stored[key].xyxy, atol=0.01)
-    assert len(model.detect(pixels, min_score=boxes.score[4])) == 5
+    assert repr(model.detect(pixels, min_score=boxes.score[4])) == "<Boxes shoot: 5>"
     for wrong in (pixels / 255, pixels[..., 0], pixels[:0], None):
         with pytest.raises(floragui.FloraError, match="RGB array"):
             model.detect(wrong)
