@@ -5,12 +5,11 @@ import logging
 from pathlib import Path
 from typing import TypeVar
 
-from floragui.core.errors import FloraError
+from floragui.core.errors import FloraError, logged
 from floragui.formats.files import write_atomically
 from floragui.user_folders import data_folder
 
 _Value = TypeVar("_Value")
-_log = logging.getLogger(__name__)
 
 
 def setting(key: str, default: _Value) -> _Value:
@@ -20,11 +19,9 @@ def setting(key: str, default: _Value) -> _Value:
 
 
 def store_setting(key: str, value: object) -> None:
-    try:
+    # A preference that cannot be kept is no reason to interrupt the user's work.
+    with logged(f"The setting {key} was not stored", OSError, FloraError):
         write_atomically(_path(), json.dumps({**_read(), key: value}, indent=1).encode())
-    except (OSError, FloraError) as error:
-        # A preference that cannot be kept is no reason to interrupt the user's work.
-        _log.warning("The setting %s was not stored: %s", key, error)
 
 
 def _path() -> Path:
@@ -37,6 +34,6 @@ def _read() -> dict:
     except FileNotFoundError:
         return {}
     except (OSError, ValueError) as error:
-        _log.warning("The settings cannot be read, so the defaults hold: %s", error)
+        logging.getLogger(__name__).warning("The settings cannot be read, so the defaults hold: %s", error)
         return {}
     return stored if isinstance(stored, dict) else {}

@@ -60,3 +60,10 @@ def test_a_command_works_where_no_log_can_be_kept(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("FLORAGUI_HOME", str(tmp_path / "file"))
     assert "No log is kept" in floragui("count", tmp_path).stderr
+
+
+def test_a_damaged_model_that_is_passed_over_leaves_a_trace(tmp_path):
+    (tmp_path / ".floragui" / "models").mkdir(parents=True)
+    (tmp_path / ".floragui" / "models" / "cut.safetensors").write_bytes(b"half")
+    assert "cut" not in floragui("count", tmp_path, "--model", "missing", status=2).stderr
+    assert "A model is not listed: cut.safetensors cannot be used" in report_details()

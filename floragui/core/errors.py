@@ -1,5 +1,8 @@
 """Failures worded for the user."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
@@ -17,3 +20,12 @@ class Problem:
 
     file: str
     message: str
+
+
+@contextmanager
+def logged(consequence: str, *kinds: type[Exception]) -> Iterator[None]:
+    """Like `contextlib.suppress`, for a failure that the user need not see but that must leave a trace."""
+    try:
+        yield
+    except kinds as error:
+        logging.getLogger(__name__).warning("%s: %s", consequence, error)

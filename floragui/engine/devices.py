@@ -5,7 +5,7 @@ import re
 import shutil
 from dataclasses import dataclass
 
-from floragui.core.errors import FloraError
+from floragui.core.errors import FloraError, logged
 
 _UNUSABLE_CARD = (
     "This computer has an NVIDIA card, but the installed torch cannot use it. "
@@ -48,9 +48,8 @@ def _cuda(index: int) -> Device | None:
 
     if index >= torch.cuda.device_count():
         return None
-    try:
+    with logged(f"GPU {index} cannot be used", RuntimeError):
         # A card older than this build of torch is listed, but fails at its first sum.
         torch.ones(1, device=f"cuda:{index}").sum().item()
-    except RuntimeError:
-        return None
-    return Device(f"cuda:{index}", f"{torch.cuda.get_device_name(index)} (CUDA)")
+        return Device(f"cuda:{index}", f"{torch.cuda.get_device_name(index)} (CUDA)")
+    return None

@@ -3,12 +3,11 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from floragui.core.errors import Problem
+from floragui.core.errors import Problem, logged
 from floragui.core.limits import MEGABYTE
 from floragui.core.parallel import in_threads
 from floragui.core.progress import SILENT, Progress
@@ -53,7 +52,7 @@ class PhotoIndex:
         fingerprints = {}
         for key in keys:
             facts = self._recall(key, stamp := self._stamp(key))
-            with suppress(OSError):
+            with logged("A photo has no fingerprint", OSError):
                 if "fingerprint" not in facts:
                     facts["fingerprint"] = photo_fingerprint(self._project.photo_path(key))
                     self._remember(key, stamp, facts)

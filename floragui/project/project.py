@@ -1,5 +1,6 @@
 """A project is a folder of photos with their label files, opened where it lies."""
 
+import logging
 import os
 import threading
 import time
@@ -8,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from floragui.core.errors import FloraError, Problem
+from floragui.core.errors import FloraError, Problem, logged
 from floragui.core.text import natural_order
 from floragui.core.translation import translate
 from floragui.formats.files import BadFile
@@ -211,7 +212,8 @@ class Project:
                 lock.acquire(blocking=False)
             except Timeout:
                 self._locked_out = True
-            except OSError:
+            except OSError as error:
+                logging.getLogger(__name__).warning("The project cannot be locked: %s", error)
                 self._writable = False
             else:
                 self._lock, self._locked_out = lock, False
@@ -262,7 +264,7 @@ class Project:
 
     def _remove_unfinished_saves(self) -> None:
         for name in {*self._listing.unfinished_saves, *self._labels.unfinished_saves}:
-            with suppress(OSError):
+            with logged("An unfinished save was not removed", OSError):
                 # A recent one may be a colleague's save in progress, which our lock cannot see.
                 if time.time() - Path(name).stat().st_mtime > _ABANDONED_SECONDS:
                     Path(name).unlink()

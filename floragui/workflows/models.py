@@ -3,12 +3,11 @@
 import glob
 import itertools
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from floragui.assets import MODELS
-from floragui.core.errors import FloraError
+from floragui.core.errors import FloraError, logged
 from floragui.formats.models.metadata import BadModel, ModelMetadata, check_model_file, read_metadata
 from floragui.formats.photos.fingerprint import file_hash
 from floragui.project.project import Project
@@ -73,7 +72,7 @@ def models_at_hand(project: Project | None = None) -> list[ModelEntry]:
     entries: dict[str, ModelEntry] = {}
     for folder in _folders(project):
         for path in sorted(folder.glob("*.safetensors")):
-            with suppress(BadModel):
+            with logged("A model is not listed", BadModel):
                 ref = model_ref(project, path.resolve())
                 entries[ref] = ModelEntry(path.stem, ref, path, read_metadata(path))
     for info in (run.info for run in runs(project)) if project else ():
@@ -82,7 +81,7 @@ def models_at_hand(project: Project | None = None) -> list[ModelEntry]:
             known = ModelMetadata(
                 info.architecture, info.classes, parameters=info.parameters, gflops=info.gflops
             )
-            with suppress(BadModel):
+            with logged("A model is listed as its run knew it", BadModel):
                 known = read_metadata(path) if path.suffix == ".safetensors" else known
             entries[info.model_ref] = ModelEntry(info.model, info.model_ref, path, known)
     return list(entries.values())

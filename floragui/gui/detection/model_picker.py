@@ -1,12 +1,11 @@
 """The drop-down of models: the bundled ones, the project's own, and any file that the user points to."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFileDialog
 
-from floragui.core.errors import FloraError
+from floragui.core.errors import FloraError, logged
 from floragui.formats.models.metadata import MODEL_SUFFIXES
 from floragui.gui.detection.class_matching import ask_match
 from floragui.gui.widgets.basics import tooltip
@@ -85,7 +84,7 @@ class ModelPicker(QComboBox):
 
     def _show_stored_predictions(self) -> None:
         project = self._workspace.project
-        with suppress(FloraError):  # pre-annotating says what is wrong with a model
+        with logged("The run was not switched", FloraError):  # pre-annotating says what is wrong with a model
             if run := stored_run(project, self.chosen):
                 if not project.read_only:
                     run.make_current()

@@ -120,7 +120,8 @@ class Editor:
                 return Summary(Status.PROBLEM)
             predicted = None if document.snapshot.labelled else self._read_predictions(key)
             return Summary.of(show(document.snapshot, predicted, lambda: document.size))
-        except (FloraError, OSError):
+        except (FloraError, OSError) as error:
+            logging.getLogger(__name__).warning("%s is listed as a problem: %s", key, error)
             return Summary(Status.PROBLEM)
 
     @property

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from floragui.core.errors import logged
 from floragui.core.frame import Frame
 from floragui.formats.files import write_atomically
 from floragui.project.editing.document import stored_snapshot
@@ -30,11 +31,10 @@ def recovery_copies(project: Project) -> dict[str, tuple[Snapshot, Snapshot]]:
     """For each photo, what was last saved and what should have been."""
     copies = {}
     for path in _folder(project).glob("*.json"):
-        try:
+        # A damaged copy must not keep the project from opening.
+        with logged(f"The recovery copy {path} is left unused", OSError, ValueError, KeyError):
             stored = json.loads(path.read_bytes())
             copies[stored["photo"]] = (_from_json(stored["saved"]), _from_json(stored["unsaved"]))
-        except (OSError, ValueError, KeyError):
-            continue  # left where it is: a damaged copy must not keep the project from opening
     return copies
 
 

@@ -5,11 +5,11 @@ import hashlib
 import re
 import time
 import zlib
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from floragui.core.errors import logged
 from floragui.core.limits import MAX_LABEL_FILE_BYTES
 from floragui.formats.files import BadFile, write_atomically
 from floragui.project.project import Project
@@ -56,7 +56,7 @@ def keep_version(project: Project, key: str, data: bytes, version: str, suffix: 
     write_atomically(path, gzip.compress(data, compresslevel=1))
     # The very first version is never dropped: it is the file as it was before floragui.
     for old in [old for old in earlier[:-1] if old.kind == kind][_KEPT[kind] - 1 :]:
-        with suppress(OSError):
+        with logged("An earlier version was not removed", OSError):
             old.path.unlink()
     return EarlierVersion(datetime.fromtimestamp(moment / 1e9), version, suffix.lower(), kind, path)
 

@@ -1,14 +1,14 @@
 """Changes label files. Each change is atomic, checks that nobody else made one, and keeps the old file."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from floragui.core.boxes import Boxes
-from floragui.core.errors import FloraError
+from floragui.core.errors import FloraError, logged
 from floragui.core.limits import MAX_LABEL_FILE_BYTES
 from floragui.formats.files import BadFile, read_limited, write_atomically
 from floragui.formats.labels.label_file import LabelContext, Size, class_name, refuse_too_many
@@ -152,7 +152,7 @@ def class_list_including(project: Project, path: Path, wanted: Sequence[str]) ->
     governing = lists.list_for(path.parent)
     for other in map(Path, filter(None, map(project.label_file, project.photos))):
         if other.suffix.lower() == path.suffix.lower() and lists.list_for(other.parent) == governing:
-            with suppress(BadFile):
+            with logged("A file's class numbers are unknown", BadFile):
                 highest = max([highest, *class_numbers(read_limited(other, MAX_LABEL_FILE_BYTES))])
     more = [str(number) for number in range(len(names), highest + 1)]
     lists.extend(path.parent, more + [name for name in wanted if name not in names + more])

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -175,7 +176,8 @@ def open_run(project: Project, info: RunInfo) -> Run:
     run = Run(project, info)
     try:
         run.make_current()
-    except DamagedDatabase:
+    except DamagedDatabase as error:
+        logging.getLogger(__name__).warning("A run starts afresh: %s", error)
         # Predictions can be made again, so a damaged run starts afresh.
         (project.state_dir / "runs" / f"{run.id}.sqlite").unlink()
         run.make_current()
@@ -188,7 +190,8 @@ def runs(project: Project) -> list[Run]:
     for path in (project.state_dir / "runs").glob("*.sqlite"):
         try:
             facts = _facts(Database(path, _MIGRATIONS))
-        except DamagedDatabase:
+        except DamagedDatabase as error:
+            logging.getLogger(__name__).warning("A run is left out: %s", error)
             continue
         if stored := facts.get("info"):
             sets = {name: frozenset(stored[name]) for name in ("trained_on", "validated_on")}

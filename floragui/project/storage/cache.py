@@ -1,10 +1,10 @@
 """Remembers what was read from files for as long as they stay the same. Losing it costs only time."""
 
+import logging
 import time
-from contextlib import suppress
 from pathlib import Path
 
-from floragui.core.errors import FloraError
+from floragui.core.errors import FloraError, logged
 from floragui.formats.files import stamp_of
 from floragui.project.storage.database import DamagedDatabase, Database
 
@@ -40,11 +40,11 @@ class Cache:
         try:
             entries = self._database.query("SELECT * FROM entries WHERE facts LIKE ?", [f"%{mentioning}%"])
             return {entry[0]: entry for entry in entries}
-        except DamagedDatabase:
-            with suppress(OSError):
-                self._database.path.unlink()
-        except FloraError:
-            pass
+        except FloraError as error:
+            logging.getLogger(__name__).warning("The cache is not used: %s", error)
+            if isinstance(error, DamagedDatabase):
+                with logged("The damaged cache was not removed", OSError):
+                    self._database.path.unlink()
         return {}
 
     def add(self, entry: Entry) -> None:
@@ -55,5 +55,5 @@ class Cache:
     def flush(self, even_if_small: bool = False) -> None:
         entries, self._pending = self._pending, []
         if entries and (self._is_worthwhile or even_if_small or self._database.path.exists()):
-            with suppress(FloraError), self._database.transaction() as connection:
+            with logged("Nothing was cached", FloraError), self._database.transaction() as connection:
                 connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", entries)

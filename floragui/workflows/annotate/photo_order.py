@@ -52,7 +52,7 @@ def ordered_photos(
         progress.step(0, 0)
         if date := rows.get(key, no_row).date:
             return date
-        with suppress(FloraError):
+        with suppress(FloraError):  # The project check names unreadable photos.
             if taken := photo_date(project.photo_path(key)):
                 return taken.isoformat()
         return None

@@ -3,14 +3,14 @@
 import posixpath
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 import numpy as np
 
 from floragui.core.boxes import Boxes, areas, clip
-from floragui.core.errors import FloraError, Problem
+from floragui.core.errors import FloraError, Problem, logged
 from floragui.core.parallel import in_threads
 from floragui.core.progress import SILENT, Progress
 from floragui.core.translation import translate
@@ -107,10 +107,10 @@ class _NewFiles:
 
     def remove_all(self) -> None:
         for path in self._files:
-            with suppress(OSError):
+            with logged("A stopped export left a file", OSError):
                 path.unlink()
         for path in sorted(self._made, reverse=True):
-            with suppress(OSError):
+            with logged("A stopped export left a folder", OSError):
                 path.rmdir()
 
 
