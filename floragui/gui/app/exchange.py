@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QCoreApplication, Qt, QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from floragui.core.errors import Problem
 from floragui.core.progress import Progress
+from floragui.core.translation import translate
 from floragui.formats.labels.registry import FORMATS, export_formats
 from floragui.gui.background.jobs import Job, LatestJob
 from floragui.gui.widgets.basics import button, column, row, stretched, text_label
@@ -54,7 +55,7 @@ class _PlanThenWrite(QDialog):
         self.go_button = button(verb, self._write, primary=True)
         self.go_button.setEnabled(False)
         self.go_button.setDefault(True)
-        close = button(QCoreApplication.translate("Exchange", "Close"), self.reject)
+        close = button(translate("Exchange", "Close"), self.reject)
         self.buttons = row(None, self.go_button, close)
         plan = self.headline, stretched(self.details, 100)
         self.setLayout(column(self._choices, *plan, None, self._strip, self.buttons, margin=16))
@@ -74,11 +75,11 @@ class _PlanThenWrite(QDialog):
             self.go_button.setEnabled(bool(plan.photos))
 
         self.tell("")
-        self._start(work, show_plan, QCoreApplication.translate("Exchange", "Reading labels"))
+        self._start(work, show_plan, translate("Exchange", "Reading labels"))
 
     def carry_out(self, work: Callable[[Progress], object], on_result: Callable[[Any], None]) -> None:
         self._set_writing(True)
-        job = self._start(work, on_result, QCoreApplication.translate("Exchange", "Writing"))
+        job = self._start(work, on_result, translate("Exchange", "Writing"))
         job.failed.connect(lambda: self.go_button.setEnabled(True))
         job.ended.connect(partial(self._set_writing, False))
 
@@ -87,9 +88,7 @@ class _PlanThenWrite(QDialog):
     ) -> None:
         lines = [f"• {note}" for note in notes or ()]
         if problems:
-            title = QCoreApplication.translate("Exchange", "Problems ({count}):").format(
-                count=f"{len(problems):,}"
-            )
+            title = translate("Exchange", "Problems ({count}):").format(count=f"{len(problems):,}")
             lines += [
                 "",
                 title,
@@ -110,7 +109,7 @@ class _PlanThenWrite(QDialog):
         return job
 
     def _stopped(self) -> None:
-        self.tell(QCoreApplication.translate("Exchange", "Stopped. Nothing was written."))
+        self.tell(translate("Exchange", "Stopped. Nothing was written."))
         self.go_button.setEnabled(self._is_writing)
 
     def _set_writing(self, is_writing: bool) -> None:
@@ -120,8 +119,8 @@ class _PlanThenWrite(QDialog):
 
 class ExportDialog(_PlanThenWrite):
     def __init__(self, workspace: Workspace, parent: QWidget | None = None) -> None:
-        title = QCoreApplication.translate("ExportDialog", "Export labels")
-        super().__init__(workspace, parent, title, QCoreApplication.translate("ExportDialog", "Export"))
+        title = translate("ExportDialog", "Export labels")
+        super().__init__(workspace, parent, title, translate("ExportDialog", "Export"))
         self.format = QComboBox()
         for label_format in export_formats():
             self.format.addItem(label_format.title, label_format.name)
@@ -206,8 +205,8 @@ class ExportDialog(_PlanThenWrite):
 
 class ImportDialog(_PlanThenWrite):
     def __init__(self, workspace: Workspace, parent: QWidget | None = None) -> None:
-        title = QCoreApplication.translate("ImportDialog", "Import labels")
-        super().__init__(workspace, parent, title, QCoreApplication.translate("ImportDialog", "Import"))
+        title = translate("ImportDialog", "Import labels")
+        super().__init__(workspace, parent, title, translate("ImportDialog", "Import"))
         self.source = QLineEdit(readOnly=True)
         self.replace = QCheckBox(self.tr("Replace labels that photos already have"))
         self.scale = QCheckBox(self.tr("Scale boxes that were drawn on a larger or smaller copy"))

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QCoreApplication, QObject, Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QScrollArea, QWidget
 
 from floragui.core.progress import SILENT, Progress
+from floragui.core.translation import translate
 from floragui.gui.background.jobs import LatestJob
 from floragui.gui.widgets.basics import FormDialog, text_label
 from floragui.gui.widgets.prompts import show_unrenamed, wait_for
@@ -134,12 +135,12 @@ def _surveyor(workspace: Workspace, run: Run) -> Callable[[Progress], Survey]:
 
 
 def _store(parent: QWidget, workspace: Workspace, run: Run, survey: Survey, names: Mapping[str, str]) -> None:
-    title = QCoreApplication.translate("MatchDialog", "Match classes")
+    title = translate("MatchDialog", "Match classes")
     problems = wait_for(parent, title, partial(match_classes, workspace.editor, run, survey, names))
     workspace.models_changed.emit()
     if problems is not None:
         show_unrenamed(parent, problems)
-        text = QCoreApplication.translate("MatchDialog", "The model's “{name}” is counted as your “{own}”.")
+        text = translate("MatchDialog", "The model's “{name}” is counted as your “{own}”.")
         workspace.say(
             " ".join(text.format(name=name, own=own) for name, own in names.items() if own not in ("", name))
         )

@@ -7,9 +7,9 @@ shortcut sheet) and `can_close()`.
 import pkgutil
 from dataclasses import dataclass
 
-from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QWidget
 
+from floragui.core.translation import translate
 from floragui.gui.workspace import Workspace
 
 
@@ -31,56 +31,56 @@ def pages() -> list[Page]:
             "annotate",
             "square-dashed-mouse-pointer",
             "annotate.page:AnnotatePage",
-            QCoreApplication.translate("Pages", "Annotate"),
-            QCoreApplication.translate("Pages", "Draw and correct boxes, photo by photo"),
+            translate("Pages", "Annotate"),
+            translate("Pages", "Draw and correct boxes, photo by photo"),
         ),
         Page(
             "gallery",
             "layout-grid",
             "crops.gallery:GalleryPage",
-            QCoreApplication.translate("Pages", "Gallery"),
-            QCoreApplication.translate("Pages", "See all boxes side by side, and reject wrong ones in bulk"),
+            translate("Pages", "Gallery"),
+            translate("Pages", "See all boxes side by side, and reject wrong ones in bulk"),
         ),
         Page(
             "mistakes",
             "search-alert",
             "crops.mistakes:MistakesPage",
-            QCoreApplication.translate("Pages", "Mistakes"),
-            QCoreApplication.translate("Pages", "Go through labels that are likely to be wrong"),
+            translate("Pages", "Mistakes"),
+            translate("Pages", "Go through labels that are likely to be wrong"),
         ),
         Page(
             "train",
             "graduation-cap",
             "train.page:TrainPage",
-            QCoreApplication.translate("Pages", "Train"),
-            QCoreApplication.translate("Pages", "Teach a model with the photos you have corrected"),
+            translate("Pages", "Train"),
+            translate("Pages", "Teach a model with the photos you have corrected"),
         ),
         Page(
             "counts",
             "chart-column",
             "results.counts:CountsPage",
-            QCoreApplication.translate("Pages", "Counts"),
-            QCoreApplication.translate("Pages", "Density by plot, date and treatment"),
+            translate("Pages", "Counts"),
+            translate("Pages", "Density by plot, date and treatment"),
         ),
         Page(
             "evaluate",
             "target",
             "results.evaluate:EvaluatePage",
-            QCoreApplication.translate("Pages", "Evaluate"),
-            QCoreApplication.translate("Pages", "How well a model agrees with your labels"),
+            translate("Pages", "Evaluate"),
+            translate("Pages", "How well a model agrees with your labels"),
         ),
         Page(
             "audit",
             "clipboard-check",
             "results.audit:AuditPage",
-            QCoreApplication.translate("Pages", "Audit"),
-            QCoreApplication.translate("Pages", "Correct the model's counts from a random sample"),
+            translate("Pages", "Audit"),
+            translate("Pages", "Correct the model's counts from a random sample"),
         ),
         Page(
             "check",
             "stethoscope",
             "check.page:CheckPage",
-            QCoreApplication.translate("Pages", "Check"),
-            QCoreApplication.translate("Pages", "Find damaged photos and label files"),
+            translate("Pages", "Check"),
+            translate("Pages", "Find damaged photos and label files"),
         ),
     ]

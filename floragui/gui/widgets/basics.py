@@ -4,7 +4,7 @@ import html
 import logging
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QCoreApplication, QObject, QSize, Qt
+from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from floragui.core.translation import translate
 from floragui.gui.widgets.icons import icon
 
 _Stretched = tuple[QWidget | QLayout, int]
@@ -148,7 +149,7 @@ def choose(parent: QWidget | None, question: str, verbs: Sequence[str]) -> int |
     """The index of the answer, or None for Cancel, which is also what Enter and Esc give."""
     box = _message_box(parent, question, QMessageBox.Icon.Question)
     answers = [box.addButton(verb, QMessageBox.ButtonRole.AcceptRole) for verb in verbs]
-    cancel = box.addButton(QCoreApplication.translate("Widgets", "Cancel"), QMessageBox.ButtonRole.RejectRole)
+    cancel = box.addButton(translate("Widgets", "Cancel"), QMessageBox.ButtonRole.RejectRole)
     box.setDefaultButton(cancel)
     box.exec()
     box.deleteLater()

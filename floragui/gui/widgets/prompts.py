@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCompleter, QDialog, QLineEdit, QListWidget, QProg
 
 from floragui.core.errors import Cancelled, FloraError, Problem
 from floragui.core.progress import Progress
+from floragui.core.translation import translate
 from floragui.formats.labels.label_file import class_name
 from floragui.gui.widgets.basics import button, column, row, show_error, text_label
 
@@ -55,7 +56,7 @@ def ask_class(parent: QWidget, question: str, names: Sequence[str], offered: str
 
 def show_unrenamed(parent: QWidget, problems: Sequence[Problem]) -> None:
     if problems:
-        text = QCoreApplication.translate(
+        text = translate(
             "ClassPanel", "These files could not be read, and keep the old name if they have it:"
         )
         show_error(parent, "\n".join([text, *(problem.file for problem in problems[:12])]))
@@ -80,7 +81,7 @@ class _Waiting(Progress):
 
 def wait_for(parent: QWidget, title: str, work: Callable[[Progress], _Result]) -> _Result | None:
     """Runs on the window's thread, which the editor belongs to. None if it failed or was cancelled."""
-    dialog = QProgressDialog(title, QCoreApplication.translate("Widgets", "Cancel"), 0, 101, parent)
+    dialog = QProgressDialog(title, translate("Widgets", "Cancel"), 0, 101, parent)
     dialog.setWindowModality(Qt.WindowModality.WindowModal)
     dialog.setMinimumDuration(400)
     try:

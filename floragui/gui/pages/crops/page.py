@@ -1,16 +1,18 @@
 """What the gallery and the mistakes queue share: a table of boxes that follows the edits, shown as crops."""
 
+import logging
 from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QCoreApplication, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QSlider, QStackedWidget, QToolButton, QWidget
 
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.core.progress import Progress
+from floragui.core.translation import translate
 from floragui.gui.background.crop_loader import Crop
 from floragui.gui.background.jobs import LatestJob
 from floragui.gui.widgets.basics import (
@@ -66,7 +68,7 @@ class CropPage(QWidget):
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setFocusProxy(self.grid)
         self.pre_annotate_button = button(
-            QCoreApplication.translate("CropPage", "Pre-annotate"), workspace.pre_annotate, "sparkles"
+            translate("CropPage", "Pre-annotate"), workspace.pre_annotate, "sparkles"
         )
         self.empty = EmptyState(icon_name, "", "", self.pre_annotate_button)
         self.pre_annotate_button.hide()
@@ -76,28 +78,26 @@ class CropPage(QWidget):
         self._strip = ProgressStrip()
         self.status = text_label(role="muted")
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.refresh_button = button(
-            QCoreApplication.translate("CropPage", "Show new predictions"), self.reload, "sparkles"
-        )
+        self.refresh_button = button(translate("CropPage", "Show new predictions"), self.reload, "sparkles")
         self.refresh_button.hide()
         editor = workspace.editor
         self._undo = action(
             self,
-            QCoreApplication.translate("CropPage", "Undo"),
+            translate("CropPage", "Undo"),
             partial(self._travel, editor.undo),
             "Ctrl+Z",
             "undo-2",
         )
         self._redo = action(
             self,
-            QCoreApplication.translate("CropPage", "Redo"),
+            translate("CropPage", "Redo"),
             partial(self._travel, editor.redo),
             ["Ctrl+Y", "Ctrl+Shift+Z"],
             "redo-2",
         )
         self._select_visible = action(
             self,
-            QCoreApplication.translate("CropPage", "Select all on screen"),
+            translate("CropPage", "Select all on screen"),
             lambda: self.grid.select(self.grid.visible),
             "Ctrl+A",
         )
@@ -137,7 +137,7 @@ class CropPage(QWidget):
         for command in (self._undo, self._redo):
             history.append(QToolButton())
             history[-1].setDefaultAction(command)
-        size = text_label(QCoreApplication.translate("CropPage", "Size"), "muted")
+        size = text_label(translate("CropPage", "Size"), "muted")
         footer = row(answers, *history, stretched(self.status), self.refresh_button, size, zoom)
         layout = column(controls, self._strip, stretched(self._stack), footer)
         layout.setContentsMargins(16, 12, 16, 10)
@@ -149,16 +149,16 @@ class CropPage(QWidget):
     def gestures(self) -> list[tuple[str, str]]:
         return [
             (
-                QCoreApplication.translate("CropPage", "Ctrl+click"),
-                QCoreApplication.translate("CropPage", "Add a box to the selection"),
+                translate("CropPage", "Ctrl+click"),
+                translate("CropPage", "Add a box to the selection"),
             ),
             (
-                QCoreApplication.translate("CropPage", "Drag, or Shift+click"),
-                QCoreApplication.translate("CropPage", "Select a run of boxes"),
+                translate("CropPage", "Drag, or Shift+click"),
+                translate("CropPage", "Select a run of boxes"),
             ),
             (
-                QCoreApplication.translate("CropPage", "Double click, or Enter"),
-                QCoreApplication.translate("CropPage", "Show the box in its photo"),
+                translate("CropPage", "Double click, or Enter"),
+                translate("CropPage", "Show the box in its photo"),
             ),
         ]
 
@@ -175,7 +175,7 @@ class CropPage(QWidget):
         job = self.job.start(self.gatherer(), self._take_table, partial(show_error, self))
         job.failed.connect(self._offer_reload)
         job.cancelled.connect(self._offer_reload)
-        self._strip.follow(job, QCoreApplication.translate("CropPage", "Gathering boxes"))
+        self._strip.follow(job, translate("CropPage", "Gathering boxes"))
         self._show_selection()
 
     def _take_table(self, table: BoxTable) -> None:
@@ -214,7 +214,8 @@ class CropPage(QWidget):
     def _readable(self, key: str) -> Tagged:
         try:
             return self.as_edited(key)
-        except (FloraError, OSError):
+        except (FloraError, OSError) as error:
+            logging.getLogger(__name__).warning("The boxes of %s are not shown: %s", key, error)
             return Boxes.of(), np.zeros(0)
 
     def show_rows(self, keep_place: bool = False) -> None:
@@ -233,9 +234,9 @@ class CropPage(QWidget):
     def _show_selection(self) -> None:
         editor, selected = self.workspace.editor, len(self.grid.selected)
         if selected:
-            text = QCoreApplication.translate("CropPage", "{selected} of {total} selected")
+            text = translate("CropPage", "{selected} of {total} selected")
         else:
-            text = QCoreApplication.translate(
+            text = translate(
                 "CropPage", "Boxes: {total}. Click or drag to select; double-click to see one in its photo."
             )
         text = text.format(selected=f"{selected:,}", total=f"{len(self.rows):,}") if len(self.rows) else ""
@@ -247,13 +248,13 @@ class CropPage(QWidget):
     def edit_selected(self, edit: Callable[[dict[str, Boxes]], object]) -> None:
         selected = self.grid.selected
         boxes = self.table.by_photo(self.rows[selected])
-        question = QCoreApplication.translate(
+        question = translate(
             "CropPage", "This changes {boxes} boxes in {photos} photos, and may take a while."
         )
         if len(boxes) <= _PHOTOS_PATCHED_IN_PLACE or confirm(
             self,
             question.format(boxes=f"{len(selected):,}", photos=f"{len(boxes):,}"),
-            QCoreApplication.translate("CropPage", "Go on"),
+            translate("CropPage", "Go on"),
         ):
             self._change(partial(edit, boxes))
 

@@ -1,10 +1,11 @@
 """The Audit page: review photos drawn at random, and see the model's counts corrected by them."""
 
-from PySide6.QtCore import QCoreApplication, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
 
 from floragui.core.errors import FloraError
+from floragui.core.translation import translate
 from floragui.gui.pages.results.chart_view import ChartView
 from floragui.gui.pages.results.notes import Notes
 from floragui.gui.pages.results.page import ResultsPage, offer, picker
@@ -64,7 +65,7 @@ class DrawDialog(FormDialog):
 class AuditPage(ResultsPage):
     def __init__(self, workspace: Workspace) -> None:
         self.draw_button = button(
-            QCoreApplication.translate("AuditPage", "Draw a sample…"),
+            translate("AuditPage", "Draw a sample…"),
             lambda: self.ask_draw(),
             "shuffle",
             primary=True,

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from PySide6.QtCore import QCoreApplication, QDate, QLocale, Qt
+from PySide6.QtCore import QDate, QLocale, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
@@ -12,13 +12,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from floragui.core.translation import translate
 from floragui.formats.tables.dates import UnclearDates
 from floragui.gui.widgets.basics import FormDialog, choose, row, text_label
 from floragui.project.trial.settings import StudySettings
 
 
 def ask_date_order(parent: QWidget, unclear: UnclearDates) -> str | None:
-    question = QCoreApplication.translate(
+    question = translate(
         "Results",
         "The layout has the date {date}. Which day is that? The other dates will be read the same way.",
     )

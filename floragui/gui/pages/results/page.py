@@ -5,12 +5,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QCoreApplication, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog, QMenu, QPushButton, QStackedWidget, QWidget
 
 from floragui.core.progress import Progress
 from floragui.core.thresholds import Thresholds
+from floragui.core.translation import translate
 from floragui.gui.background.jobs import LatestJob, ThreadJob
 from floragui.gui.pages.results.store import ResultsStore
 from floragui.gui.widgets.basics import EmptyState, column, show_error, stretched
@@ -134,9 +135,9 @@ class CountingSlider(ThresholdSlider):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(
-            QCoreApplication.translate("Results", "Threshold"),
-            QCoreApplication.translate("Results", "The model's boxes count if they score at least this."),
-            QCoreApplication.translate("Results", "Back to the model's own threshold"),
+            translate("Results", "Threshold"),
+            translate("Results", "The model's boxes count if they score at least this."),
+            translate("Results", "Back to the model's own threshold"),
         )
         self.moved.connect(lambda thresholds: workspace.editor.set_thresholds(self._run, thresholds))
         self.hide()

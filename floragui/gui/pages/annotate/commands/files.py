@@ -1,5 +1,6 @@
 """Loading other label files, saving a copy, restoring earlier versions, and discarding a photo."""
 
+import logging
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -138,8 +139,9 @@ class VersionsDialog(QDialog):
         for earlier in earlier_versions(project, key):
             try:
                 labels = read_version(project, key, earlier)
-            except FloraError:
-                continue  # a damaged copy is no version to go back to
+            except FloraError as error:
+                logging.getLogger(__name__).warning("An earlier version is left out: %s", error)
+                continue
             self._versions.append(labels)
             moment = QDateTime.fromSecsSinceEpoch(int(earlier.replaced_at.timestamp()))
             when = QLocale().toString(moment, "yyyy-MM-dd  HH:mm:ss")
