@@ -23,7 +23,7 @@ _BATCHES, _CROPS, _SIDE, _AUGMENTATION = 6, 4, 256, Augmentation(0.8)
 
 
 @dataclass(frozen=True)
-class Scores:
+class TrialResult:
     ap50: float
     counts: dict[str, int]  # at the model's thresholds
 
@@ -31,8 +31,8 @@ class Scores:
 @dataclass(frozen=True)
 class Int8Trial:
     quantisations: dict[str, Quantisation]
-    floats: Scores
-    int8: Scores
+    floats: TrialResult
+    int8: TrialResult
 
     @property
     def holds(self) -> bool:
@@ -60,9 +60,9 @@ def try_int8(
     quantisations = measure_quantisation(network, [as_input(images) for images in crops])
     int8_runtime = OpenVinoRuntime(parse_onnx(to_onnx(model, network), path), int8=quantisations)
 
-    def scores(runtime: Runtime) -> Scores:
+    def scores(runtime: Runtime) -> TrialResult:
         evaluation = validate(PhotoDetector(model, runtime), validation.examples)
         counts = evaluation.at(model.thresholds).detected_counts.sum(0).tolist()
-        return Scores(evaluation.ap50, dict(zip(evaluation.by_class, counts, strict=True)))
+        return TrialResult(evaluation.ap50, dict(zip(evaluation.by_class, counts, strict=True)))
 
     return Int8Trial(quantisations, scores(TorchRuntime(network, "cpu")), scores(int8_runtime))

@@ -5,7 +5,7 @@ from floragui.assets import MODELS
 from floragui.core.errors import FloraError
 from floragui.engine.devices import choose_device
 from floragui.engine.loading import export_onnx, open_detector
-from floragui.engine.training.calibration import Int8Trial, Result
+from floragui.engine.training.calibration import Int8Trial, TrialResult
 from floragui.formats.models.metadata import read_metadata
 from floragui.project.project import Project
 from floragui.workflows.models import models_at_hand
@@ -18,8 +18,8 @@ from tests.detectors import buds_and_blooms, floragui, three_box_model
     [(0.495, 1015, 100, True), (0.485, 1000, 100, False), (0.5, 1025, 100, False), (0.5, 1003, 97, False)],
 )
 def test_int8_is_kept_only_if_ap_and_the_count_of_each_class_hold(ap50, buds, blooms, holds):
-    floats = Result(0.5, {"bud": 1000, "bloom": 100})
-    assert Int8Trial({}, floats, Result(ap50, {"bud": buds, "bloom": blooms})).holds == holds
+    floats = TrialResult(0.5, {"bud": 1000, "bloom": 100})
+    assert Int8Trial({}, floats, TrialResult(ap50, {"bud": buds, "bloom": blooms})).holds == holds
 
 
 def test_a_users_checkpoint_gets_an_int8_copy_that_scores_and_counts_alike(real_data, copy_real, tmp_path):
@@ -44,7 +44,7 @@ def test_a_users_checkpoint_gets_an_int8_copy_that_scores_and_counts_alike(real_
 
 def test_no_copy_is_made_when_the_results_would_change(tmp_path, monkeypatch):
     project = buds_and_blooms(tmp_path / "photos", side=128, names=("bloom", "shoot"))
-    worse = Int8Trial({}, Result(0.5, {"shoot": 100}), Result(0.4, {"shoot": 80}))
+    worse = Int8Trial({}, TrialResult(0.5, {"shoot": 100}), TrialResult(0.4, {"shoot": 80}))
     monkeypatch.setattr("floragui.workflows.training.calibrate.try_int8", lambda *_: worse)
     with pytest.raises(FloraError, match="80 shoot against 100"):
         calibrate(project, "tea", None)
