@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.editing.script import EMPTY_SPOT, LONE_BOX
 from benchmarks.links import write_numbered
-from floragui.core.boxes import Boxes, iou
+from floragui.core.boxes import Boxes, paired_iou
 from floragui.formats.labels import voc
 from floragui.formats.labels.label_file import LabelContext
 from floragui.formats.photos.decode import encode_jpeg
@@ -23,7 +23,7 @@ def scattered(count: int) -> Boxes:
     corners = rng.integers(1, np.array(SIZE) - 120, (2 * count, 2))
     xyxy = np.hstack([corners, corners + rng.integers(50, 120, (2 * count, 2))])
     kept_clear = np.array([LONE_BOX, EMPTY_SPOT * 2]) + np.array([-40, -40, 40, 40])
-    xyxy = xyxy[(iou(xyxy, kept_clear) == 0).all(axis=1)][: count - 1]
+    xyxy = xyxy[(paired_iou(xyxy[:, None], kept_clear[None]) == 0).all(axis=1)][: count - 1]
     return Boxes.of(np.vstack([xyxy, LONE_BOX]), ["bud"] * count)
 
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from floragui.core.boxes import Boxes, areas, intersections, paired_iou
+from floragui.core.boxes import Boxes, areas, intersections, nearby_blocks, paired_iou
 
 # Boxes that overlap this much are about the same bud, however loosely they were drawn.
 _RELATED_IOU = 0.3
@@ -74,9 +74,17 @@ def _duplicates(labels: Boxes) -> Boxes:
 
 def _touching(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Rows of the pairs that meet: a few in a thousand, so only they need the arithmetic."""
-    (a_left, a_top, a_right, a_bottom), (b_left, b_top, b_right, b_bottom) = a.T[..., None], b.T.copy()
-    meet = (a_left < b_right) & (b_left < a_right) & (a_top < b_bottom) & (b_top < a_bottom)
-    return np.divmod(np.flatnonzero(meet), max(len(b), 1))
+    pairs = [np.empty((2, 0), int)]
+    for rows, others in nearby_blocks(a, b):
+        (left, top, right, bottom), (b_left, b_top, b_right, b_bottom) = (
+            a[rows].T[..., None],
+            b[others].T.copy(),
+        )
+        meet = (left < b_right) & (b_left < right) & (top < b_bottom) & (b_top < bottom)
+        in_rows, in_others = np.divmod(np.flatnonzero(meet), len(others))
+        pairs.append(np.stack([rows[in_rows], others[in_others]]))
+    a_rows, b_rows = np.hstack(pairs)
+    return a_rows, b_rows
 
 
 def _among(boxes: Boxes, rows: np.ndarray) -> np.ndarray:

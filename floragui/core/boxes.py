@@ -1,6 +1,6 @@
 """Boxes as parallel arrays, and their geometry."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 # The least score that counts, for a class whose own threshold nobody has measured.
 DEFAULT_THRESHOLD = 0.25
+
+_BOXES_A_BLOCK = 128
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -149,9 +151,39 @@ def paired_iou(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return shared / np.maximum(areas(a) + areas(b) - shared, 1e-9)
 
 
-def iou(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Intersection over union of every box of `a` (rows) with every box of `b` (columns)."""
-    return paired_iou(a[:, None], b[None])
+def nearby_blocks(a: np.ndarray, b: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """A few rows of `a` at a time, with the rows of `b` that could touch them.
+
+    All pairs at once would take memory by the square: 1.6 GB for each array, with 20,000 boxes.
+    """
+    from_top = np.argsort(a[:, 1], kind="stable")
+    for start in range(0, len(a), _BOXES_A_BLOCK):
+        rows = from_top[start : start + _BOXES_A_BLOCK]
+        others = np.flatnonzero((b[:, 3] > a[rows, 1].min()) & (b[:, 1] < a[rows, 3].max()))
+        if len(others):
+            yield rows, others
+
+
+def closest(a: Boxes, b: Boxes, same_class_bonus: float = 0) -> tuple[np.ndarray, np.ndarray]:
+    """For each box of `a`, the row of `b` that overlaps it most, and their IoU, which is 0 if none does."""
+    best, overlap = np.full(len(a), -1), np.zeros(len(a), np.float32)
+    class_id = a.with_names(b.names).class_id
+    for rows, others in nearby_blocks(a.xyxy, b.xyxy):
+        block = paired_iou(a.xyxy[rows, None], b.xyxy[None, others])
+        same_class = class_id[rows, None] == b.class_id[others]
+        columns = (block + np.float32(same_class_bonus) * same_class).argmax(axis=1)
+        best[rows], overlap[rows] = others[columns], block[np.arange(len(rows)), columns]
+    return best, overlap
+
+
+def repeated_rows(boxes: Boxes) -> np.ndarray:
+    """The boxes that have the same class and corners as an earlier one."""
+    halves = np.ascontiguousarray(boxes.xyxy).view(np.uint64)
+    hashes = np.sort(halves[:, 0] * np.uint64(0x9E3779B97F4A7C15) + halves[:, 1])
+    if not (hashes[1:] == hashes[:-1]).any():  # Nearly always, and far quicker than comparing rows.
+        return np.empty(0, int)
+    firsts = np.unique(np.column_stack([boxes.xyxy, boxes.class_id]), axis=0, return_index=True)[1]
+    return np.setdiff1d(np.arange(len(boxes)), firsts)
 
 
 def clip(xyxy: np.ndarray, width: float, height: float) -> np.ndarray:

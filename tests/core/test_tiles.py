@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from floragui.core.boxes import Boxes, clip, iou
+from floragui.core.boxes import Boxes, clip
 from floragui.core.errors import FloraError
 from floragui.core.nms import non_max_suppression
 from floragui.core.seams import merge_tiles
 from floragui.core.tiles import View, check_tiling, plan_tiles
+from tests.overlaps import iou
 
 IMPORTED, OURS, FIXED = View(), View(scale=0.5, overlap=80), View(fixed_shape=(640, 640))
 

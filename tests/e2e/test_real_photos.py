@@ -6,7 +6,6 @@ import pytest
 
 from benchmarks.pasted_photos import paste_photos
 from floragui.assets import MODELS
-from floragui.core.boxes import iou
 from floragui.core.parallel import in_parallel
 from floragui.core.tiles import plan_tiles
 from floragui.engine.devices import choose_device
@@ -14,6 +13,7 @@ from floragui.engine.loading import open_detector
 from floragui.formats.models.metadata import read_metadata
 from floragui.formats.photos.fingerprint import photo_fingerprint
 from tests.detectors import floragui
+from tests.overlaps import iou
 
 
 @pytest.mark.parametrize(("options", "share"), [(["--exact"], 0.99), ([], 0.90)], ids=["exact", "fast"])

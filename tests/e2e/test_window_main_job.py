@@ -5,7 +5,6 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMessageBox
 
-from floragui.core.boxes import iou
 from floragui.formats.photos.decode import encode_jpeg
 from floragui.project.labels.read import read_labels
 from floragui.project.project import Project
@@ -14,6 +13,7 @@ from floragui.user_folders import data_folder
 from floragui.workflows.demo.canopy import draw_canopy
 from floragui.workflows.demo.trial import draw_trial
 from tests.gui import conftest as gui_fixtures
+from tests.overlaps import iou
 
 open_window = gui_fixtures.open_window
 LEFT = Qt.MouseButton.LeftButton

@@ -3,7 +3,6 @@ import pytest
 import torch
 
 from floragui.assets import MODELS
-from floragui.core.boxes import iou
 from floragui.core.errors import FloraError
 from floragui.engine.devices import choose_device
 from floragui.engine.loading import open_detector
@@ -14,6 +13,7 @@ from floragui.workflows.demo.canopy import draw_canopy
 from floragui.workflows.training.options import TrainOptions
 from floragui.workflows.training.train import train
 from tests.detectors import buds_and_blooms
+from tests.overlaps import iou
 
 GPUS = [
     pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")),

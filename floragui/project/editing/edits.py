@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from floragui.core.boxes import Boxes, clip, iou, paired_iou
+from floragui.core.boxes import Boxes, clip, closest, paired_iou
 from floragui.project.editing.snapshot import NEARLY_IDENTICAL_IOU, Snapshot, missing_from, new_ids
 from floragui.project.editing.suggestions import SAME_OBJECT_IOU, Shown
 
@@ -122,7 +122,7 @@ def next_quadrant(snapshot: Snapshot, active: int | None) -> int | None:
 def not_there_yet(shown: Shown, boxes: Boxes, photo_size: tuple[int, int]) -> Boxes:
     """What a paste adds: the parts that lie on the photo, without repeats of the boxes on it."""
     boxes = replace(boxes, xyxy=clip(boxes.xyxy, *photo_size))
-    is_new = iou(boxes.xyxy, shown.boxes.xyxy).max(axis=1, initial=0) < NEARLY_IDENTICAL_IOU
+    is_new = closest(boxes, shown.boxes)[1] < NEARLY_IDENTICAL_IOU
     return boxes[is_new & (boxes.sizes.min(axis=1) >= 1)]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from floragui.core.boxes import Boxes, iou
+from floragui.core.boxes import Boxes, closest
 from floragui.core.frame import Frame
 
 NEARLY_IDENTICAL_IOU = 0.9
@@ -61,8 +61,10 @@ def merge(
     kept = missing_from(theirs.boxes, base.boxes[missing_from(base.boxes, mine.boxes)])
     added = mine.boxes[missing_from(mine.boxes, base.boxes)]
     also_added = theirs.boxes[missing_from(theirs.boxes, base.boxes)].with_names(added.names)
-    twins = (iou(added.xyxy, also_added.xyxy) >= same_iou) & (added.class_id[:, None] == also_added.class_id)
-    added = added[~twins.any(axis=1)]
+    rows, overlap = closest(added, also_added, same_class_bonus=1)
+    is_twin = overlap >= same_iou
+    is_twin[is_twin] = also_added.class_id[rows[is_twin]] == added.class_id[is_twin]
+    added = added[~is_twin]
     changed: dict[str, Any] = {
         item.name: getattr(mine, item.name)
         for item in fields(Snapshot)

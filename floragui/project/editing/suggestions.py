@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from floragui.core.boxes import Boxes, iou
+from floragui.core.boxes import Boxes, closest
 from floragui.core.frame import quadrants
 from floragui.project.editing.snapshot import Snapshot, new_ids
 from floragui.project.runs.predictions import Predictions
@@ -62,12 +62,8 @@ class Shown:
 
     def rows_at(self, boxes: Boxes) -> np.ndarray:
         """For each of `boxes`, the row that lies in the same place, or -1."""
-        if not len(self.boxes):
-            return np.full(len(boxes), -1)
-        overlap = iou(boxes.xyxy, self.boxes.xyxy)
-        same_class = boxes.with_names(self.boxes.names).class_id[:, None] == self.boxes.class_id
-        best = (overlap + 0.01 * same_class).argmax(axis=1)
-        return np.where(overlap[np.arange(len(boxes)), best] >= 0.9, best, -1)
+        rows, overlap = closest(boxes, self.boxes, same_class_bonus=0.01)
+        return np.where(overlap >= 0.9, rows, -1)
 
 
 def show(
@@ -80,9 +76,9 @@ def show(
     if predicted is None or (snapshot.labelled and not second_opinion):
         return Shown(snapshot, snapshot.boxes, snapshot.ids, predicted)
     rows = np.flatnonzero(predicted.margin >= 0)
-    decided = np.concatenate([snapshot.boxes.xyxy, snapshot.dismissed.xyxy])
+    decided = Boxes.concat([snapshot.boxes, snapshot.dismissed])
     if len(decided):
-        taken = _claimed(predicted.boxes.xyxy[rows], decided) | np.isin(predicted.ids[rows], snapshot.ids)
+        taken = _claimed(predicted.boxes[rows], decided) | np.isin(predicted.ids[rows], snapshot.ids)
         rows = rows[~taken]
     if snapshot.done_quadrants:
         where = quadrants(predicted.boxes.centres[rows], photo_size(), snapshot.frame)
@@ -97,16 +93,15 @@ def best_hidden_at(shown: Shown, x: float, y: float) -> Boxes | None:
         return None
     boxes = shown.predicted.boxes
     near = boxes[(np.abs(boxes.centres - (x, y)) <= 0.35 * boxes.sizes).all(axis=1)]
-    near = near[iou(near.xyxy, shown.boxes.xyxy).max(axis=1, initial=0) < SAME_OBJECT_IOU]
+    near = near[closest(near, shown.boxes)[1] < SAME_OBJECT_IOU]
     # Of two with like scores, the one centred on the click is the bud, and the other a clump around it.
     centredness = 1 - 2 * (np.abs(near.centres - (x, y)) / np.maximum(near.sizes, 1)).max(axis=1)
     return near[[int((near.score * centredness**2).argmax())]] if len(near) else None
 
 
-def _claimed(predicted: np.ndarray, decided: np.ndarray) -> np.ndarray:
+def _claimed(predicted: Boxes, decided: Boxes) -> np.ndarray:
     """Each decision speaks for only its closest prediction, so that a touching bud stays suggested."""
     claimed = np.zeros(len(predicted), bool)
-    if len(predicted):
-        overlap = iou(decided, predicted)
-        claimed[overlap.argmax(axis=1)[overlap.max(axis=1) >= SAME_OBJECT_IOU]] = True
+    rows, overlap = closest(decided, predicted)
+    claimed[rows[overlap >= SAME_OBJECT_IOU]] = True
     return claimed

@@ -5,9 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
-
-from floragui.core.boxes import Boxes, iou
+from floragui.core.boxes import Boxes, closest
 from floragui.core.errors import FloraError, Problem
 from floragui.core.progress import SILENT, Progress
 from floragui.project.editing.editor import Editor
@@ -112,12 +110,9 @@ def _by_overlap(run: Run, labels: Mapping[str, Boxes]) -> dict[str, str]:
         predicted, truth = boxes.above(thresholds), labels[key]
         labelled.update(truth.counts())
         suggested.update(predicted.counts())
-        if len(truth) and len(predicted):
-            overlap, names = iou(truth.xyxy, predicted.xyxy), predicted.label
-            hit = np.flatnonzero(overlap.max(axis=1) >= _SAME_THING_IOU)
-            agreeing.update(
-                zip((names[row] for row in overlap[hit].argmax(axis=1)), truth[hit].label, strict=True)
-            )
+        rows, overlap = closest(truth, predicted)
+        hit = overlap >= _SAME_THING_IOU
+        agreeing.update(zip(predicted[rows[hit]].label, truth[hit].label, strict=True))
     matches = {}
     for name, total in suggested.items():
         finds = [label for label, count in labelled.items() if agreeing[name, label] >= _LEAST_SHARE * count]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from floragui.analysis.mistakes import Mistake, find_mistakes
-from floragui.core.boxes import Boxes, iou
+from floragui.core.boxes import Boxes, closest
 from floragui.core.frame import Frame, in_frame
 from floragui.core.progress import SILENT, Progress
 from floragui.project.editing import edits
@@ -43,7 +43,7 @@ class MistakeFinder:
         for done, (key, photo) in enumerate(labels.items()):
             progress.step(done, len(labels))
             # On a photo that was resized after labelling every box is off, which the check reports.
-            if photo.labelled_size is None:
+            if not (photo.labelled_size or photo.incomplete):
                 dismissed = reviews[key].dismissed if key in reviews else None
                 parts[key] = self._in_photo(key, photo.boxes, dismissed, frames.get(key))
         return BoxTable.empty(self._project.photos).replacing(parts)
@@ -76,9 +76,9 @@ class MistakeFinder:
 
 def _undecided(kind: Mistake, boxes: Boxes, dismissed: Boxes) -> Boxes:
     if kind == Mistake.MISSING:
-        return boxes[iou(boxes.xyxy, dismissed.xyxy).max(axis=1) < SAME_OBJECT_IOU]
-    kept = dismissed.xyxy[np.array(dismissed.label) == _KEPT]
-    return boxes[iou(boxes.xyxy, kept).max(axis=1, initial=0) < _SAME_PLACE_IOU]
+        return boxes[closest(boxes, dismissed)[1] < SAME_OBJECT_IOU]
+    kept = dismissed[np.array(dismissed.label) == _KEPT]
+    return boxes[closest(boxes, kept)[1] < _SAME_PLACE_IOU]
 
 
 def fix_mistakes(editor: Editor, kind: Mistake, boxes: Mapping[str, Boxes]) -> None:
