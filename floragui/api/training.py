@@ -55,6 +55,7 @@ def train(
     augment: float = TrainOptions.augment,
     from_scratch: bool = False,
     restart: bool = False,
+    replace: bool = False,
     licence: str = "",
     device: str = "auto",
     labels: PathLike | None = None,
@@ -87,6 +88,7 @@ def train(
         augment=float(augment),
         from_scratch=from_scratch,
         restart=restart,
+        replace=replace,
         licence=licence,
     )
     opened = arguments.open_project(project, labels)

@@ -44,6 +44,7 @@ from floragui.workflows.training.options import ARCHITECTURES, DEFAULT_MINUTES, 
 )
 @click.option("--from-scratch", is_flag=True, help="Start from random weights, and download nothing.")
 @click.option("--restart", is_flag=True, help="Do not go on from a stopped run with the same options.")
+@click.option("--replace", is_flag=True, help="Replace a finished model that --out names.")
 @click.option("--licence", default="", metavar="TEXT", help="Terms and credit, stored in the model.")
 @device_option
 @labels_option

@@ -1,6 +1,6 @@
 """What a training can be asked for. Light, so that the window and --help can read it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 ARCHITECTURES = (
@@ -26,6 +26,8 @@ class TrainOptions:
     from_scratch: bool = False
     restart: bool = False
     licence: str = ""
+    # Not in the repr, by which a stopped training is recognised.
+    replace: bool = field(default=False, repr=False)
 
 
 def resume_file(out: Path) -> Path:

@@ -42,6 +42,8 @@ def train(
 ) -> TrainResult:
     """`started` is when the user asked, by `time.monotonic`, so that start-up counts against the budget."""
     started = time.monotonic() if started is None else started
+    if options.out.exists() and not (options.replace or resume_file(options.out).exists()):
+        raise FloraError(f"{options.out} exists already. Give --out another name, or add --replace.")
     device = choose_device(options.device)
     parent = None if options.start_from is None else open_parent(project, options.start_from)
     data = training_set(project, parent.metadata.trained_on if parent else (), progress)
