@@ -1,5 +1,6 @@
 """Writes a project's labels in another format, with its photos whole or in quadrants if wanted."""
 
+import errno
 import posixpath
 import shutil
 from collections.abc import Iterable, Iterator
@@ -35,13 +36,13 @@ class ExportResult:
 
 
 def export(project: Project, plan: ExportPlan, out: Path, progress: Progress = SILENT) -> ExportResult:
-    """Replaces no file. If it fails or is stopped, what it wrote is removed, so no export is incomplete."""
-    folder = _NewFiles(out.resolve())
+    """Replaces no file, and leaves nothing in `out` that looks like an export until all of it is written."""
+    folder = _Staging(project, out.resolve())
     writer = _Writer(project, plan, folder)
-    pictures: list[ExportedPhoto] = []
+    exported: list[ExportedPhoto] = []
     problems = list(plan.problems)
     try:
-        _keep_out_of(project, folder)
+        folder.begin()
         has_photos = plan.options.with_photos or plan.options.quadrants
         written = (
             in_threads(writer.write, plan.photos) if has_photos else (writer.write(p) for p in plan.photos)
@@ -51,19 +52,19 @@ def export(project: Project, plan: ExportPlan, out: Path, progress: Progress = S
                 if isinstance(result, Problem):
                     problems.append(result)
                 else:
-                    pictures += result
+                    exported += result
                 progress.step(done, len(plan.photos), translate("Export", "Writing"))
-        writer.finish(pictures)
-    except BaseException as error:
-        folder.remove_all()
-        if isinstance(error, FileExistsError):
-            raise FloraError(f"{error.filename} exists already. Export to a new or empty folder.") from error
-        if isinstance(error, OSError):
-            raise FloraError(
-                f"The export to {out} failed, and was removed: {error.strerror or error}."
-            ) from error
-        raise
-    return ExportResult(folder.root, len(pictures), sum(len(picture.boxes) for picture in pictures), problems)
+        writer.finish(exported)
+        folder.publish()
+    except FileExistsError as error:
+        raise FloraError(f"{error.filename} exists already. Export to a new or empty folder.") from error
+    except OSError as error:
+        raise FloraError(
+            f"The export to {out} failed, and was removed: {error.strerror or error}."
+        ) from error
+    finally:
+        folder.discard()
+    return ExportResult(folder.root, len(exported), sum(len(photo.boxes) for photo in exported), problems)
 
 
 def cut_into_quadrants(boxes: Boxes, size: Size) -> Iterator[tuple[tuple[int, int, int, int], Boxes]]:
@@ -77,45 +78,65 @@ def cut_into_quadrants(boxes: Boxes, size: Size) -> Iterator[tuple[tuple[int, in
                 yield (left, top, right, bottom), replace(boxes, xyxy=inside)[kept]
 
 
-def _keep_out_of(project: Project, folder: "_NewFiles") -> None:
-    """An export inside the project must not be taken for more of its photos and labels."""
-    if any(home and folder.root.is_relative_to(home) for home in (project.root, project.labels_dir)):
-        if folder.root.exists() and any(folder.root.iterdir()):
-            raise FloraError(f"{folder.root} is part of the project and not empty. Export to a new folder.")
-        folder.write(EXPORT_MARKER, [b"floragui does not look for photos or labels in this folder.\n"])
+class _Staging:
+    """An export is written to a folder named as unfinished, which is all that a kill can leave."""
 
-
-class _NewFiles:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, project: Project, root: Path) -> None:
         self.root = root
-        self._files: list[Path] = []
-        self._folders: dict[str, Path] = {}
-        self._made: list[Path] = []
+        homes = filter(None, (project.root, project.labels_dir))
+        self._is_in_project = any(root.is_relative_to(home) for home in homes)
+        self._is_new = not root.exists()
+        nearest = next(folder for folder in (root, *root.parents) if folder.exists())
+        self._folder = nearest / f"{root.name}.unfinished-export"
+        self._made_folders: set[str] = set()
+
+    def begin(self) -> None:
+        self.discard()  # what a killed export left
+        if self._is_in_project and not self._is_new and any(self.root.iterdir()):
+            raise FloraError(f"{self.root} is part of the project and not empty. Export to a new folder.")
+        self._folder.mkdir()
+        (self._folder / EXPORT_MARKER).write_text(
+            "floragui does not look for photos or labels in this folder.\n"
+        )
 
     def write(self, name: str, pieces: Iterable[bytes]) -> Path:
-        parent, _, file_name = name.rpartition("/")
-        if parent not in self._folders:
-            folder = self.root / parent
-            self._made += [missing for missing in (folder, *folder.parents) if not missing.exists()]
-            folder.mkdir(parents=True, exist_ok=True)
-            self._folders[parent] = folder
-        path = self._folders[parent] / file_name
+        if not self._is_new and (self.root / name).exists():
+            raise FileExistsError(errno.EEXIST, "", str(self.root / name))
+        path = self._folder / name
+        if (folder := posixpath.dirname(name)) not in self._made_folders:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._made_folders.add(folder)
         with path.open("xb") as file:
-            self._files.append(path)
             file.writelines(pieces)
         return path
 
-    def remove_all(self) -> None:
-        for path in self._files:
-            with logged("A stopped export left a file", OSError):
-                path.unlink()
-        for path in sorted(self._made, reverse=True):
-            with logged("A stopped export left a folder", OSError):
-                path.rmdir()
+    def publish(self) -> None:
+        if self._is_new:
+            self.root.parent.mkdir(parents=True, exist_ok=True)
+            self._folder.rename(self.root)
+            if not self._is_in_project:
+                (self.root / EXPORT_MARKER).unlink()
+            return
+        if self._is_in_project:
+            shutil.copyfile(self._folder / EXPORT_MARKER, self.root / EXPORT_MARKER)
+        _move_into(self.root, self._folder)
+
+    def discard(self) -> None:
+        if (self._folder / EXPORT_MARKER).exists():
+            with logged("An unfinished export could not be removed", OSError):
+                shutil.rmtree(self._folder)
+
+
+def _move_into(target: Path, source: Path) -> None:
+    for entry in list(source.iterdir()):
+        if entry.is_dir() and (target / entry.name).is_dir():
+            _move_into(target / entry.name, entry)
+        elif entry.name != EXPORT_MARKER:
+            entry.rename(target / entry.name)
 
 
 class _Writer:
-    def __init__(self, project: Project, plan: ExportPlan, folder: _NewFiles) -> None:
+    def __init__(self, project: Project, plan: ExportPlan, folder: _Staging) -> None:
         self._project, self._plan, self._folder = project, plan, folder
         self._format = plan.options.label_format
 
