@@ -16,7 +16,8 @@ import simplejpeg
 
 from floragui.core.limits import MAX_PHOTO_BYTES, MAX_PHOTO_PIXELS
 from floragui.formats.files import BadFile, blaming, read_limited
-from floragui.formats.photos import jpeg
+from floragui.formats.photos import deep, jpeg
+from floragui.formats.photos.deep import CUT_OFF
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -25,8 +26,8 @@ PHOTO_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".heif"}
 )
 
-CUT_OFF = "The picture is cut off or damaged part of the way through. Copy the photo again."
 _HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
+_PNG_DEPTH_AT = 24
 _EXIF_DETAILS, _TAKEN_AT = 0x8769, 0x9003
 
 
@@ -78,8 +79,11 @@ def encode_jpeg(picture: np.ndarray, quality: int = 95) -> bytes:
 
 def _header(file: BinaryIO) -> tuple[int, int, int]:
     """Stored width, stored height and orientation. The content decides the format, not the name."""
-    if file.read(3) == jpeg.START:
+    start = file.read(4)
+    if start.startswith(jpeg.START):
         width, height, orientation = jpeg.read_header(file)
+    elif start in deep.TIFF_STARTS and (header := deep.tiff_header(file)):
+        width, height, orientation = header
     else:
         with _opened(file) as image:
             width, height = image.size
@@ -125,20 +129,25 @@ def _decode_jpeg(data: bytes, size: tuple[int, int], colours: str) -> np.ndarray
 
 
 def _decode_other(data: bytes, size: tuple[int, int]) -> np.ndarray:
+    if (picture := _decode_deep(data)) is not None:
+        return _as_rgb(_pillow().fromarray(picture[..., 0] if picture.shape[2] == 1 else picture), size)
     with _opened(io.BytesIO(data)) as image:
-        image.load()
-        if image.mode.startswith(("I", "F")):
-            image = _pillow().fromarray(_as_bytes(np.asarray(image)))
-        rgb = image if image.mode == "RGB" else image.convert("RGB")
-        return np.array(rgb if rgb.size == size else rgb.resize(size, _pillow().Resampling.BOX))
+        return _as_rgb(image, size)
 
 
-def _as_bytes(grey: np.ndarray) -> np.ndarray:
-    """Deep grey scaled to 8 bits; Pillow's own conversion would clip it to white."""
-    if grey.dtype.itemsize == 2:
-        return (grey >> 8).astype(np.uint8)
-    grey = np.nan_to_num(grey.astype(np.float32), posinf=0).clip(min=0)
-    return (grey / (grey.max() or 1) * 255).astype(np.uint8)
+def _decode_deep(data: bytes) -> np.ndarray | None:
+    """Rows, columns and one or three bands. None for a photo of 8 bits."""
+    if data.startswith(deep.TIFF_STARTS) and deep.tiff_header(io.BytesIO(data)):
+        return deep.read_tiff(io.BytesIO(data))
+    if data.startswith(deep.PNG_START) and data[_PNG_DEPTH_AT] == 16:
+        return deep.read_png(data)
+    return None
+
+
+def _as_rgb(image: "Image", size: tuple[int, int]) -> np.ndarray:
+    image.load()
+    rgb = image if image.mode == "RGB" else image.convert("RGB")
+    return np.array(rgb if rgb.size == size else rgb.resize(size, _pillow().Resampling.BOX))
 
 
 def _turn_upright(picture: np.ndarray, orientation: int) -> np.ndarray:
