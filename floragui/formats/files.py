@@ -13,6 +13,7 @@ from floragui.core.errors import FloraError
 from floragui.core.limits import MEGABYTE
 
 UNFINISHED_PREFIX = ".floragui-saving-"
+_TEXT_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252")
 _RETRY_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4) if sys.platform == "win32" else ()
 
 
@@ -60,6 +61,17 @@ def read_limited(path: Path, max_bytes: int) -> bytes:
             limit = max_bytes // MEGABYTE
             raise BadFile(f"The file is {size / MEGABYTE:,.0f} MB, over the limit of {limit:,} MB.")
         return file.readall()
+
+
+def decode_text(data: bytes) -> str:
+    """Text that a person saved: in Unicode, or as Excel and Notepad do on Chinese or Western Windows."""
+    import chardet
+
+    detected = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_TEXT_ENCODINGS)
+    try:
+        return data.decode(detected["encoding"] or "")
+    except (UnicodeDecodeError, LookupError) as error:
+        raise BadFile("The file is not text in UTF-8, GBK or Windows-1252. Save it as UTF-8.") from error
 
 
 def write_atomically(path: Path, data: bytes) -> None:

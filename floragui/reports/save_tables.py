@@ -7,7 +7,7 @@ from floragui.core.errors import FloraError
 from floragui.core.progress import SILENT, Progress
 from floragui.formats.tables.write import table_format, write_tables
 from floragui.project.project import Project
-from floragui.project.trial.layout import LAYOUT_FILES
+from floragui.project.trial.layout_files import LAYOUT_FILES
 from floragui.reports.audit_views import audit_table
 from floragui.reports.count_tables import for_each_class, table_makers
 from floragui.reports.table import Column, Table, stacked

@@ -82,7 +82,7 @@ def test_neither_a_fix_nor_its_undoing_overwrites_a_later_edit(tmp_path):
 
 
 def test_a_sound_yolo_file_is_not_set_aside_for_its_class_list(tmp_path):
-    write_files(tmp_path, {"a.jpg": ..., "a.txt": YOLO_BUD, "classes.txt": b"\xb2\xe8"})
+    write_files(tmp_path, {"a.jpg": ..., "a.txt": YOLO_BUD, "classes.txt": bytes(range(256))})
 
     assert [finding.fixes for finding in check(Project.open(tmp_path)).findings] == [(), ()]
 

@@ -5,22 +5,34 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from floragui.core.limits import MAX_CLASSES
-from floragui.formats.files import BadFile
-from floragui.formats.labels.label_file import class_name, decoded
+from floragui.formats.files import BadFile, decode_text
+from floragui.formats.labels.label_file import class_name
 
 if TYPE_CHECKING:
     from yaml import Node
 
 YAML_SUFFIXES = (".yaml", ".yml")
 
+_MOST_KEY_POINT_VALUES = 3000
+
 
 def read_names(data: bytes, is_yaml: bool) -> list[str]:
     """Names by class number. A number that has none gets an empty name, so the others keep theirs."""
-    text = decoded(data)
+    text = decode_text(data)
     names = _yaml_names(_yaml_fields(text)) if is_yaml else text.strip().splitlines()
     if len(names) > MAX_CLASSES:
         raise BadFile(f"The class list is over the limit of {MAX_CLASSES:,} classes.")
     return [class_name(name) for name in names]
+
+
+def key_point_values(yaml_data: bytes) -> int:
+    """How many numbers of key points follow each box: `kpt_shape: [17, 3]` gives 51."""
+    fields = _yaml_fields(decode_text(yaml_data))
+    try:
+        points, values_each = (int(item.value) for item in fields["kpt_shape"][1].value)
+    except (KeyError, AttributeError, TypeError, ValueError):
+        return 0
+    return min(max(points * values_each, 0), _MOST_KEY_POINT_VALUES)
 
 
 def write_names(names: Sequence[str]) -> bytes:
@@ -29,7 +41,7 @@ def write_names(names: Sequence[str]) -> bytes:
 
 def with_more_names(data: bytes, is_yaml: bool, more: Sequence[str]) -> bytes:
     """The file with names added at the end of its list, and all else as it was."""
-    text = decoded(data)
+    text = decode_text(data)
     if not is_yaml:
         line_end = "\r\n" if "\r\n" in text else "\n"
         return line_end.join([*([text.rstrip()] if text.strip() else []), *more, ""]).encode()

@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from floragui.core.errors import FloraError
-from floragui.formats.files import BadFile
-from floragui.formats.labels.label_file import decoded
+from floragui.formats.files import decode_text
 
 Grid = dict[int, list[str]]  # by row number, as a spreadsheet shows it
 
@@ -29,10 +28,7 @@ def candidate_grids(path: Path) -> Iterator[Grid]:
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         yield from _worksheets(path)
         return
-    try:
-        text = decoded(path.read_bytes())
-    except BadFile:
-        raise FloraError("This is not UTF-8 text. Save it as CSV UTF-8 or as .xlsx.") from None
+    text = decode_text(path.read_bytes())
     for separator in ",;\t":
         rows = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
         try:

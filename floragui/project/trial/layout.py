@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
 from floragui.core.errors import FloraError, Problem
@@ -16,11 +15,12 @@ from floragui.formats.tables.dates import UnclearDates, iso_dates
 from floragui.formats.tables.layout_sheet import Sheet, plain_heading, read_sheet
 from floragui.project.discovery.photo_names import find_photos
 from floragui.project.project import Project
-
-LAYOUT_FILES = ("layout.csv", "layout.xlsx")
+from floragui.project.trial.layout_files import layout_path, unused_workbook, with_workbook_corrections
 
 _SPLITS = {"training": "train", "valid": "val", "validation": "val", "testing": "test"}
 _NO_VALUE = ("", "na", "n/a", "nan", "-", "—")
+# What R, pandas and Excel write into a cell that has no value.
+_EMPTY_CELLS = ("NA", "<NA>", "NaN", "nan", "N/A", "n/a", "#N/A")
 # A Chinese keyboard types wide letters and digits, which look like the narrow ones.
 _TIDY = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()} | dict.fromkeys(
     [*range(9), *range(14, 28), 0x200B, 0xFEFF]
@@ -48,6 +48,7 @@ class Layout:
     problems: list[Problem] = field(default_factory=list)
     unclear_dates: UnclearDates | None = None
     unknown_area: set[str] = field(default_factory=set)  # given, but unreadable: no default stands in
+    is_refused: bool = False  # The file cannot be read at all.
 
 
 def split_of(key: str, layout: Layout) -> str:
@@ -62,31 +63,23 @@ def split_named(text: str) -> str:
     return _SPLITS.get(name, name)
 
 
-def layout_path(project: Project) -> Path | None:
-    paths = (project.root / spelling for name in LAYOUT_FILES for spelling in _spellings(name))
-    return next((path for path in paths if path.is_file()), None)
-
-
 def read_layout(project: Project, date_order: str | None = None) -> Layout:
     path = layout_path(project)
     if path is None:
         return Layout()
     try:
-        sheet = read_sheet(path)
+        sheet = with_workbook_corrections(project, read_sheet(path))
     except (FloraError, OSError) as error:
-        return Layout(problems=[Problem(path.name, str(error))], unknown_area=set(project.photos))
-    return layout_from_sheet(sheet, project.photos, path.name, date_order)
+        return Layout(problems=[Problem(path.name, str(error))], is_refused=True)
+    layout = layout_from_sheet(sheet, project.photos, path.name, date_order)
+    layout.problems += unused_workbook(project)
+    return layout
 
 
 def layout_from_sheet(
     sheet: Sheet, photos: Sequence[str], file: str, date_order: str | None = None
 ) -> Layout:
     return _Reader(sheet, file).read(photos, date_order)
-
-
-def _spellings(name: str) -> list[str]:
-    stem, extension = name.split(".")
-    return [name, f"{stem}.{extension.upper()}", name.capitalize(), name.upper()]
 
 
 @lru_cache(maxsize=4096)
@@ -173,10 +166,7 @@ class _Reader:
             return {}
 
     def _row(self, key: str, number: int, dates: dict[str, str]) -> Row:
-        # R writes NA into every empty cell. Only a plot could really be called that.
-        cells = {
-            name: text for name, text in self._sheet.rows[number].items() if text != "NA" or name == "plot"
-        }
+        cells = {name: text for name, text in self._sheet.rows[number].items() if text not in _EMPTY_CELLS}
         fault, area = "", None
         plot, date = _name(cells.get("plot", "")), cells.get("date", "")
         try:

@@ -7,14 +7,20 @@ from pathlib import Path
 from floragui.core.errors import FloraError
 from floragui.core.progress import SILENT, Progress
 from floragui.core.translation import translate
-from floragui.formats.files import write_atomically
 from floragui.formats.photos.decode import photo_date
 from floragui.formats.photos.fingerprint import file_hash
 from floragui.formats.tables.dates import iso_dates
 from floragui.formats.tables.layout_sheet import COLUMNS, Sheet, read_sheet
 from floragui.project.discovery.photo_names import find_photos
 from floragui.project.project import Project
-from floragui.project.trial.layout import LAYOUT_FILES, Layout, layout_from_sheet, layout_path
+from floragui.project.trial.layout import Layout, layout_from_sheet
+from floragui.project.trial.layout_files import (
+    LAYOUT_FILES,
+    layout_path,
+    layout_paths,
+    save_layout,
+    with_workbook_corrections,
+)
 
 
 class LayoutDraft:
@@ -30,7 +36,7 @@ class LayoutDraft:
         sheet = Sheet()
         if path := layout_path(project):
             try:
-                sheet = _trusted_sheet(path)
+                sheet = with_workbook_corrections(project, _trusted_sheet(path))
             except FloraError as error:
                 self.unreadable = str(error)
         self._take(sheet, merge=False)
@@ -56,7 +62,6 @@ class LayoutDraft:
         return layout_from_sheet(self._sheet(), self.project.photos, LAYOUT_FILES[0])
 
     def save(self) -> None:
-        """The earlier file is kept among the project's backups."""
         project = self.project
         project.require_writable()
         if self._version() != self._based_on:
@@ -66,17 +71,11 @@ class LayoutDraft:
             )
             self._based_on = self._version()
             raise FloraError(text)
-        old = layout_path(project)
-        if old:
-            backup = project.state_dir / "backups" / f"layout-{self._based_on}{old.suffix}"
-            write_atomically(backup, old.read_bytes())
-        target = old if old and old.suffix.lower() == ".csv" else project.root / LAYOUT_FILES[0]
-        write_atomically(target, self._sheet().as_csv())
+        save_layout(project, self._sheet())
         self._based_on = self._version()
 
-    def _version(self) -> str | None:
-        path = layout_path(self.project)
-        return file_hash(path) if path else None
+    def _version(self) -> list[str]:
+        return [file_hash(path) for path in layout_paths(self.project)]
 
     def _sheet(self) -> Sheet:
         rows = [{name: text for name, text in row.items() if text} for row in self.rows]

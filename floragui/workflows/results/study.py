@@ -37,6 +37,7 @@ class Study:
     label_files: dict[str, Labels | BadFile]  # by photo
     tallies: dict[str, dict[str, int]]  # a person's count of each class, for the photos that have one
     photo_problems: tuple[Problem, ...] = ()
+    in_two_plots: tuple[str, ...] = ()
 
     def with_edits(self, keys: Collection[str]) -> Self:
         """The study with these photos read again."""
@@ -105,6 +106,8 @@ class Study:
         def area(key: str, row: Row, is_tile: bool) -> float | None:
             if key in self.layout.unknown_area:
                 return None
+            if self.layout.is_refused:  # It may say which photos are tiles, so the frame's size is no guide.
+                return settings.area_m2
             # A tile shows only a part of the frame, so the frame's size says nothing about it.
             whole_frame = key in self.frames or (settings.cropped_to_frame and not is_tile)
             return row.area_m2 or settings.area_m2 or (settings.frame_m2 if whole_frame else None)

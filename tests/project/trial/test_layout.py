@@ -156,7 +156,7 @@ def test_a_plot_has_one_treatment(project, second, treatments, said):
 
 @pytest.mark.parametrize(
     ("data", "said"),
-    [(b"", "headings"), (CLEAN.encode("gbk"), "CSV UTF-8"), (b"photo,plot,Plot\n", "Two columns")],
+    [(b"", "headings"), (bytes(range(256)), "UTF-8"), (b"photo,plot,Plot\n", "Two columns")],
 )
 def test_an_unreadable_layout_says_what_to_do(project, data, said):
     layout = layout_of(project, data)

@@ -6,9 +6,9 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from floragui.core.progress import Progress
-from floragui.formats.files import FileStamp, stamp_of
+from floragui.formats.files import FileStamp
 from floragui.gui.workspace import Workspace
-from floragui.project.trial.layout import layout_path
+from floragui.project.trial.layout_files import layout_stamps
 from floragui.project.trial.settings import StudySettings, read_settings, store_settings
 from floragui.workflows.results.count import ALL_CLASSES, Counts, count_study
 from floragui.workflows.results.run_scores import RunScores
@@ -27,7 +27,7 @@ class ResultsStore(QObject):
         self._study: Study | None = None
         self._scores: RunScores | None = None
         self._edited: set[str] = set()
-        self._layout_stamp: FileStamp | None = None
+        self._layout_stamp: list[FileStamp | None] = []
         # A project that is only open for viewing stores neither of these, and still gets its densities.
         self.settings = read_settings(self._project)
         self._date_order: str | None = None
@@ -51,7 +51,7 @@ class ResultsStore(QObject):
         """Work for a thread."""
         known, settings, date_order = self._current_study(), self.settings, self._date_order
         if known is None:
-            self._layout_stamp = self._current_layout_stamp()
+            self._layout_stamp = layout_stamps(self._project)
         return lambda progress: (
             known or replace(load_study(self._project, date_order, progress), settings=settings)
         )
@@ -82,7 +82,7 @@ class ResultsStore(QObject):
 
     def notice_outside_changes(self) -> None:
         """The layout is often edited in Excel while the window is open."""
-        if self._study and self._layout_stamp != self._current_layout_stamp():
+        if self._study and self._layout_stamp != layout_stamps(self._project):
             self._forget()
 
     def _current_study(self) -> Study | None:
@@ -108,7 +108,3 @@ class ResultsStore(QObject):
     def _tell(self) -> None:
         self.changes += 1
         self.outdated.emit()
-
-    def _current_layout_stamp(self) -> FileStamp | None:
-        path = layout_path(self._project)
-        return stamp_of(path) if path else None
