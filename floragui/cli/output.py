@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from floragui.api.result import Result, json_object
-from floragui.core.errors import Problem
+from floragui.core.errors import Problem, problem_lines
 
 
 def finish(result: Mapping[str, object] | str, problems: Sequence[Problem] = ()) -> NoReturn:
@@ -16,8 +16,8 @@ def finish(result: Mapping[str, object] | str, problems: Sequence[Problem] = ())
     if not isinstance(result, str):
         finish_with_json([json_object(result, problems)], problems)
     click.echo(result)
-    for problem in problems:
-        click.echo(f"{problem.file}: {problem.message}", err=True)
+    for line in problem_lines(problems):
+        click.echo(line, err=True)
     sys.exit(1 if problems else 0)
 
 

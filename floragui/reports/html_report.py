@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from floragui.assets import RESOURCES
-from floragui.core.errors import FloraError
+from floragui.core.errors import FloraError, problem_lines
 from floragui.core.progress import SILENT, Progress
 from floragui.core.translation import translate
 from floragui.formats.files import write_atomically
@@ -103,9 +103,9 @@ class _Page:
             yield from self._model_section()
         if problems := counts.problems:
             yield _tag("h2", translate("Results", "Problems"))
-            listed = (_tag("li", f"{problem.file}: {problem.message}") for problem in problems[:_MOST_ROWS])
+            listed = [_tag("li", line) for line in problem_lines(problems)[:_MOST_ROWS]]
             summary = translate("Results", "Problems found in the files: {count}").format(count=len(problems))
-            yield _folded(summary, ["<ul>", *listed, "</ul>"], len(problems) <= _OPEN_ROWS)
+            yield _folded(summary, ["<ul>", *listed, "</ul>"], len(listed) <= _OPEN_ROWS)
 
     def _figure(self, chart: Chart, width: int = 860, height: int = 380) -> str:
         self.figures.append(chart_as_svg(chart, width, height))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from floragui.cli.options import json_option, labels_option, project_argument
+from floragui.core.errors import problem_lines
 
 if TYPE_CHECKING:
     from floragui.workflows.check import CheckResult
@@ -92,7 +93,7 @@ def _summary(result: "CheckResult") -> str:
     ]
     if copies := sum(len(group.photos) - 1 for group in result.duplicates if group.identical):
         lines.append(f"Photos that are copies of another: {copies:,}")
-    lines += [f"Notice: {notice.file}: {notice.message}" for notice in result.notices]
+    lines += [f"Notice: {line}" for line in problem_lines(result.notices)]
     lines.append(f"Problems: {len(result.problems):,}")
     if offered := dict.fromkeys(fix for finding in result.findings for fix in finding.fixes):
         lines.append(f"Fixes on offer, with --fix or on the window's Check page: {', '.join(offered)}")

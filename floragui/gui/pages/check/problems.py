@@ -7,6 +7,7 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from floragui.core.errors import alike, with_count
 from floragui.gui.widgets.basics import EmptyState, button, card, column, row, stretched, text_label, tooltip
 from floragui.gui.widgets.item_table import ItemTable
 from floragui.project.labels.fixes import Fix
@@ -21,6 +22,10 @@ class ProblemsTab(QWidget):
     def __init__(self, project: Project) -> None:
         super().__init__()
         self._project = project
+        self._findings: Sequence[Finding] = ()
+        self._stands_for: dict[int, int] = {}  # by the id of a row's finding, how many are like it
+        self.show_all = QCheckBox(self.tr("List every file"))
+        self.show_all.toggled.connect(self._fill_table)
         self.table = ItemTable(
             [self.tr("File"), self.tr("What is wrong")],
             self._cells,
@@ -44,21 +49,32 @@ class ProblemsTab(QWidget):
         self._detail = card(column(self._file, self._message, self._buttons, spacing=8))
         for fix_button in self.fix_buttons.values():
             self._buttons.insertWidget(0, fix_button)
-        layout = column(stretched(self.table), self.empty, self._detail)
+        layout = column(stretched(self.table), self.show_all, self.empty, self._detail)
         layout.setContentsMargins(0, 10, 0, 0)
         self.setLayout(layout)
-        for part in (self.table, self.empty, self._detail):
+        for part in (self.table, self.show_all, self.empty, self._detail):
             part.hide()
 
     def show_findings(self, findings: Sequence[Finding], is_final: bool) -> None:
-        self.table.set_items(findings)
+        self._findings = findings
+        self._fill_table()
         self.table.setVisible(bool(findings))
         self._detail.setVisible(bool(findings))
         self.empty.setVisible(is_final and not findings)
 
+    def _fill_table(self) -> None:
+        findings = self._findings
+        groups = alike(finding.problem for finding in findings)
+        self.show_all.setVisible(len(groups) < len(findings))
+        if self.show_all.isChecked():
+            groups = [[place] for place in range(len(findings))]
+        self._stands_for = {id(findings[group[0]]): len(group) for group in groups}
+        self.table.set_items([findings[group[0]] for group in groups])
+
     def _cells(self, finding: Finding) -> list[str]:
         notice = self.tr("Worth a look: {message}") if finding.is_notice else "{message}"
-        return [finding.problem.file, notice.format(message=finding.problem.message)]
+        message = with_count(finding.problem.message, self._stands_for.get(id(finding), 1))
+        return [finding.problem.file, notice.format(message=message)]
 
     def _show_finding(self, finding: Finding | None) -> None:
         if finding is None:
@@ -72,13 +88,13 @@ class ProblemsTab(QWidget):
         for fix in reversed(finding.fixes):  # The likeliest first.
             self._buttons.removeWidget(self.fix_buttons[fix])
             self._buttons.insertWidget(0, self.fix_buttons[fix])
-        alike = len(self._alike(finding))
-        self.for_all.setText(self.tr("For all {count} files with this problem").format(count=f"{alike:,}"))
-        self.for_all.setVisible(bool(finding.fixes) and alike > 1)
+        files = len(self._alike(finding))
+        self.for_all.setText(self.tr("For all {count} files with this problem").format(count=f"{files:,}"))
+        self.for_all.setVisible(bool(finding.fixes) and files > 1)
         self.for_all.setChecked(False)
 
     def _alike(self, finding: Finding) -> list[Finding]:
-        return [other for other in self.table.items if other.fixes == finding.fixes]
+        return [other for other in self._findings if other.fixes == finding.fixes]
 
     def _ask_for(self, fix: Fix) -> None:
         finding = self.table.current

@@ -9,7 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QPlainTextEdit, QTableView, QWidget
 
-from floragui.core.errors import FloraError
+from floragui.core.errors import FloraError, alike, with_count
 from floragui.formats.tables.dates import UnclearDates
 from floragui.gui.background.jobs import ThreadJob
 from floragui.gui.pages.results.dialogs import ask_date_order
@@ -261,5 +261,6 @@ class LayoutDialog(FormDialog):
         )
         # In a table that is still empty, a blank plot is not yet a mistake.
         begun = any(cells.get("plot") for cells in self.draft.rows)
-        lines = [problem.message for problem in layout.problems[:_LISTED] if begun]
+        groups = alike(layout.problems)[:_LISTED] if begun else []
+        lines = [with_count(layout.problems[group[0]].message, len(group)) for group in groups]
         self.findings.setPlainText("\n".join(filter(None, [self.draft.unreadable, summary, *lines])))

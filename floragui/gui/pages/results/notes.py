@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLabel, QPlainTextEdit, QPushButton, QWidget
 
-from floragui.core.errors import Problem
+from floragui.core.errors import Problem, problem_lines
 from floragui.gui.widgets.basics import button, column, row, stretched, text_label
 from floragui.gui.widgets.icons import icon
 
@@ -37,9 +37,7 @@ class Notes(QWidget):
         dialog.setWindowTitle(self.problems_button.text())
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         text = QPlainTextEdit(readOnly=True)
-        text.setPlainText(
-            "\n".join(f"{problem.file}: {problem.message}" for problem in self._problems[:_LISTED])
-        )
+        text.setPlainText("\n".join(problem_lines(self._problems)[:_LISTED]))
         dialog.setLayout(column(text, row(None, button(self.tr("Close"), dialog.accept)), margin=16))
         dialog.resize(860, 420)
         dialog.open()
