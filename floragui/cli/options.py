@@ -1,18 +1,25 @@
 """Arguments and options that several commands share."""
 
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
 
 project_argument = click.argument(
     "folder", metavar="PROJECT", type=click.Path(exists=True, file_okay=False, path_type=Path)
 )
-labels_option = click.option(
+label_folder_option = click.option(
     "--labels",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     metavar="DIR",
     help="A separate folder of label files.",
+)
+no_boxes_option = click.option(
+    "--no-boxes",
+    type=click.Choice(["zero", "unlabelled"]),
+    help="What it means that a COCO file lists a photo without boxes. The project remembers it.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 progress_option = click.option(
@@ -26,6 +33,21 @@ device_option = click.option("--device", default="auto", metavar="D", help="auto
 table_option = click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), metavar="FILE", help="Save as .csv or .xlsx."
 )
+
+
+def labels_option(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that say how a project's labels are read."""
+
+    @wraps(command)
+    def after_storing_answer(no_boxes: str | None, **chosen: Any) -> None:
+        if no_boxes:
+            from floragui.project.project import Project
+
+            project = Project.open(chosen["folder"], chosen["labels"])
+            project.say_no_boxes_means(no_boxes, project.listed_without_boxes().values())
+        command(**chosen)
+
+    return label_folder_option(no_boxes_option(after_storing_answer))
 
 
 def _as_class_map(
@@ -47,7 +69,7 @@ class_map_option = click.option(
 
 def count_options(command: Callable[..., None]) -> Callable[..., None]:
     """The options that decide counts, which `count`, `audit` and `report` share."""
-    options = [
+    options: list[Callable] = [
         click.option("--model", metavar="M", help="Whose stored predictions to use. Default: the last used."),
         click.option(
             "--area-m2", type=float, metavar="A", help="Area of each photo that has none in the layout."

@@ -4,6 +4,7 @@ import logging
 import os
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +20,7 @@ from floragui.project.discovery.class_lists import ClassLists
 from floragui.project.discovery.collection import Collection
 from floragui.project.discovery.listing import Listing, as_key, list_folder
 from floragui.project.discovery.pairing import Pairing, split_key
+from floragui.project.discovery.places import Places
 from floragui.project.discovery.strays import Strays
 from floragui.project.storage.database import NewerFormat
 from floragui.project.storage.state import State
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 _FORMAT_SETTING = ("setting", "label format")
+_NO_BOXES_SETTING = ("setting", "listed without boxes")
 _ABANDONED_SECONDS = 3600
 
 
@@ -49,11 +52,8 @@ class Project:
             self._labels = list_folder(labels_dir) if labels_dir.exists() else Listing()
         self._pairing = Pairing(self._listing, self._labels)
         self.photos = sorted(self._listing.photos, key=natural_order)
-        self.class_lists = ClassLists(
-            {*self._listing.class_lists.values(), *self._labels.class_lists.values()},
-            [root, labels_dir] if labels_dir else [root],
-            class_file,
-        )
+        roots = [root, labels_dir] if labels_dir else [root]
+        self.class_lists = ClassLists([self._listing, self._labels], roots, class_file)
         self._label_files = {
             key: self._labels.label_files[file] for key, file in self._pairing.file_of.items()
         }
@@ -116,7 +116,8 @@ class Project:
         base = known.rpartition(".")[0] if known else self._new_label_base(key)
         for suffix, label_format in self._formats.items():
             file = known if known and known.lower().endswith(suffix) else base + suffix
-            if os.path.lexists(file) and (label_format.owns_suffix or file not in self._passed_over):
+            others = self._pairing.sidecars if label_format.owns_suffix else self._passed_over
+            if file not in others and os.path.lexists(file):
                 return file
         return None
 
@@ -143,7 +144,43 @@ class Project:
 
     def collection_of(self, key: str) -> Collection | None:
         """The file for many photos that labels this one for as long as it has no file of its own."""
-        return self.strays.collections.get(key)
+        collection = self.strays.collections.get(key)
+        if collection and collection.contents[key].may_be_unlabelled:
+            return None if self.no_boxes_means(collection) == "unlabelled" else collection
+        return collection
+
+    def no_boxes_means(self, collection: Collection) -> str | None:
+        """For a photo that the file lists without boxes: "zero", "unlabelled", or None until someone says."""
+        return self._no_boxes_answers.get(collection.path)
+
+    def listed_without_boxes(self) -> dict[str, Collection]:
+        """The photos whose count depends on that."""
+        return {
+            key: collection
+            for key, collection in self.strays.collections.items()
+            if collection.contents[key].may_be_unlabelled and not self.label_file(key)
+        }
+
+    def awaiting_an_answer(self) -> dict[str, Collection]:
+        return {
+            key: each for key, each in self.listed_without_boxes().items() if not self.no_boxes_means(each)
+        }
+
+    def say_no_boxes_means(self, meaning: str, collections: Iterable[Collection]) -> None:
+        answers = self._no_boxes_answers | {collection.path: meaning for collection in collections}
+        if answers != self._no_boxes_answers:
+            self.state.put(*_NO_BOXES_SETTING, {self.name_of(path): each for path, each in answers.items()})
+            self._no_boxes_answers = answers
+
+    @cached_property
+    def _no_boxes_answers(self) -> dict[Path, str]:
+        stored = self.state.get(*_NO_BOXES_SETTING, {})
+        paths = {collection.path for collection in self.strays.collections.values()}
+        return {path: stored[name] for path in paths if (name := self.name_of(path)) in stored}
+
+    @property
+    def places(self) -> Places:
+        return self._pairing.places
 
     def labelled_at_opening(self) -> set[str]:
         """The photos that had labels when the folder was listed. Looks at no file of theirs."""

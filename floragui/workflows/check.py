@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from floragui.core.errors import Problem
 from floragui.core.progress import SILENT, Progress
 from floragui.formats.files import BadFile
 from floragui.project.discovery.class_lists import BadClassList
 from floragui.project.labels.balance import ClassFigures, class_figures
-from floragui.project.labels.fixes import Fix, repeated_rows, size_fixes
+from floragui.project.labels.fixes import Fix, size_fixes
 from floragui.project.labels.index import each_labelled, problem_of
 from floragui.project.labels.read import Flaw, Labels
 from floragui.project.labels.spellings import misspelt, usual_spellings
@@ -46,7 +46,7 @@ class Duplicates:
 
 @dataclass(frozen=True)
 class CheckResult:
-    photos: dict[str, Labels | None]  # None is unlabelled; an unreadable photo is absent
+    photos: dict[str, Labels | None]  # None is unlabelled or not understood; an unreadable photo is absent
     findings: list[Finding]
     classes: list[ClassFigures]
     duplicates: list[Duplicates]
@@ -81,10 +81,12 @@ def check(project: Project, thorough: bool = True, progress: Progress = SILENT) 
     labelled: dict[str, Labels] = {}
     for key, labels in each_labelled(project, list(sizes), sizes.__getitem__, progress):
         if isinstance(labels, BadFile):
-            fixes = () if isinstance(labels, BadClassList) else (Fix.SET_ASIDE,)
+            is_own_fault = project.label_file(key) and not isinstance(labels, BadClassList)
+            fixes = (Fix.SET_ASIDE,) if is_own_fault else ()
             findings.append(Finding(problem_of(project, labels), key, fixes=fixes))
         else:
-            photos[key] = labelled[key] = labels
+            labelled[key] = labels
+            photos[key] = None if labels.incomplete and labels.partly_understood else labels
             findings += _label_findings(project, key, labels)
 
     layout = read_layout(project)
@@ -97,6 +99,7 @@ def check(project: Project, thorough: bool = True, progress: Progress = SILENT) 
         boxes = labelled[key].boxes
         box = boxes.xyxy[boxes.label.index(name)].tolist()
         findings.append(_about_labels(project, key, message, box, Fix.RESPELL))
+    findings = [_without_unsafe_fixes(finding, labelled) for finding in findings]
     findings += [
         Finding(problem, problem.file if problem.file in sizes else None)
         for problem in (*project.problems, *layout.problems)
@@ -108,6 +111,11 @@ def check(project: Project, thorough: bool = True, progress: Progress = SILENT) 
     )
 
 
+def _without_unsafe_fixes(finding: Finding, labelled: Mapping[str, Labels]) -> Finding:
+    labels = labelled.get(finding.photo or "")
+    return replace(finding, fixes=()) if labels and labels.partly_understood else finding
+
+
 def _label_findings(project: Project, key: str, labels: Labels) -> Iterator[Finding]:
     for flaw, problem in zip(labels.flaws, labels.problems, strict=True):
         box, fixes = None, _FIXES.get(flaw, ())
@@ -116,7 +124,7 @@ def _label_findings(project: Project, key: str, labels: Labels) -> Iterator[Find
         if flaw is Flaw.SIZE and labels.labelled_size:
             fixes = size_fixes(project, key, labels.labelled_size, labels.photo_size)
         yield Finding(problem, key, box, fixes if project.label_file(key) else ())
-    if len(repeats := repeated_rows(labels.boxes)):
+    if repeats := labels.repeats:
         message = f"Boxes that lie exactly on another of their class, and are counted twice: {len(repeats)}."
         yield _about_labels(project, key, message, labels.boxes.xyxy[repeats[0]].tolist(), Fix.DROP_REPEATS)
 

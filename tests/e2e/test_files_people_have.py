@@ -124,9 +124,9 @@ LAYOUTS = {
             "t/b.jpg": ...,
             "t/c.jpg": ...,
             "t/c.xml": voc(BLOOM),
-            "t/_annotations.coco.json": coco({"D:\\tea\\a.jpg": [BUD, BLOOM], "b.jpg": [], "c.jpg": [BUD]}),
+            "t/_annotations.coco.json": coco({"D:\\tea\\a.jpg": [BUD, BLOOM], "c.jpg": [BUD]}),
         },
-        {"t/a.jpg": [BUD, BLOOM], "t/b.jpg": [], "t/c.jpg": [BLOOM]},
+        {"t/a.jpg": [BUD, BLOOM], "t/b.jpg": None, "t/c.jpg": [BLOOM]},
     ),
     "COCO that has been through a data frame": case(
         {
@@ -288,11 +288,7 @@ YOLO = {
     "a class past the list": yolo(f"2 0.5 0.5 0.1 0.1\n{YOLO_BUD}\n", [BUD], named=True),
     "no rows at all": yolo(bytes(40), None, named=True),
     "no class list": one(YOLO_BUD, [("0", BUD[1])], named=True, suffix="txt"),
-    "a class list in GBK": case(
-        {"a.jpg": ..., "a.txt": YOLO_BUD, "classes.txt": "茶芽".encode("gbk")},
-        {"a.jpg": None},
-        ["a.txt", "classes.txt"],
-    ),
+    "a class list in GBK": yolo(YOLO_BUD, [TEA], classes="茶芽".encode("gbk")),
     "names by number": yaml("names:\n  1: bloom\n  0: bud\n", [BUD, BLOOM]),
     "names that YAML would convert": yaml("names: [no, 007]\n", [("no", BUD[1]), ("007", BLOOM[1])]),
 }

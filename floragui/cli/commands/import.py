@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from floragui.cli.options import json_option, labels_option, project_argument
+from floragui.cli.options import json_option, label_folder_option, no_boxes_option, project_argument
 
 
 @click.command("import")
@@ -14,10 +14,18 @@ from floragui.cli.options import json_option, labels_option, project_argument
 )
 @click.option("--scale", is_flag=True, help="Stretch boxes that were drawn on a picture of another size.")
 @click.option("--dry-run", is_flag=True, help="Only say what would be imported and what would be left out.")
-@labels_option
+@label_folder_option
+@no_boxes_option
 @json_option
 def command(
-    folder: Path, source: Path, replace: bool, scale: bool, dry_run: bool, labels: Path | None, as_json: bool
+    folder: Path,
+    source: Path,
+    replace: bool,
+    scale: bool,
+    dry_run: bool,
+    labels: Path | None,
+    no_boxes: str | None,
+    as_json: bool,
 ) -> None:
     """Bring in labels from a COCO or CreateML file, or a folder of VOC, YOLO or LabelMe files."""
     from floragui.cli.output import finish
@@ -31,7 +39,12 @@ def command(
     )
 
     with closing(Project.open(folder, labels)) as project, reporting() as progress:
-        plan = plan_import(project, ImportOptions(source, replace, scale), progress)
+        in_place = project.listed_without_boxes().values()
+        if no_boxes and not dry_run:
+            project.say_no_boxes_means(
+                no_boxes, [c for c in in_place if c.path.is_relative_to(source.resolve())]
+            )
+        plan = plan_import(project, ImportOptions(source, replace, scale, no_boxes), progress)
         for note in plan.notes:
             progress.event("note", message=note)
         result = ImportResult([], plan.problems) if dry_run else import_labels(project, plan, progress)

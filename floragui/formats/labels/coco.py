@@ -32,6 +32,7 @@ _EXTRAS = {
     "attributes": OTHER_FIELDS,
     "keypoints": OTHER_FIELDS,
 }
+_OUR_INFO = {"description": "Exported by floragui"}
 _ID = str | int | float
 
 
@@ -44,7 +45,7 @@ def _file_for_each_split(photos: Sequence[ExportedPhoto], classes: Sequence[str]
 def _write(photos: Sequence[ExportedPhoto], classes: Sequence[str]) -> Iterator[bytes]:
     """The file in pieces, as it may hold millions of boxes. `classes` must hold every class."""
     head = {
-        "info": {"description": "Exported by floragui"},
+        "info": _OUR_INFO,
         "licenses": [],
         "categories": [{"id": id_, "name": name} for id_, name in enumerate(classes, 1)],
         "images": [
@@ -80,6 +81,8 @@ def _read_collection(data: bytes) -> Listed:
         id_: ParsedLabels(size=stated_size(image.get("width"), image.get("height")))
         for id_, image in images.items()
     }
+    # Brush tools flag every mask as a crowd. In COCO itself a crowd is the exception.
+    is_painted = all(_is_crowd(each) and each.get("segmentation") for each in document["annotations"])
     for place, annotation in enumerate(document["annotations"]):
         image_id = annotation.get("image_id") if isinstance(annotation, dict) else None
         content = contents.get(_id(image_id))
@@ -90,7 +93,7 @@ def _read_collection(data: bytes) -> Listed:
             content.faults[place] = (
                 f"annotation {place + 1} has a category that is not listed or has no usable name"
             )
-        elif annotation.get("iscrowd") in (1, "1"):
+        elif _is_crowd(annotation) and not (is_painted or _is_cvat_mask(annotation)):
             content.faults[place] = f"annotation {place + 1} marks a crowd, which is not one object"
         else:
             try:
@@ -98,7 +101,20 @@ def _read_collection(data: bytes) -> Listed:
                 content.extras.update(extra for field, extra in _EXTRAS.items() if annotation.get(field))
             except (KeyError, TypeError, ValueError):
                 content.faults[place] = f"annotation {place + 1} has no box"
+    if document.get("info") != _OUR_INFO:
+        for content in contents.values():
+            content.may_be_unlabelled = not (content.label or content.faults)
     return [(str(images[id_]["file_name"]), content) for id_, content in contents.items()], faults
+
+
+def _is_crowd(annotation: object) -> bool:
+    return isinstance(annotation, dict) and annotation.get("iscrowd") in (1, "1")
+
+
+def _is_cvat_mask(annotation: dict[str, Any]) -> bool:
+    """CVAT flags its masks as crowds even among boxes and polygons, and marks them as occluded or not."""
+    mask, attributes = annotation.get("segmentation"), annotation.get("attributes")
+    return isinstance(mask, dict) and isinstance(attributes, dict) and "occluded" in attributes
 
 
 def _id(value: object) -> str:

@@ -76,6 +76,8 @@ class CreateMlFile(LabelFile):
 
 
 def _entries(document: Any) -> list[Record]:
+    if isinstance(document, dict) and "images" in document:
+        raise BadFile("The JSON is COCO, in a folder of CreateML files. Import it, or move it out.")
     entries = document if isinstance(document, list) else [document]
     if not entries or not all(
         isinstance(e, dict) and isinstance(e.get(_boxes_key(e)), list) for e in entries
@@ -107,7 +109,17 @@ def _read(entry: Record) -> ParsedLabels:
                 content.extras.add(OTHER_FIELDS)
         except (KeyError, TypeError, ValueError):
             content.faults[place] = f"annotation {place + 1} is not a class name and a box"
+            content.partly_understood |= _is_other_shape(record)
     return content
+
+
+def _is_other_shape(record: object) -> bool:
+    """Such as a point or a polygon, and not a box that has been damaged."""
+    if not isinstance(record, dict):
+        return False
+    shape = record.get("coordinates")
+    is_box = isinstance(shape, dict) and "width" in shape
+    return not is_box and bool(shape or record.keys() - {"label", "coordinates"})
 
 
 def _coordinates(corners: Sequence[float]) -> dict[str, float]:

@@ -30,6 +30,7 @@ class LabelContext(NamedTuple):
     photo: PurePath
     size: Size
     classes: Sequence[str] | None = None  # the class list, if the format numbers its classes
+    key_point_values: int = 0  # after each box, if the class list says so
 
 
 @dataclass
@@ -46,6 +47,10 @@ class ParsedLabels:
     size: Size | None = None
     # What else the file says about its boxes, which a save keeps but an export cannot.
     extras: set[str] = field(default_factory=set)
+    # It has entries, or parts of them, that are sound for some other program and mean nothing to us.
+    partly_understood: bool = False
+    # Listed without boxes by a program that also lists the photos that nobody has looked at.
+    may_be_unlabelled: bool = False
 
     @property
     def xyxy(self) -> np.ndarray:

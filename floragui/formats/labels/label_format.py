@@ -47,7 +47,7 @@ class EditableFormat(LabelFormat):
 
     open: Callable[[bytes, LabelContext], LabelFile]
     write: Callable[[Boxes, LabelContext, bool], bytes]  # a new file, verified or not
-    photo_named_in: Callable[[bytes], str] | None = None
+    photo_named_in: Callable[[bytes], str] | None = None  # with its folders, if the file gives them
     # Given if files hold numbers from a class list, and not names: the numbers that a file uses.
     class_numbers: Callable[[bytes], set[int]] | None = None
     # A file with this suffix that is named after a photo is its label file, however damaged it is.

@@ -1,14 +1,17 @@
 """Tells label files from the notes, settings and sidecars that share their extensions."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from floragui.formats.labels.label_format import LabelFormat
+from floragui.formats.labels.label_format import EditableFormat, LabelFormat
 from floragui.formats.labels.registry import FORMATS
 
-_HEAD_BYTES = 4096
+_HEAD_BYTES, _LONG_HEAD_BYTES = 4096, 4_000_000
 _FILES_SAMPLED = 25
+_ROOT_ELEMENT = re.compile(r"\A\s*(?:<[?!][^>]*>\s*)*<([\w:.-]+)[\s/>]")
+_SIDECAR_ROOT = re.compile(r"meta|xmp|rdf|exif|pamdataset|dimap|^isd$|camera|gpx|kml", re.IGNORECASE)
 _CVAT = re.compile(r"<annotations>\s*<(?:version|meta|image)\b")
 
 
@@ -16,9 +19,19 @@ def head_of(path: str | Path) -> str:
     """The start of a file, good enough to find ASCII words in, even in UTF-16. Empty if unreadable."""
     try:
         with Path(path).open("rb") as file:
-            return file.read(_HEAD_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
+            head = _as_ascii(file.read(_HEAD_BYTES))
+            # A JSON object may open with notes of any length, so its end is looked at too.
+            if head.lstrip().startswith("{") and not sniff(".json", head):
+                head += _as_ascii(file.read(_LONG_HEAD_BYTES))
+                file.seek(max(file.tell(), file.seek(0, os.SEEK_END) - _LONG_HEAD_BYTES))
+                head += _as_ascii(file.read())
+            return head
     except OSError:
         return ""
+
+
+def _as_ascii(data: bytes) -> str:
+    return data.replace(b"\0", b"").decode("ascii", "ignore")
 
 
 def sniff(suffix: str, head: str) -> LabelFormat | None:
@@ -32,20 +45,37 @@ def why_unread(head: str) -> str | None:
     return None
 
 
-def spread_of(files: Sequence[str]) -> Sequence[str]:
-    return files[:: -(-len(files) // _FILES_SAMPLED)]
+def spread_of(files: Sequence[str], most: int = _FILES_SAMPLED) -> Sequence[str]:
+    return files[:: max(-(-len(files) // most), 1)]
 
 
-def are_labels(suffix: str, paths: Sequence[str]) -> bool:
-    """Whether one folder's files that are named after photos hold labels, judged by a spread of them.
+def sidecars_among(paths: Sequence[str], has_whole_name: bool) -> list[str]:
+    """The XML that GIS programs and cameras keep beside photos, mostly under the whole name: `a.tif.xml`."""
 
-    Judging them together lets a damaged file among sound ones be reported instead of ignored.
+    def is_sidecar(path: str) -> bool:
+        root = _ROOT_ELEMENT.match(head_of(path))
+        if root is None or "annotation" in root[1].lower():
+            return False
+        return has_whole_name or bool(_SIDECAR_ROOT.search(root[1]))
+
+    # Every opening of a project pays for these looks, so a folder of label files gets only a few.
+    if has_whole_name or any(map(is_sidecar, spread_of(paths, 4))):
+        return list(filter(is_sidecar, paths))
+    return []
+
+
+def editable_among(suffix: str, paths: Sequence[str]) -> Sequence[str]:
+    """Of one folder's files that are named after photos, those to open as their label files.
+
+    They are judged together, by a spread of them, so that a damaged file among sound ones is reported
+    instead of ignored.
     """
-    says_nothing = True
-    for path in spread_of(paths):
-        head = head_of(path)
-        if (label_format := sniff(suffix, head)) and not label_format.read_for_import:
-            return True
+    heads = [head_of(path) for path in spread_of(paths)]
+    formats = [label_format for head in heads if (label_format := sniff(suffix, head))]
+    if not formats:
         # So little text may be what is left of a label file.
-        says_nothing &= not head.strip() or (suffix == ".json" and head.lstrip().startswith("["))
-    return says_nothing
+        remnants = ("", "[") if suffix == ".json" else ("",)
+        return paths if all(head.lstrip()[:1] in remnants for head in heads) else []
+    if all(isinstance(label_format, EditableFormat) for label_format in formats):
+        return paths
+    return [path for path in paths if isinstance(sniff(suffix, head_of(path)), EditableFormat)]

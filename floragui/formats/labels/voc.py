@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from html import escape
+from pathlib import PureWindowsPath
 
 import numpy as np
 from lxml import etree
@@ -58,7 +59,7 @@ _NOT_XML_TEXT = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def write(boxes: Boxes, context: LabelContext, verified: bool = False) -> bytes:
     """A new file, laid out as LabelImg's."""
-    photo, size, _ = context
+    photo, size = context.photo, context.size
     place = (_escaped(text) for text in (photo.parent.name, photo.name, str(photo)))
     header = _HEADER.format(' verified="yes"' if verified else "", *place, *size)
     return (header + _objects(boxes, size) + "</annotation>\n").encode()
@@ -71,6 +72,13 @@ def whole_pixels(xyxy: np.ndarray) -> np.ndarray:
     rounded[:, :2][flat] = np.floor(xyxy[:, :2][flat])
     rounded[:, 2:][flat] = rounded[:, :2][flat] + 1
     return rounded
+
+
+def _photo_named_in(data: bytes) -> str:
+    root = _parse(data)
+    path, folder, name = (_text(root.find("{*}" + tag)) for tag in ("path", "folder", "filename"))
+    folders = PureWindowsPath(path).parent.parts or [folder]
+    return "/".join([*folders, PureWindowsPath(name).name])
 
 
 class VocFile(LabelFile):
@@ -220,10 +228,14 @@ def _read(root: Element) -> ParsedLabels:
         if holder is root or any(True for _ in entity.iterancestors("{*}object")):
             raise BadFile("Its boxes depend on an XML entity, and those are never read. Write the text out.")
     content = _read_header(root)
+    if not objects and any(str(each.tag).lower().endswith(("object", "bndbox")) for each in root.iter()):
+        content.faults[0] = "the objects are not laid out as in Pascal VOC"
     for place, element in enumerate(objects):
         fields = _children(element)
         if fields.keys() - _USUAL_FIELDS or _text(fields.get("pose")) not in ("", "Unspecified"):
             content.extras.add(OTHER_FIELDS)
+        has_other_shape = bool(fields.keys() - _USUAL_FIELDS) and "bndbox" not in fields
+        content.partly_understood |= has_other_shape
         label = class_name(_text(fields.get("name")))
         if not label:
             content.faults[place] = f"object {place + 1} has no usable class name"
@@ -234,6 +246,8 @@ def _read(root: Element) -> ParsedLabels:
             content.add(place, label, corners, _text(fields.get("difficult")).lower() in _YES)
         except (KeyError, ValueError):
             content.faults[place] = f"object {place + 1} does not have four numbers for its corners"
+            if "bndbox" in fields and _children(fields["bndbox"]).keys() - set(_CORNERS):
+                content.partly_understood = True
     return content
 
 
@@ -285,6 +299,6 @@ FORMAT = EditableFormat(
     whole_pixels=True,
     open=VocFile,
     write=write,
-    photo_named_in=lambda data: _text(_parse(data).find("{*}filename")),
+    photo_named_in=_photo_named_in,
     owns_suffix=True,
 )

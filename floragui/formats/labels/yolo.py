@@ -1,4 +1,7 @@
-"""YOLO text files: a class number and then a box or a polygon, in fractions of the photo's size."""
+"""YOLO text files: a class number and then a box or a polygon, in fractions of the photo's size.
+
+Key points, a confidence and a track number may follow. They are kept as they are written.
+"""
 
 import posixpath
 import re
@@ -13,6 +16,7 @@ from floragui.formats.files import BadFile
 from floragui.formats.labels import class_list
 from floragui.formats.labels.label_file import (
     CONFIDENCES,
+    OTHER_FIELDS,
     POLYGONS,
     Change,
     LabelContext,
@@ -29,6 +33,7 @@ from floragui.formats.labels.label_format import EditableFormat, ExportedPhoto, 
 _ROW = "%d %.6f %.6f %.6f %.6f\n"
 _PLAIN_FILE = re.compile(r"(?:\d{1,5}+(?: \d\.\d++){4}(?:\r?\n|\Z))++", re.ASCII)
 _ROW_START = re.compile(r"^\W*\d+(?:[.,]0*)?(?:[ \t,;]+[-+]?[\d.]+(?:[eE][-+]?\d+)?){4}", re.MULTILINE)
+_WHOLE_NUMBER = re.compile(r"-?\d+(?:\.0)?")
 _MAX_CLASS_NUMBER = 99_999
 
 
@@ -71,12 +76,12 @@ class YoloFile(LabelFile):
         return lines if lines[-1] else lines[:-1]
 
     def changed(self, record: str | None, change: Change) -> str:
-        fields = ["0"] * 5 if record is None else _fields(record)
+        fields = ["0"] * (5 + self.context.key_point_values) if record is None else _fields(record)
         if change.label is not None:
             assert self.context.classes is not None
             fields[0] = str(self.context.classes.index(change.label))
         if change.corners is not None:
-            values = _geometry(fields)
+            values, _ = self._geometry(fields)
             fields[1 : 1 + len(values)] = [f"{value:.6f}" for value in self._moved(values, change.corners)]
         return " ".join(fields)
 
@@ -118,13 +123,13 @@ class YoloFile(LabelFile):
             if not fields or fields[0].startswith("#"):
                 continue
             try:
-                class_number, corners = _class_number(fields[0]), self._corners(_geometry(fields))
+                values, extras = self._geometry(fields)
+                # Key points would be left behind by a fix, and a name is another program's class number.
+                content.partly_understood |= OTHER_FIELDS in extras or fields[0][0].isalpha()
+                class_number = _class_number(fields[0])
                 if name := self._name(class_number):
-                    content.add(place, name, corners)
-                    if len(fields) > 6:
-                        content.extras.add(POLYGONS)
-                    if len(fields) % 2 == 0:
-                        content.extras.add(CONFIDENCES)
+                    content.add(place, name, self._corners(values))
+                    content.extras |= extras
                 else:
                     content.faults[place] = (
                         f"row {place + 1} has class {class_number}, which is not in the class list"
@@ -134,6 +139,31 @@ class YoloFile(LabelFile):
         if content.faults and not content.label and not _ROW_START.search(self._text):
             raise BadFile("The text is not YOLO rows, or is damaged.")
         return content
+
+    def _geometry(self, fields: Sequence[str]) -> tuple[list[float], set[str]]:
+        """The four numbers of a row's box or the points of its polygon, and what else the row holds."""
+        values = [number(field) for field in fields[1:]]
+        if len(values) < 4 or not np.isfinite(values).all():
+            raise ValueError(fields)
+        if len(values) > 5 and (self.context.key_point_values or _has_visibility_flags(values)):
+            return values[:4], {OTHER_FIELDS}
+        # No corner is far above 1, so such a number is a track's, and its neighbour a confidence.
+        is_tracked = len(values) == 6 and self._is_tracker_output
+        if len(values) > 4 and len(values) % 2 == 0 and (is_tracked or any(map(_is_track, values[-2:]))):
+            values, extras = values[:-2], {CONFIDENCES, OTHER_FIELDS}
+        elif len(values) % 2:
+            values, extras = values[:-1], {CONFIDENCES}
+        else:
+            extras = set()
+        return values, extras | ({POLYGONS} if len(values) > 4 else set())
+
+    @cached_property
+    def _is_tracker_output(self) -> bool:
+        """Six numbers may be a triangle, or a box with a confidence and a whole track number."""
+        rows = [row for row in map(_fields, self.records) if len(row) > 6]
+        if any(len(row) > 7 for row in rows):
+            return False
+        return any(all(_WHOLE_NUMBER.fullmatch(row[column]) for row in rows) for column in (5, 6))
 
     def _corners(self, values: list[float]) -> list[float]:
         if len(values) == 4:
@@ -160,12 +190,19 @@ def _class_number(text: str) -> int:
     return int(value)
 
 
-def _geometry(fields: Sequence[str]) -> list[float]:
-    """Four numbers of a box or the points of a polygon. An odd one at the end is a confidence."""
-    values = [number(field) for field in fields[1:]]
-    if len(values) < 4 or not np.isfinite(values).all():
-        raise ValueError(fields)
-    return values[: len(values) // 2 * 2]
+def _is_track(value: float) -> bool:
+    return value >= 2 and value.is_integer()
+
+
+def _has_visibility_flags(values: Sequence[float]) -> bool:
+    """Whether a box is followed by key points as x, y and 0, 1 or 2, and perhaps then by a confidence."""
+    flags = values[6::3]
+    return (
+        bool(flags)
+        and (len(values) - 4) % 3 < 2
+        and set(flags) <= {0, 1, 2}
+        and (len(flags) > 1 or 2 in flags)
+    )
 
 
 def _as_fractions(xyxy: np.ndarray, size: Size) -> np.ndarray:

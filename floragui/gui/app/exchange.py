@@ -18,10 +18,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from floragui.core.errors import Problem
+from floragui.core.errors import Problem, problem_lines
 from floragui.core.progress import Progress
 from floragui.core.translation import translate
 from floragui.formats.labels.registry import FORMATS, export_formats
+from floragui.gui.app.no_boxes_question import meanings
 from floragui.gui.background.jobs import Job, LatestJob
 from floragui.gui.widgets.basics import button, column, row, stretched, text_label
 from floragui.gui.widgets.progress_strip import ProgressStrip
@@ -92,7 +93,7 @@ class _PlanThenWrite(QDialog):
             lines += [
                 "",
                 title,
-                *(f"• {problem.file}: {problem.message}" for problem in problems[:_PROBLEMS_LISTED]),
+                *(f"• {line}" for line in problem_lines(problems)[:_PROBLEMS_LISTED]),
             ]
         self.headline.setText(headline)
         self.details.setPlainText("\n".join(lines).strip())
@@ -217,6 +218,12 @@ class ImportDialog(_PlanThenWrite):
         for choice in (self.replace, self.scale):
             self.form.addRow("", choice)
             choice.toggled.connect(self._plan)
+        self.no_boxes = QComboBox(placeholderText=self.tr("Choose what that means"))
+        for meaning, wording in meanings().items():
+            self.no_boxes.addItem(wording, meaning)
+        self.form.addRow(self.tr("Photos listed without boxes"), self.no_boxes)
+        self.form.setRowVisible(self.no_boxes, False)
+        self.no_boxes.currentIndexChanged.connect(self._plan)
         self.source.textChanged.connect(self._plan)
         self._plan()
 
@@ -238,11 +245,15 @@ class ImportDialog(_PlanThenWrite):
             self.tell(self.tr("Choose a COCO or CreateML file, or a folder of VOC, YOLO or CreateML files."))
         else:
             options = importing.ImportOptions(
-                Path(self.source.text()), self.replace.isChecked(), self.scale.isChecked()
+                Path(self.source.text()),
+                self.replace.isChecked(),
+                self.scale.isChecked(),
+                self.no_boxes.currentData(),
             )
             self.make_plan(partial(importing.plan_import, self.workspace.project, options), self._headline)
 
     def _headline(self, plan: importing.ImportPlan) -> str:
+        self.form.setRowVisible(self.no_boxes, plan.listed_without_boxes > 0)
         boxes = sum(len(labels.boxes) for labels in plan.photos.values())
         text = self.tr("To import: {photos} photos with {boxes} boxes.")
         return text.format(photos=f"{len(plan.photos):,}", boxes=f"{boxes:,}")

@@ -11,6 +11,7 @@ from floragui.core.errors import FloraError
 from floragui.formats.models.metadata import MODEL_SUFFIXES
 from floragui.gui.app.language import apply_language
 from floragui.gui.app.menus import Menus
+from floragui.gui.app.no_boxes_question import ask_if_needed
 from floragui.gui.app.project_view import ProjectView
 from floragui.gui.app.recent import Recent, recall, remember
 from floragui.gui.app.welcome import Welcome, app_icon
@@ -112,6 +113,7 @@ class MainWindow(QMainWindow):
         self.view.show_page("annotate")
         if first_photo is not None:
             workspace.show_photo(first_photo)
+        ask_if_needed(workspace, self.view)
 
     def _refresh_menus(self) -> None:
         self.menus.refresh(self.view)

@@ -1,14 +1,18 @@
 """Finds the list that gives the class numbers in a YOLO file their names."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from floragui.core.limits import MAX_CLASS_LIST_BYTES
 from floragui.formats.files import BadFile, FileStamp, read_limited, stamp_of, write_atomically
 from floragui.formats.labels import class_list
+from floragui.project.discovery.listing import Listing
 
 _USUAL_NAMES = ("classes.txt", "data.yaml", "data.yml", "dataset.yaml")
+_NOT_A_NAME = re.compile(r"\.(jpe?g|png|tiff?|bmp|txt|xml)\b|(\d[ ,;]+){2}[-.\d]|[{}]", re.IGNORECASE)
 
 
 class BadClassList(BadFile):
@@ -16,13 +20,17 @@ class BadClassList(BadFile):
 
 
 class ClassLists:
-    def __init__(self, files: Iterable[str], roots: Sequence[Path], class_file: Path | None) -> None:
+    def __init__(self, listings: Sequence[Listing], roots: Sequence[Path], class_file: Path | None) -> None:
         self._roots = roots
         self._class_file = class_file
         self._read: dict[Path, tuple[FileStamp | None, list[str] | str]] = {}
         self._governing: dict[Path, Path] = {}
+        files = {file for listing in listings for file in listing.class_lists.values()}
         paths = sorted(map(Path, files), key=lambda path: (_preference(path), len(path.parts), path))
         self.paths = [path for path in paths if self._is_class_list(path)]
+        if not (self.paths or class_file or self._above()):
+            files = {file for listing in listings for file in listing.possible_class_lists}
+            self.paths = [path for path in sorted(map(Path, files)) if self._holds_names(path)]
         self._beside = {path.parent: path for path in reversed(self.paths)}
         if class_file:
             self.names_in(class_file)
@@ -58,6 +66,21 @@ class ClassLists:
             return self.names_in(path) if path else None
         except BadFile as error:
             raise BadClassList(f"Its class list cannot be read. {error}") from error
+
+    def key_point_values_for(self, folder: Path) -> int:
+        """By the folder's own list or a data.yaml above it, though a classes.txt may give the names."""
+        for path, values in self.key_point_values.items():
+            if path == self.list_for(folder) or folder.is_relative_to(path.parent):
+                return values
+        return 0
+
+    @cached_property
+    def key_point_values(self) -> dict[Path, int]:
+        by_path = {}
+        for path in filter(_is_yaml, self.possible_paths()):
+            with suppress(BadFile):  # It is among the project's problems.
+                by_path[path] = class_list.key_point_values(read_limited(path, MAX_CLASS_LIST_BYTES))
+        return {path: values for path, values in by_path.items() if values}
 
     def list_for(self, folder: Path) -> Path | None:
         if folder not in self._governing and (path := self._find(folder)):
@@ -97,6 +120,14 @@ class ClassLists:
         """Someone who opens only `train` of a Roboflow export leaves its list outside."""
         above = (parent / "data.yaml" for root in self._roots for parent in root.parents[:2])
         return [path for path in above if path.is_file()]
+
+    def _holds_names(self, path: Path) -> bool:
+        """And not boxes, a table or a list of files, which also go by the name of labels.txt."""
+        try:
+            names = self.names_in(path)
+        except BadFile:
+            return False
+        return bool(names) and not any(map(_NOT_A_NAME.search, names))
 
     def _is_class_list(self, path: Path) -> bool:
         if not _is_yaml(path) or path.name.lower() in _USUAL_NAMES:

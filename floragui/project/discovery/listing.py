@@ -1,6 +1,7 @@
 """Walks a folder once and sorts its files by what they could be. Opens none of them."""
 
 import os
+import re
 import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +16,10 @@ from floragui.formats.photos.decode import PHOTO_SUFFIXES
 EXPORT_MARKER = ".floragui-export"
 
 _CLASS_LISTS = ("classes.txt", "_darknet.labels", "obj.names", "classes.names")
+# Names that other files have too, so one of these is a class list only where there is no better one.
+_POSSIBLE_CLASS_LIST = re.compile(
+    r"(predefined_)?(class|classes|labels?|names|categories)(_?(names?|list|map))?\.txt|.+\.names"
+)
 _SKIPPED_FOLDERS = {
     *("__macosx", "$recycle.bin", "system volume information", "@eadir", "#recycle", "lost+found"),
     *("imagesets", "segmentationclass", "segmentationobject"),  # VOC's lists and masks
@@ -28,6 +33,7 @@ class Listing:
     photos: dict[str, str] = field(default_factory=dict)
     label_files: dict[str, str] = field(default_factory=dict)
     class_lists: dict[str, str] = field(default_factory=dict)
+    possible_class_lists: list[str] = field(default_factory=list)
     folders: dict[str, str] = field(default_factory=dict)
     unfinished_saves: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -82,6 +88,8 @@ def list_folder(root: Path) -> Listing:
 
 def _sort_file(listing: Listing, key: str, lower_name: str, path: str, label_suffixes: set[str]) -> None:
     suffix = lower_name[lower_name.rfind(".") :]
+    if suffix not in PHOTO_SUFFIXES and _POSSIBLE_CLASS_LIST.fullmatch(lower_name):
+        listing.possible_class_lists.append(path)
     if suffix in PHOTO_SUFFIXES:
         files = listing.photos
     elif lower_name in _CLASS_LISTS or suffix in YAML_SUFFIXES:

@@ -10,10 +10,10 @@ from floragui.core.limits import MAX_LABEL_FILE_BYTES
 from floragui.formats.files import BadFile, read_limited
 from floragui.formats.labels.label_format import EditableFormat
 from floragui.formats.labels.registry import editable_formats
-from floragui.formats.labels.sniffing import are_labels
+from floragui.formats.labels.sniffing import editable_among, sidecars_among
 from floragui.project.discovery.listing import Listing, as_key
+from floragui.project.discovery.places import PHOTO_FOLDERS, Places, is_named_for_labels
 
-_PHOTO_FOLDERS = frozenset({"images", "jpegimages", "image", "imgs", "img", "photos"})
 _LABEL_FOLDERS = frozenset({"labels", "annotations", "label", "annotation"})
 _BESIDE, _MIRRORED, _NEARBY, _ANYWHERE = range(4)
 
@@ -38,6 +38,7 @@ class Pairing:
         self.orphans: list[str] = []
         self.unused: dict[str, str] = {}  # label file -> why it is not used
         self.uneditable: list[list[str]] = []  # by folder: named after photos, but in no format that we edit
+        self.sidecars: dict[str, str] = {}  # path -> key: other programs' files, under a label file's name
         self._formats = editable_formats()
         # Stems are compared without case, as Windows does.
         self._by_stem: dict[str, dict[str, list[str]]] = {}
@@ -45,6 +46,7 @@ class Pairing:
             folder, stem, _ = split_key(key)
             self._by_stem.setdefault(stem.lower(), {}).setdefault(folder, []).append(key)
         self._related: dict[str, list[tuple[int, list[str]]]] = {}
+        self._apart: dict[tuple[str, str], bool] = {}
         self._pair()
 
     @cached_property
@@ -57,7 +59,9 @@ class Pairing:
         folder, stem, _ = split_key(key)
         namesakes = self._by_stem[stem.lower()]
         home = self._homes.get(folder, self._homes.get(None, folder))
-        if len(namesakes) > 1 and self._folders_for(home, namesakes)[1] != [folder]:
+        is_unclear = len(namesakes) > 1 and self._folders_for(home, namesakes)[1] != [folder]
+        is_mirrored = folder in self._related_to(home)[0][1]
+        if is_unclear or (not is_mirrored and self._are_apart(home, folder)):
             home = folder
         # Of `a.heic` and `a.jpg`, only one can have `a.xml`. The other gets `a.heic.xml`.
         name = key.rpartition("/")[2]
@@ -71,7 +75,13 @@ class Pairing:
         return len(self._by_stem[stem.lower()][folder]) > 1
 
     def photos_named_by(self, file: str) -> list[str]:
-        return self._photos_for(*split_key(file)[:2])[1]
+        folder, stem, _ = split_key(file)
+        keys = self._photos_for(folder, stem)[1]
+        return [key for key in keys if not self._are_apart(folder, split_key(key)[0])]
+
+    @cached_property
+    def places(self) -> Places:
+        return Places(self._photos)
 
     def namesakes_of(self, files: Iterable[str]) -> set[str]:
         """The photos, in any folder, that any of these label files could be named after."""
@@ -82,11 +92,19 @@ class Pairing:
     def _pair(self) -> None:
         claims: dict[str, list[tuple[tuple[int, int], str]]] = defaultdict(list)
         preference = list(self._formats)
-        for file, folder, stem, suffix in self._named_after_photos():
+        named = list(self._named_after_photos())
+        # One label file of each folder and suffix.
+        self._label_groups = {(folder, suffix): file for file, folder, _, suffix in named}
+        for file, folder, stem, suffix in named:
             closeness, keys = self._photos_for(folder, stem)
             if len(keys) > 1:
                 keys = self._narrowed(file, keys)
-            if len(keys) == 1:
+            if len(keys) == 1 and closeness > _MIRRORED and self._is_anothers(file, keys[0]):
+                self.unused[file] = (
+                    f"This label file's own photo is gone, so its boxes are not used. {keys[0]} has the same "
+                    "name, but lies elsewhere. If that is its photo, move the file beside it."
+                )
+            elif len(keys) == 1:
                 claims[keys[0]].append(((preference.index(suffix), closeness), file))
             else:
                 self.unused[file] = (
@@ -104,7 +122,7 @@ class Pairing:
         for file in self._labels.label_files:
             folder, stem, suffix = split_key(file)
             if stem.lower() in self._by_stem or self._by_full_name(stem):
-                groups[folder, suffix].append((file, folder, stem, suffix))
+                groups[folder, suffix, stem.lower() not in self._by_stem].append((file, folder, stem, suffix))
             else:
                 self.orphans.append(file)
         # Where a class list is in use, even a file that is damaged beyond recognition was meant as labels.
@@ -112,13 +130,67 @@ class Pairing:
         has_list = any(key.lower().endswith(("classes.txt", "data.yaml")) for key in lists)
         owned = {suffix for suffix, each in self._formats.items() if each.owns_suffix}
         numbered = {suffix for suffix, each in self._formats.items() if each.class_numbers}
-        trusted = owned | numbered if has_list and owned.isdisjoint(suffix for _, suffix in groups) else owned
-        for (_, suffix), group in groups.items():
-            paths = [self._labels.label_files[file] for file, *_ in group]
-            if suffix in trusted or (suffix in self._formats and are_labels(suffix, paths)):
-                yield from group
-            else:
-                self.uneditable.append([file for file, *_ in group])
+        trusted = (
+            owned | numbered if has_list and owned.isdisjoint(suffix for _, suffix, _ in groups) else owned
+        )
+        for (_, suffix, has_whole_name), group in groups.items():
+            by_path = {self._labels.label_files[entry[0]]: entry for entry in group}
+            for path in sidecars_among(list(by_path), has_whole_name) if suffix in owned else ():
+                self.sidecars[path] = by_path.pop(path)[0]
+            paths = list(by_path) if suffix in self._formats else []
+            yield from map(by_path.pop, paths if suffix in trusted else editable_among(suffix, paths))
+            if by_path:
+                self.uneditable.append([file for file, *_ in by_path.values()])
+
+    def _is_anothers(self, file: str, key: str) -> bool:
+        """Whether a label file that lies away from its one namesake was made for some other photo."""
+        folder, photo_folder = split_key(file)[0], split_key(key)[0]
+        if not self._are_apart(folder, photo_folder):
+            return False
+        # LabelImg saves the labels of all folders into one, and writes in each where its photo lay.
+        lay_in = photo_folder or Path(self._photos.folders[""]).name
+        return not self._folder_named_in(file).endswith(f"/{lay_in.lower()}")
+
+    def _are_apart(self, folder: str, photo_folder: str) -> bool:
+        """Whether the label files in `folder` are for other photos than those in `photo_folder`."""
+        if folder == photo_folder:
+            return False
+        if (folder, photo_folder) not in self._apart:
+            is_apart = self.places.are_apart(folder, photo_folder)
+            if self._labels is self._photos and not is_apart:
+                # Where labels lie beside their photos, a folder with labels alone has lost its photos.
+                was_photo_folder = not is_named_for_labels(folder) and (
+                    photo_folder in self._labelled_beside or self._says_beside(folder)
+                )
+                is_apart = folder in self._labelled_beside or (bool(folder) and was_photo_folder)
+            self._apart[folder, photo_folder] = is_apart
+        return self._apart[folder, photo_folder]
+
+    @cached_property
+    def _labelled_beside(self) -> set[str]:
+        """The folders in which some photo has a label file beside it."""
+        keys = map(split_key, self._labels.label_files)
+        return {
+            folder
+            for folder, stem, suffix in keys
+            if folder in self._by_stem.get(stem.lower(), ()) and (folder, suffix) in self._label_groups
+        }
+
+    def _says_beside(self, folder: str) -> bool:
+        """Whether a label file in the folder says that its photo lay in the same folder."""
+        file = next((file for (own, _), file in self._label_groups.items() if own == folder), None)
+        return file is not None and self._photo_named_in(file).parent.name == folder.lower().split("/")[-1]
+
+    def _photo_named_in(self, file: str) -> PureWindowsPath:
+        photo_named_in = self._formats[split_key(file)[2]].photo_named_in
+        with suppress(BadFile):  # It is reported when it is read.
+            if photo_named_in:
+                data = read_limited(Path(self._labels.label_files[file]), MAX_LABEL_FILE_BYTES)
+                return PureWindowsPath(as_key(photo_named_in(data)).lower())
+        return PureWindowsPath()
+
+    def _folder_named_in(self, file: str) -> str:
+        return f"/{self._photo_named_in(file).parent.as_posix()}"
 
     def _by_full_name(self, stem: str) -> dict[str, list[str]]:
         """The photos that a file such as `a.jpg.xml` is named after, by folder."""
@@ -151,7 +223,7 @@ class Pairing:
             is_photo_folder = self._labels is self._photos and label_folder in self._photo_folders
             for rest, part in () if is_photo_folder else _with_one_part_out(label_folder):
                 for folder, photo_part in self._photo_folders_by_rest.get(rest, ()):
-                    if part in _LABEL_FOLDERS and photo_part in _PHOTO_FOLDERS:
+                    if part in _LABEL_FOLDERS and photo_part in PHOTO_FOLDERS:
                         mirrored.append(folder)
                     elif any(rest) and folder not in nearby:
                         nearby.append(folder)
@@ -174,16 +246,12 @@ class Pairing:
 
     def _narrowed(self, file: str, keys: list[str]) -> list[str]:
         """Among photos of one folder, the one that the file names, or whose stem has the same case."""
-        _, stem, suffix = split_key(file)
+        stem = split_key(file)[1]
         if len({split_key(key)[0] for key in keys}) > 1:
             return keys
         keys = [key for key in keys if split_key(key)[1] == stem] or keys
-        if len(keys) > 1 and (photo_named_in := self._formats[suffix].photo_named_in):
-            with suppress(BadFile):
-                data = read_limited(Path(self._labels.label_files[file]), MAX_LABEL_FILE_BYTES)
-                name = as_key(PureWindowsPath(photo_named_in(data)).name).lower()
-                return [key for key in keys if key.rpartition("/")[2].lower() == name] or keys
-        return keys
+        name = self._photo_named_in(file).name if len(keys) > 1 else ""
+        return [key for key in keys if key.rpartition("/")[2].lower() == name] or keys
 
     def _settle(self, key: str, rivals: list[tuple[tuple[int, int], str]]) -> None:
         (best_rank, best), (second_rank, second) = rivals[:2]
@@ -225,7 +293,7 @@ class Pairing:
         """Lower-case folder and stem of each label file -> its photo, or '' if it is not used."""
         owners = [
             *((file, key) for key, file in self.file_of.items()),
-            *((file, "") for file in self.unused),
+            *((file, "") for file in (*self.unused, *self.sidecars.values())),
         ]
         return {file.rpartition(".")[0].lower(): key for file, key in owners}
 

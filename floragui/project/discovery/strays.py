@@ -1,6 +1,6 @@
 """Files that hold labels but are no photo's own: orphans, files for many photos, and other tools' formats."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -57,19 +57,22 @@ class Strays:
             if len(keys) == 1
         }
 
-    def _import_format(self, file: str) -> LabelFormat | None:
-        label_format = sniff(split_key(file)[2], head_of(self._paths[file]))
-        return label_format if label_format and label_format.read_for_import else None
+    def _format_of(self, file: str) -> LabelFormat | None:
+        return sniff(split_key(file)[2], head_of(self._paths[file]))
 
     @cached_property
     def _for_import(self) -> dict[str, tuple[LabelFormat, list[str]]]:
+        return {file: named for file, named in self._named_after_photos.items() if named[0].read_for_import}
+
+    @cached_property
+    def _named_after_photos(self) -> dict[str, tuple[LabelFormat, list[str]]]:
         """Each file's format and photos. A folder of sidecars is passed over after a few of them."""
         return {
             file: (label_format, self._pairing.photos_named_by(file))
             for group in self._pairing.uneditable
-            if any(map(self._import_format, spread_of(group)))
+            if any(map(self._format_of, spread_of(group)))
             for file in group
-            if (label_format := self._import_format(file))
+            if (label_format := self._format_of(file))
         }
 
     @cached_property
@@ -98,20 +101,30 @@ class Strays:
     def _collections(self) -> tuple[dict[str, Collection], list[Problem]]:
         by_photo: dict[str, Collection] = {}
         problems = []
-        for file in sorted(self._pairing.orphans):
-            (folder, _, suffix), path = split_key(file), Path(self._paths[file])
-            if not (collection_formats(suffix) and self._is_collection(suffix, head_of(path))):
-                continue
+        for file, named_after in self._collection_files():
+            path = Path(self._paths[file])
             try:
-                collection = read_collection(path, self._photos, folder)
+                collection = read_collection(path, self._photos, self._pairing.places, file, named_after)
             except BadFile as error:
                 problems.append(Problem(self._name_of(path), error.reason))
                 continue
-            faults = collection.faults + [
-                f"{key} is also in {by_photo[key].path.name}, which is used"
-                for key in collection.contents
-                if by_photo.setdefault(key, collection) is not collection
-            ]
+            faults = list(collection.faults)
+            for key, content in collection.contents.items():
+                # A file that merely lists a photo gives way to one that has boxes for it.
+                if key not in by_photo or by_photo[key].contents[key].may_be_unlabelled:
+                    by_photo[key] = collection
+                elif not content.may_be_unlabelled:
+                    faults.append(f"{key} is also in {by_photo[key].path.name}, which is used")
             if faults:
                 problems.append(Problem(self._name_of(path), f"Not used: {listed(faults)}."))
         return by_photo, problems
+
+    def _collection_files(self) -> Iterator[tuple[str, str | None]]:
+        """Each with the photo that it is named after. A photo's own file comes before those for many."""
+        for file, (label_format, keys) in self._named_after_photos.items():
+            if label_format.read_collection:
+                yield file, keys[0] if len(keys) == 1 else None
+        for file in sorted(self._pairing.orphans):
+            suffix = split_key(file)[2]
+            if collection_formats(suffix) and self._is_collection(suffix, head_of(self._paths[file])):
+                yield file, None

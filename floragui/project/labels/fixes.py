@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from floragui.core.boxes import Boxes
+from floragui.core.boxes import Boxes, repeated_rows
 from floragui.core.errors import FloraError
 from floragui.formats.files import BadFile
 from floragui.formats.labels.label_file import Change, LabelFile, ParsedLabels, Size
 from floragui.formats.photos.decode import photo_orientation, photo_size
 from floragui.project.labels.history import EarlierVersion
-from floragui.project.labels.read import as_shown, is_untidy, parse, read_labels, version_of
+from floragui.project.labels.read import as_shown, is_untidy, labels_from, parse, read_labels, version_of
 from floragui.project.labels.save import ChangedOutside, changing, class_list_including, replace_file
 from floragui.project.project import Project
 
@@ -73,16 +73,6 @@ def size_fixes(project: Project, key: str, labelled: Size, size: Size) -> tuple[
     return Fix.TURN_RIGHT, Fix.TURN_LEFT, Fix.KEEP_BOXES
 
 
-def repeated_rows(boxes: Boxes) -> np.ndarray:
-    """The boxes that have the same class and corners as an earlier one."""
-    halves = np.ascontiguousarray(boxes.xyxy).view(np.uint64)
-    hashes = np.sort(halves[:, 0] * np.uint64(0x9E3779B97F4A7C15) + halves[:, 1])
-    if not (hashes[1:] == hashes[:-1]).any():  # Nearly always, and far quicker than comparing rows.
-        return np.empty(0, int)
-    firsts = np.unique(np.column_stack([boxes.xyxy, boxes.class_id]), axis=0, return_index=True)[1]
-    return np.setdiff1d(np.arange(len(boxes)), firsts)
-
-
 def apply_fix(
     project: Project, key: str, fix: Fix, version: str | None, spellings: Mapping[str, str]
 ) -> Applied | None:
@@ -94,6 +84,10 @@ def apply_fix(
             raise FloraError("The photo has no label file of its own. Import its labels first.")
         size = photo_size(project.photo_path(key))
         file = parse(project, key, path, old, size)
+        if labels_from(project, path, file.content, size).partly_understood:
+            raise FloraError(
+                "The file has entries that floragui does not understand, so it is left as it is."
+            )
         if fix is Fix.RESPELL:
             wanted = {spellings[label] for label in file.content.label if label in spellings}
             file.context = file.context._replace(classes=class_list_including(project, path, sorted(wanted)))
@@ -145,7 +139,7 @@ def _set_aside(project: Project, key: str) -> SetAside | None:
             read_labels(project, key)
         except BadFile as error:
             path = project.label_path(key)
-            if path is None or error.path != path:
+            if path is None or error.path != path or not project.label_file(key):
                 raise
             moved_to = path.with_name(path.name + _SET_ASIDE_SUFFIX)
             while moved_to.exists():

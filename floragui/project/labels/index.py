@@ -49,7 +49,7 @@ def _readable(files: Mapping[str, Labels | BadFile]) -> dict[str, Labels]:
 def each_labelled(
     project: Project, photos: Sequence[str], size_of: Callable[[str], Size], progress: Progress
 ) -> Iterator[tuple[str, Labels | BadFile]]:
-    cache = Cache(project.state_dir, f"labels-3-{version_of(str(_BOX).encode())[:6]}", len(project.photos))
+    cache = Cache(project.state_dir, f"labels-4-{version_of(str(_BOX).encode())[:6]}", len(project.photos))
     stored = cache.load()
     damaged = PhotoIndex(project).known_damaged
     class_lists, root = _class_lists_version(project), str(project.root)
@@ -92,7 +92,7 @@ def problem_of(project: Project, error: BadFile) -> Problem:
 
 def _class_lists_version(project: Project) -> str:
     """Files that number their classes change their meaning with their class list."""
-    names: list[object] = []
+    names: list[object] = [*project.class_lists.key_point_values.values()]
     for path in project.class_lists.possible_paths():
         names.append(project.name_of(path))
         with suppress(BadFile):

@@ -7,17 +7,21 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from floragui.core.boxes import Boxes
+from floragui.core.boxes import Boxes, repeated_rows
 from floragui.core.errors import Problem
 from floragui.core.limits import MAX_LABEL_FILE_BYTES
 from floragui.core.text import listed
-from floragui.formats.files import blaming, read_limited
+from floragui.formats.files import BadFile, blaming, read_limited
 from floragui.formats.labels.label_file import LabelContext, LabelFile, ParsedLabels, Size
 from floragui.formats.labels.registry import format_of
 from floragui.formats.photos.decode import photo_size
 from floragui.project.discovery.class_lists import BadClassList
 from floragui.project.project import Project
 
+NO_BOXES_UNCLEAR = (
+    "It is listed without boxes, which may mean zero or that nobody labelled it, so it has no count. "
+    "Say which when the window asks, or with --no-boxes zero or --no-boxes unlabelled."
+)
 _ROUNDING_PIXELS = 0.5
 
 
@@ -44,8 +48,10 @@ class Labels:
     flaws: tuple[Flaw, ...] = ()  # the kind of each problem
     first_untidy: int | None = None  # a box that is written reversed, or reaching outside the photo
     extras: frozenset[str] = frozenset()
-    # Boxes drawn at `labelled_size` fall off the photo, so `boxes` is too few and must not be counted.
+    # `boxes` must not be counted: some fell off a resized photo, or none of the file's entries was read.
     incomplete: bool = False
+    partly_understood: bool = False  # No fix may rewrite the file.
+    repeats: tuple[int, ...] = ()  # the boxes that lie exactly on an earlier one of their class
 
 
 def read_labels(project: Project, key: str, size: Size | None = None) -> Labels | None:
@@ -53,6 +59,8 @@ def read_labels(project: Project, key: str, size: Size | None = None) -> Labels 
     if own := project.label_file(key):
         return read_label_file(project, key, Path(own), size)
     if collection := project.collection_of(key):
+        if collection.contents[key].may_be_unlabelled and not project.no_boxes_means(collection):
+            raise BadFile(f"{key}: {NO_BOXES_UNCLEAR}", collection.path)
         size = size or photo_size(project.photo_path(key))
         return labels_from(project, collection.path, collection.contents[key], size, about=key)
     return None
@@ -78,9 +86,12 @@ def version_of(data: bytes) -> str:
 def parse(project: Project, key: str, path: Path, data: bytes, size: Size) -> LabelFile:
     label_format = format_of(path)
     with blaming(path):
-        classes = project.class_lists.names_for(path.parent) if label_format.class_numbers else None
-        file = label_format.open(data, LabelContext(PurePosixPath(key), size, classes))
-        if classes == [] and file.content.faults:  # or the photo would count as zero
+        lists, context = project.class_lists, LabelContext(PurePosixPath(key), size)
+        if label_format.class_numbers:
+            classes, key_points = lists.names_for(path.parent), lists.key_point_values_for(path.parent)
+            context = context._replace(classes=classes, key_point_values=key_points)
+        file = label_format.open(data, context)
+        if context.classes == [] and file.content.faults:  # or the photo would count as zero
             raise BadClassList("Its class list is empty, probably from an interrupted save or copy.")
         return file
 
@@ -133,7 +144,10 @@ def labels_from(
             "Boxes reaching outside the photo, which are cut at its edge": (untidy & ~reversed_).sum(),
         }
         messages[Flaw.CORNERS] = " ".join(f"{kind}: {count}." for kind, count in counts.items() if count)
-    if faults:
+    is_unread = bool(faults) and not len(boxes)
+    if is_unread:
+        messages[Flaw.ENTRIES] = f"No entry gives a box, so the photo has no count: {listed(faults)}."
+    elif faults:
         messages[Flaw.ENTRIES] = f"Kept in the file, but not shown or counted: {listed(faults)}."
     if content.label and lacks_class_list:
         messages[Flaw.CLASS_LIST] = "There is no classes.txt or data.yaml, so classes are shown as numbers."
@@ -148,7 +162,9 @@ def labels_from(
         tuple(messages),
         int(untidy[visible].argmax()) if untidy.any() else None,
         frozenset(content.extras),
-        labelled_size is not None and not visible.all(),
+        incomplete=is_unread or (labelled_size is not None and not visible.all()),
+        partly_understood=is_unread or content.partly_understood,
+        repeats=tuple(repeated_rows(boxes).tolist()),
     )
 
 

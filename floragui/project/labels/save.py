@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 
@@ -134,7 +134,9 @@ def _fit_to_save(boxes: Boxes, size: Size) -> Boxes:
 
 
 def _new_file(project: Project, key: str, path: Path, boxes: Boxes, verified: bool, size: Size) -> bytes:
-    context = LabelContext(project.photo_path(key), size, class_list_including(project, path, boxes.names))
+    # Not the full path, which would give away the user's name to whoever is sent the file.
+    photo = PurePosixPath(project.root.name, key)
+    context = LabelContext(photo, size, class_list_including(project, path, boxes.names))
     return format_of(path).write(boxes, context, verified)
 
 

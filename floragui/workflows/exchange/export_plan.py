@@ -73,7 +73,7 @@ def plan_export(project: Project, options: ExportOptions, progress: Progress = S
     for key in misplaced:
         del labelled[key]
         problems.append(
-            Problem(key, "Not exported, as its boxes do not fit it. A project check offers fixes.")
+            Problem(key, "Not exported, as its boxes do not fit it or were not read. See a project check.")
         )
     if not labelled:
         cause = f" {problems[0].file}: {problems[0].message}" if problems else ""

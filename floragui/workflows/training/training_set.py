@@ -34,8 +34,8 @@ def training_set(project: Project, seen: Collection[str] = (), progress: Progres
     if layout.problems and not layout.rows:
         first = layout.problems[0]
         raise FloraError(f"The layout may say which photos to hold out. {first.file}: {first.message}")
-    # Labels drawn on a photo of another size are among the problems, and would teach the wrong places.
-    placed = [key for key, found in labels.items() if found.labelled_size is None]
+    # Labels that are misplaced or could not be read are among the problems, and would teach wrongly.
+    placed = [key for key, each in labels.items() if not (each.labelled_size or each.incomplete)]
     fingerprints = PhotoIndex(project).fingerprints(placed)
     problems += [Problem(key, "The photo cannot be opened.") for key in placed if key not in fingerprints]
     boxes = {key: labels[key].boxes for key in fingerprints}

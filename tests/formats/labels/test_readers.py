@@ -129,7 +129,7 @@ def test_a_damaged_collection_is_refused_or_read(project, document):
     for data in (*retyped, *mutations(json.dumps(document).encode(), 300)):
         path.write_bytes(data)
         with suppress(FloraError):
-            for content in read_collection(path, ["a.jpg"]).contents.values():
+            for content in read_collection(path, ["a.jpg"], project.places).contents.values():
                 readable += len(labels_from(project, path, content, SIZE).boxes)
     assert readable
 

@@ -67,7 +67,7 @@ def test_a_new_file_is_laid_out_as_labelimg_s(opened):
         '<annotation verified="yes">',
         f" <folder>{project.root.name}</folder>",
         " <filename>a.jpg</filename>",
-        f" <path>{project.root / 'a.jpg'}</path>",
+        f" <path>{project.root.name}/a.jpg</path>",
         *(" <source>", "  <database>Unknown</database>", " </source>"),
         *(" <size>", "  <width>80</width>", "  <height>60</height>", "  <depth>3</depth>", " </size>"),
         " <segmented>0</segmented>",

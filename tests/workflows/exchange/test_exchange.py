@@ -262,7 +262,7 @@ def test_import_keeps_labels_that_the_project_reads_from_a_coco_file(tmp_path):
     files = {"p/a.jpg": ..., "p/b.jpg": ..., "p/own.json": coco({"a.jpg": [BUD]})}
     root = write_files(tmp_path, files | {"c.json": coco({"a.jpg": [BLOOM], "b.jpg": []})}) / "p"
 
-    notes = run_json("import", root, tmp_path / "c.json")["notes"]
+    notes = run_json("import", root, tmp_path / "c.json", "--no-boxes", "zero")["notes"]
     assert "Photos listed with no boxes, which will count as zero: 1." in notes
     assert checked(root)[0] == {"a.jpg": [BUD], "b.jpg": []}
     assert run_json("import", root, root / "own.json")["imported"] == ["a.jpg"]
@@ -304,6 +304,6 @@ def test_a_single_photo_s_file_is_imported_by_its_folder(tmp_path, name, content
 
 
 def test_a_split_export_names_a_layout_that_it_could_not_follow(tmp_path):
-    root = write_files(tmp_path / "p", {"a.jpg": ..., "a.xml": voc(BUD), "layout.csv": b"photo,split\n\xe9"})
+    root = write_files(tmp_path / "p", {"a.jpg": ..., "a.xml": voc(BUD), "layout.csv": "name,part"})
     problems = run_json("export", root, "--format", "voc", "--split", "--out", tmp_path / "out")["problems"]
     assert [problem["file"] for problem in problems] == ["layout.csv"]
