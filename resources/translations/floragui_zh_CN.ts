@@ -1638,6 +1638,14 @@
         <translation>文件夹…</translation>
     </message>
     <message>
+        <source>Choose what that means</source>
+        <translation>请选择其含义</translation>
+    </message>
+    <message>
+        <source>Photos listed without boxes</source>
+        <translation>已列出但没有框的照片</translation>
+    </message>
+    <message>
         <source>Choose a COCO or CreateML file, or a folder of VOC, YOLO or CreateML files.</source>
         <translation>请选择一个 COCO 或 CreateML 文件，或存放 VOC、YOLO、CreateML 文件的文件夹。</translation>
     </message>
@@ -2099,6 +2107,25 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     </message>
 </context>
 <context>
+    <name>NoBoxes</name>
+    <message>
+        <source>They count as zero</source>
+        <translation>计为零</translation>
+    </message>
+    <message>
+        <source>They are not labelled yet</source>
+        <translation>尚未标注</translation>
+    </message>
+    <message>
+        <source>Photos that {file} lists without boxes: {count} ({photos}).
+
+Did someone look at them and find nothing, or has nobody labelled them yet? Until you say, they have no count.</source>
+        <translation>{file} 中列出但没有框的照片：{count} 张（{photos}）。
+
+是有人看过但没有发现目标，还是尚未有人标注？在您确认之前，这些照片没有计数。</translation>
+    </message>
+</context>
+<context>
     <name>Notes</name>
     <message>
         <source>Problems: {count}</source>
@@ -2389,7 +2416,18 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     </message>
 </context>
 <context>
+    <name>Problems</name>
+    <message>
+        <source>{count} like this one: {text}</source>
+        <translation>同类问题共 {count} 个：{text}</translation>
+    </message>
+</context>
+<context>
     <name>ProblemsTab</name>
+    <message>
+        <source>List every file</source>
+        <translation>列出每个文件</translation>
+    </message>
     <message>
         <source>File</source>
         <translation>文件</translation>
@@ -3237,6 +3275,18 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     <message>
         <source>The layout has the date {date}. Which day is that? The other dates will be read the same way.</source>
         <translation>布局表中有日期 {date}。它是哪一天？其他日期将按同样的方式解读。</translation>
+    </message>
+    <message>
+        <source>One photo is counted in more than one plot: {photos}.</source>
+        <translation>同一张照片被计入多个小区：{photos}。</translation>
+    </message>
+    <message>
+        <source>Boxes that lie exactly on another are counted twice: {photos}.</source>
+        <translation>完全重合的框被计数了两次：{photos}。</translation>
+    </message>
+    <message>
+        <source>Areas differ tenfold or more, so check their units: {photos}.</source>
+        <translation>面积相差十倍以上，请核对单位：{photos}。</translation>
     </message>
 </context>
 <context>

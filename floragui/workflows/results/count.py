@@ -21,6 +21,7 @@ from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.runs.predictions import Predictions
 from floragui.workflows.models import check_class_map, stored_run
+from floragui.workflows.results.oddities import oddities, photos_in_two_plots
 from floragui.workflows.results.run_scores import RunScores
 from floragui.workflows.results.study import Study, load_study
 
@@ -203,7 +204,7 @@ class Counts:
         if self.design.has_tiles:
             text = translate("Results", "A bud on a seam may be boxed in two tiles, so counts may run high.")
             notes.append(text)
-        return notes
+        return notes + oddities(self.study)
 
 
 def names_differ_wording() -> str:
@@ -237,4 +238,5 @@ def count_study(study: Study, predictions: Predictions | None, progress: Progres
         if key not in study.label_files and not (scores and scores.predicted[number])
     ]
     damaged = tuple(PhotoIndex(study.project).unreadable(uncounted))
-    return Counts(replace(study, photo_problems=damaged), predictions, scores)
+    study = replace(study, photo_problems=damaged, in_two_plots=tuple(photos_in_two_plots(study)))
+    return Counts(study, predictions, scores)
