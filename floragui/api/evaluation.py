@@ -1,6 +1,6 @@
 """`floragui.evaluate`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from floragui.api import arguments
@@ -8,6 +8,7 @@ from floragui.api.arguments import LOGGED, ClassMap, PathLike
 from floragui.api.result import Result
 from floragui.core.errors import Problem
 from floragui.core.progress import Progress
+from floragui.reports.evaluate_bias import bias_range_wording, bias_table
 from floragui.reports.evaluate_tables import evaluation_tables
 from floragui.reports.save_tables import check_table_path, save_tables
 from floragui.reports.table import Column, Table
@@ -16,11 +17,11 @@ from floragui.workflows.results.evaluate_models import evaluate_models
 
 
 class EvaluateResult(Result):
-    """The tables are `models`, `classes`, `confusion`, and `agreement` with a row for each photo."""
+    """The tables are `models`, `classes`, `confusion`, `agreement` by photo and `bias` by group."""
 
     def __init__(self, assessment: Assessment, problems: list[Problem]) -> None:
         self._assessment = assessment
-        self.models, self.classes, self.confusion, self.agreement = evaluation_tables(assessment)
+        self.models, self.classes, self.confusion, self.agreement, self.bias = evaluation_tables(assessment)
         self.notes: list[str] = assessment.all_notes
         self.problems = problems
         self.written: Sequence[Path] = []
@@ -43,6 +44,7 @@ class EvaluateResult(Result):
             "thresholds": thresholds,
             "confusion": {"labels": _confusion_labels(model), "rows": model.scores.confusion.tolist()},
             "classes": [row for row in self.classes.as_records() if row["model"] == model.name],
+            "bias": [row for row in self.bias.as_records() if row["model"] == model.name],
             "labels_from_this_model": model.own_labels,
             "notes": model.notes,
         }
@@ -53,7 +55,12 @@ class EvaluateResult(Result):
 
     def __str__(self) -> str:
         tables = [self.models, self.classes, *map(_confusion_matrix, self._assessment.models)]
-        return "\n\n".join(table.as_text() for table in tables)
+        return "\n\n".join([*(table.as_text() for table in tables), *self._biases()])
+
+    def _biases(self) -> Iterator[str]:
+        for model in self._assessment.models:
+            if table := bias_table(self._assessment, model):
+                yield f"{model.name}\n{table.as_text()} {bias_range_wording(table)}".rstrip()
 
 
 def evaluate(

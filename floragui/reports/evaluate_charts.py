@@ -120,10 +120,8 @@ class AgreementCharts:
     """One model's counts against a person's, for one class or for all together."""
 
     def __init__(self, assessment: Assessment, model: ScoredModel, label: str | None = None) -> None:
-        chosen = [label in (None, name) for name in model.evaluation.classes]
         self._photos, self._name = assessment.photos, model.name
-        self._true = model.evaluation.true_counts[:, chosen].sum(axis=1)
-        self._found = model.scores.detected_counts[:, chosen].sum(axis=1)
+        self._true, self._found = model.counts(label)
         self._agreement = agreement(self._found, self._true)
         # Counts are whole numbers, so in a large study most points would lie on top of each other.
         _, self._shown = np.unique(self._true * (self._found.max() + 1) + self._found, return_index=True)

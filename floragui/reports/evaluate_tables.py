@@ -6,6 +6,7 @@ import numpy as np
 
 from floragui.analysis.metrics import Outcome
 from floragui.core.translation import translate
+from floragui.reports.evaluate_bias import all_bias_tables
 from floragui.reports.table import Column, Table
 from floragui.workflows.results.evaluate import Assessment, ScoredModel
 
@@ -97,16 +98,15 @@ def agreement_table(assessment: Assessment) -> Table:
     columns = [
         Column("model", "", [model.name for model in models for _ in photos]),
         Column("photo", "", photos * len(models)),
-        Column("person", "", np.concatenate([model.evaluation.true_counts.sum(axis=1) for model in models])),
-        Column(
-            "detector", "", np.concatenate([model.scores.detected_counts.sum(axis=1) for model in models])
-        ),
+        Column("person", "", np.concatenate([model.counts()[0] for model in models])),
+        Column("detector", "", np.concatenate([model.counts()[1] for model in models])),
     ]
     return Table("agreement", "", columns)
 
 
 def evaluation_tables(assessment: Assessment) -> list[Table]:
-    return [make(assessment) for make in (models_table, classes_table, confusion_table, agreement_table)]
+    makers = models_table, classes_table, confusion_table, agreement_table, all_bias_tables
+    return [make(assessment) for make in makers]
 
 
 def _rates(outcomes: Sequence[Outcome]) -> list[Column]:

@@ -1133,6 +1133,10 @@
         <translation>计数误差</translation>
     </message>
     <message>
+        <source>Bias by group</source>
+        <translation>分组偏差</translation>
+    </message>
+    <message>
         <source>Precision and recall</source>
         <translation>精确率与召回率</translation>
     </message>
@@ -1179,6 +1183,10 @@
     <message>
         <source>{model} finds {recall:.0%} of the labels, {precision:.0%} of its boxes are right, and a photo&apos;s count is off by {error:.1f} on average.</source>
         <translation>{model} 找到了 {recall:.0%} 的标注，它的框有 {precision:.0%} 是正确的，每张照片的计数平均相差 {error:.1f}。</translation>
+    </message>
+    <message>
+        <source>A layout with dates, plots or treatments shows the bias in each.</source>
+        <translation>布局中有日期、小区或处理时，这里会显示各组的偏差。</translation>
     </message>
     <message>
         <source>{cell}: {count}. Click a box to open it in its photo.</source>
@@ -3129,8 +3137,36 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>人工计数 {person}，模型计数 {model}。</translation>
     </message>
     <message>
+        <source>Person</source>
+        <translation>人工</translation>
+    </message>
+    <message>
         <source>Model</source>
         <translation>模型</translation>
+    </message>
+    <message>
+        <source>As a share</source>
+        <translation>占比</translation>
+    </message>
+    <message>
+        <source>Mean counts a photo, and the model&apos;s bias with its 95% interval.</source>
+        <translation>每张照片的平均计数，以及模型的偏差及其 95% 区间。</translation>
+    </message>
+    <message>
+        <source>Bias by group</source>
+        <translation>分组偏差</translation>
+    </message>
+    <message>
+        <source>plot {}</source>
+        <translation>小区 {}</translation>
+    </message>
+    <message>
+        <source>treatment {}</source>
+        <translation>处理 {}</translation>
+    </message>
+    <message>
+        <source>Its bias runs from {low} to {high}.</source>
+        <translation>其偏差从 {low} 到 {high} 不等。</translation>
     </message>
     <message>
         <source>Count MAE</source>

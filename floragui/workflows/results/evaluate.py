@@ -16,7 +16,7 @@ from floragui.project.editing.review import suggested_by
 from floragui.project.photos import PhotoIndex
 from floragui.project.runs.predictions import Predictions
 from floragui.project.runs.store import RunInfo
-from floragui.project.trial.layout import split_named, split_of
+from floragui.project.trial.layout import Row, split_named, split_of
 from floragui.workflows.results.study import Study
 
 
@@ -54,6 +54,12 @@ class ScoredModel:
             self._matching = evaluate_boxes(self._truth, self._counted, self.evaluation.classes)
         self.scores = self._matching.at(self.thresholds)
 
+    def counts(self, label: str | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """The person's and the model's count on each photo, of one class or of all."""
+        chosen = [label in (None, name) for name in self.evaluation.classes]
+        person, detector = self.evaluation.true_counts, self.scores.detected_counts
+        return person[:, chosen].sum(axis=1), detector[:, chosen].sum(axis=1)
+
     def cell(self, row: int, column: int) -> tuple[list[Boxes], np.ndarray, np.ndarray]:
         """One cell of the confusion matrix: boxes by photo, and the photo and place of each that is in it."""
         boxes = self._counted if column < len(self.evaluation.classes) else self._truth
@@ -70,6 +76,7 @@ class ScoredModel:
 @dataclass(frozen=True)
 class Assessment:
     photos: list[str]
+    rows: list[Row]  # each photo's place in the layout
     models: list[ScoredModel]
     trained_left_out: int
     notes: list[str]
@@ -139,7 +146,8 @@ def assess(
         scored.append(result := ScoredModel(name, model, boxes, truth, classes))
         result.own_labels = sum(model.run.info.model_hash in origins.get(key, ()) for key in keys)
         result.notes = _cautions(study, keys, model, name, classes, result.own_labels)
-    return Assessment(keys, scored, left_out, notes, any(key in study.frames for key in keys))
+    rows = [study.rows[study.numbers[key]] for key in keys]
+    return Assessment(keys, rows, scored, left_out, notes, any(key in study.frames for key in keys))
 
 
 def distinct_names(models: Sequence[RunInfo]) -> list[str]:

@@ -22,6 +22,7 @@ from floragui.gui.widgets.tabs import Tabs
 from floragui.gui.workspace import Workspace
 from floragui.project.runs.store import Run, runs
 from floragui.project.trial.layout import split_of
+from floragui.reports.evaluate_bias import bias_range_wording, bias_table
 from floragui.reports.evaluate_charts import AgreementCharts, cell_wording, confusion_chart, curve_charts
 from floragui.reports.evaluate_tables import classes_table, evaluation_tables, models_table
 from floragui.reports.save_tables import save_tables
@@ -103,6 +104,7 @@ class EvaluatePage(ResultsPage):
             {
                 "counts": self.tr("Counts"),
                 "errors": self.tr("Count errors"),
+                "bias": self.tr("Bias by group"),
                 "precision": self.tr("Precision and recall"),
                 "f1": "F1",
                 "classes": self.tr("Classes"),
@@ -111,14 +113,14 @@ class EvaluatePage(ResultsPage):
         )
         self.chart = ChartView(self.workspace)
         self.chart.plot.clicked.connect(self.open_photo)
-        self.class_table = TableView()
+        self.class_table, self.biases = TableView(), TableView()
         self.crops = CropGrid(self.workspace.project)
         self.crops.set_crop_side(96)
         self.crops.activated.connect(self._open_box)
         self.crops.viewport().installEventFilter(self)
         self.crop_caption = text_label(role="muted", wrap=True)
         self._details = QStackedWidget()
-        for view in (self.chart, self.class_table, self.crops):
+        for view in (self.chart, self.class_table, self.biases, self.crops):
             self._details.addWidget(view)
         lower = row(
             stretched(card(column(self.matrix)), 2),
@@ -247,7 +249,11 @@ class EvaluatePage(ResultsPage):
         self.models.show_table(table)
         rows = min(len(table), 4) * self.models.verticalHeader().defaultSectionSize()
         self.models.setFixedHeight(rows + self.models.horizontalHeader().sizeHint().height() + 16)
-        self.scope.setText(f"{self._verdict()} {table.caption}".strip())
+        biases = bias_table(self.assessment, self.model, self.classes.currentData())
+        self.biases.show_table(biases)
+        self.scope.setText(
+            " ".join(filter(None, [self._verdict(), bias_range_wording(biases), table.caption]))
+        )
         self.matrix.show_chart(confusion_chart(self.model, self.as_shares.isChecked()))
         hint = self.tr("Click a cell to see its boxes.")
         self.matrix.caption.setText(f"{self.matrix.caption.text()} {hint}")
@@ -267,11 +273,14 @@ class EvaluatePage(ResultsPage):
         assert self.assessment
         name, label = self.tabs.name, self.classes.currentData()
         self._details.setCurrentWidget(
-            {"classes": self.class_table, "boxes": self.crops}.get(name, self.chart)
+            {"classes": self.class_table, "bias": self.biases, "boxes": self.crops}.get(name, self.chart)
         )
-        self.crop_caption.setVisible(name == "boxes")
+        self.crop_caption.setVisible(name in ("boxes", "bias"))
         if name == "classes":
             self.class_table.show_table(classes_table(self.assessment))
+        elif name == "bias":
+            no_groups = self.tr("A layout with dates, plots or treatments shows the bias in each.")
+            self.crop_caption.setText(self.biases.table.caption if self.biases.table else no_groups)
         elif name == "boxes":
             self._show_crops()
         elif name in ("precision", "f1"):
