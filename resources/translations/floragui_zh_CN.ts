@@ -602,6 +602,10 @@
         <translation>线条颜色…</translation>
     </message>
     <message>
+        <source>I box this class where no model does</source>
+        <translation>模型不识别此类别时由我标注</translation>
+    </message>
+    <message>
         <source>The model does not find {classes}. Box these yourself.</source>
         <translation>模型不会查找 {classes}，请自行画框。</translation>
     </message>
@@ -2175,12 +2179,28 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>查找错误</translation>
     </message>
     <message>
+        <source>Yes</source>
+        <translation>是</translation>
+    </message>
+    <message>
+        <source>No</source>
+        <translation>否</translation>
+    </message>
+    <message>
+        <source>No to all</source>
+        <translation>全部否</translation>
+    </message>
+    <message>
         <source>Edits that could not be saved last time have been brought back: {photos}.</source>
         <translation>上次未能保存的修改已恢复：{photos}。</translation>
     </message>
     <message>
         <source>Audit: correct this photo, missed buds too. Enter then opens the next one drawn.</source>
         <translation>抽查：请修正这张照片，包括漏检的芽。之后按 Enter 打开下一张抽到的照片。</translation>
+    </message>
+    <message>
+        <source>The model does not find “{name}”. Are you boxing it too? If not, it gets no count.</source>
+        <translation>模型不识别“{name}”。您是否也在标注它？如果不是，它将不被计数。</translation>
     </message>
     <message>
         <source>Done. This photo has labels, so it gets no suggestions.</source>

@@ -38,6 +38,8 @@ def stored_snapshot(labels: Labels | None, review: Review, frame: Frame | None) 
         labelled=labels is not None,
         accepted=labels is not None and labels.version == review.accepted_version,
         verified=labels is not None and labels.verified,
+        provenance=review.provenance,
+        unfinished=review.unfinished and labels is None,
     )
 
 
@@ -170,9 +172,7 @@ class Document:
         now = self.snapshot
         version = self.labels.version if self.labels and now.accepted else None
         draft = Boxes.of() if now.labelled else now.boxes
-        store_review(
-            self.project, self.key, Review(draft, now.dismissed, now.done_quadrants, now.models, version)
-        )
+        store_review(self.project, self.key, Review.of(now, draft, version))
 
     def _file_signature(self) -> tuple[object, ...]:
         path = self.project.label_path(self.key)

@@ -3,17 +3,19 @@
 `rows` index `Shown.boxes`. Touching a suggestion makes it the person's own box.
 """
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 
 from floragui.core.boxes import Boxes, clip, closest, paired_iou
+from floragui.project.editing.provenance import Provenance
 from floragui.project.editing.snapshot import NEARLY_IDENTICAL_IOU, Snapshot, missing_from, new_ids
 from floragui.project.editing.suggestions import SAME_OBJECT_IOU, Shown
 
 
 def add(shown: Shown, boxes: Boxes, from_model: bool = False) -> Snapshot:
-    snapshot = _append(shown.snapshot, boxes, new_ids(len(boxes)))
+    snapshot = _corrected(_append(shown.snapshot, boxes, new_ids(len(boxes))), len(boxes))
     return _credit_model(snapshot, shown) if from_model else snapshot
 
 
@@ -32,13 +34,15 @@ def remove(shown: Shown, rows: np.ndarray) -> Snapshot:
         snapshot = replace(snapshot, boxes=snapshot.boxes[staying], ids=snapshot.ids[staying])
     # A slip of the hand on a fresh photo is no verdict on a bud, and should leave the photo untouched.
     is_verdict = snapshot.labelled or shown.predicted is not None
-    return dismiss(snapshot, shown.boxes[rows]) if is_verdict else snapshot
+    if is_verdict:
+        return dismiss(snapshot, shown.boxes[rows])
+    return snapshot if len(snapshot.boxes) else replace(snapshot, provenance=Provenance())
 
 
 def dismiss(snapshot: Snapshot, boxes: Boxes) -> Snapshot:
     if not len(boxes):
         return snapshot
-    return replace(snapshot, dismissed=Boxes.concat([snapshot.dismissed, boxes]))
+    return _corrected(replace(snapshot, dismissed=Boxes.concat([snapshot.dismissed, boxes])), len(boxes))
 
 
 def reshape(shown: Shown, rows: np.ndarray, xyxy: np.ndarray) -> Snapshot:
@@ -60,7 +64,7 @@ def relabel(shown: Shown, rows: np.ndarray, name: str) -> Snapshot:
     boxes = snapshot.boxes.with_names([name])
     class_id = boxes.class_id.copy()
     class_id[own_rows] = 0
-    return replace(snapshot, boxes=replace(boxes, class_id=class_id))
+    return _corrected(replace(snapshot, boxes=replace(boxes, class_id=class_id)), len(rows))
 
 
 def mark_difficult(shown: Shown, rows: np.ndarray, difficult: bool) -> Snapshot:
@@ -75,7 +79,7 @@ def replace_boxes(snapshot: Snapshot, boxes: Boxes) -> Snapshot:
     staying = ~missing_from(snapshot.boxes, boxes)
     added = boxes[missing_from(boxes, snapshot.boxes)]
     return replace(
-        snapshot,
+        _corrected(snapshot, len(added) + int((~staying).sum())),
         boxes=Boxes.concat([snapshot.boxes[staying], added]),
         ids=np.concatenate([snapshot.ids[staying], new_ids(len(added))]),
         labelled=True,
@@ -87,27 +91,37 @@ def finish_quadrant(shown: Shown, quadrant: int, box_quadrants: np.ndarray) -> S
     return replace(snapshot, done_quadrants=snapshot.done_quadrants | {quadrant})
 
 
-def accept(shown: Shown) -> Snapshot:
-    snapshot = keep(shown, np.arange(len(shown.boxes)))
-    if snapshot.accepted and not snapshot.done_quadrants:
-        return snapshot
-    return replace(snapshot, labelled=True, accepted=True, done_quadrants=frozenset())
+def accept(shown: Shown, by_hand: Collection[str] = ()) -> Snapshot:
+    """`by_hand` are the classes that the person says they box themselves, where a model does not."""
+    snapshot = _finished(keep(shown, np.arange(len(shown.boxes))), shown, by_hand)
+    before = shown.snapshot
+    is_same = snapshot.boxes is before.boxes and snapshot.provenance == before.provenance
+    if is_same and before.accepted and not before.done_quadrants:
+        return before
+    return replace(snapshot, accepted=True)
 
 
-def finish_by_hand(shown: Shown) -> Snapshot:
+def finishes_by_hand(shown: Shown) -> bool:
     """As in LabelImg, a photo boxed by hand counts once it is saved or left, unless something is open."""
     snapshot = shown.snapshot
-    is_open = shown.suggested.any() or 0 < len(snapshot.done_quadrants) < 4
-    if snapshot.labelled or not len(snapshot.boxes) or is_open:
-        return snapshot
-    return replace(snapshot, labelled=True, done_quadrants=frozenset())
+    is_open = shown.suggested.any() or 0 < len(snapshot.done_quadrants) < 4 or snapshot.unfinished
+    return bool(len(snapshot.boxes)) and not (snapshot.labelled or is_open)
 
 
-def toggle_verified(shown: Shown, file_holds_it: bool) -> Snapshot:
+def finish_by_hand(shown: Shown, by_hand: Collection[str] = ()) -> Snapshot:
+    return _finished(shown.snapshot, shown, by_hand) if finishes_by_hand(shown) else shown.snapshot
+
+
+def mark_unfinished(snapshot: Snapshot) -> Snapshot:
+    """The boxes go back to being a draft, so nothing counts them or learns from them."""
+    return replace(snapshot, labelled=False, accepted=False, verified=False, unfinished=True)
+
+
+def toggle_verified(shown: Shown, file_holds_it: bool, by_hand: Collection[str] = ()) -> Snapshot:
     """Verifying accepts the photo too, which is all that it does in a format without the mark."""
     if shown.snapshot.verified:
         return replace(shown.snapshot, verified=False, accepted=False)
-    return replace(accept(shown), verified=file_holds_it)
+    return replace(accept(shown, by_hand), verified=file_holds_it)
 
 
 def next_quadrant(snapshot: Snapshot, active: int | None) -> int | None:
@@ -124,6 +138,23 @@ def not_there_yet(shown: Shown, boxes: Boxes, photo_size: tuple[int, int]) -> Bo
     boxes = replace(boxes, xyxy=clip(boxes.xyxy, *photo_size))
     is_new = closest(boxes, shown.boxes)[1] < NEARLY_IDENTICAL_IOU
     return boxes[is_new & (boxes.sizes.min(axis=1) >= 1)]
+
+
+def _finished(snapshot: Snapshot, shown: Shown, by_hand: Collection[str]) -> Snapshot:
+    sought, boxed = snapshot.provenance.sought, snapshot.boxes.counts().keys()
+    if shown.predicted is not None and not snapshot.labelled:
+        offered = frozenset(shown.predicted.boxes.names)
+        # Whoever takes no suggestion and boxes something else is labelling by hand, as in LabelImg.
+        sought = offered if snapshot.models or offered >= boxed else None
+    provenance = replace(snapshot.provenance, sought=sought and sought.union(by_hand, boxed))
+    return replace(
+        snapshot, labelled=True, done_quadrants=frozenset(), unfinished=False, provenance=provenance
+    )
+
+
+def _corrected(snapshot: Snapshot, boxes: int) -> Snapshot:
+    provenance = snapshot.provenance
+    return replace(snapshot, provenance=replace(provenance, corrections=provenance.corrections + boxes))
 
 
 def _own(shown: Shown, rows: np.ndarray) -> tuple[Snapshot, np.ndarray]:

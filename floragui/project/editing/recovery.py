@@ -40,7 +40,7 @@ def recovery_copies(project: Project) -> dict[str, tuple[Snapshot, Snapshot]]:
 
 def _to_json(snapshot: Snapshot) -> dict[str, Any]:
     return {
-        **Review(snapshot.boxes, snapshot.dismissed, snapshot.done_quadrants, snapshot.models).to_json(),
+        **Review.of(snapshot, snapshot.boxes).to_json(),
         "frame": snapshot.frame and snapshot.frame.corners,
         "flags": {
             "labelled": snapshot.labelled,

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from floragui.core.boxes import Boxes
+from floragui.project.editing.provenance import Provenance
+from floragui.project.editing.snapshot import Snapshot
 from floragui.project.project import Project
 
 _KIND = "review"
@@ -30,6 +32,20 @@ class Review:
     done_quadrants: frozenset[int] = frozenset()
     models: frozenset[str] = frozenset()  # hashes of the models whose suggestions were taken
     accepted_version: str | None = None  # an outside edit changes the version, and so ends the review
+    provenance: Provenance = field(default_factory=Provenance)
+    unfinished: bool = False
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, draft: Boxes, accepted_version: str | None = None) -> Self:
+        return cls(
+            draft,
+            snapshot.dismissed,
+            snapshot.done_quadrants,
+            snapshot.models,
+            accepted_version,
+            snapshot.provenance,
+            snapshot.unfinished,
+        )
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
@@ -39,6 +55,8 @@ class Review:
             frozenset(stored.get("done", [])),
             frozenset(stored.get("models", [])),
             stored.get("accepted"),
+            Provenance.from_json(stored),
+            stored.get("unfinished", False),
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -48,6 +66,8 @@ class Review:
             "done": sorted(self.done_quadrants),
             "models": sorted(self.models),
             "accepted": self.accepted_version,
+            **self.provenance.to_json(),
+            "unfinished": self.unfinished,
         }
         return {name: value for name, value in stored.items() if value}
 
@@ -68,6 +88,20 @@ def store_review(project: Project, key: str, review: Review) -> None:
         project.state.put(_KIND, key, stored)
     else:
         project.state.delete(_KIND, key)
+
+
+def provenances(project: Project) -> dict[str, Provenance]:
+    """Of the photos that were worked on here. Far quicker than `all_reviews`, since it builds no boxes."""
+    return {key: Provenance.from_json(stored) for key, stored in project.state.all(_KIND).items()}
+
+
+def corrections_made(project: Project) -> dict[str, tuple[str, int]]:
+    """For each photo accepted over suggestions: its label file's version then, and the boxes corrected."""
+    return {
+        key: (stored["accepted"], stored.get("corrections", 0))
+        for key, stored in project.state.all(_KIND).items()
+        if "accepted" in stored and "sought" in stored
+    }
 
 
 def suggested_by(project: Project) -> dict[str, set[str]]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from floragui.core.boxes import Boxes, closest
 from floragui.core.frame import Frame
+from floragui.project.editing.provenance import Provenance
 
 NEARLY_IDENTICAL_IOU = 0.9
 _id_blocks = itertools.count()
@@ -30,6 +31,8 @@ class Snapshot:
     labelled: bool = False  # the boxes belong in a label file; until then they are a draft
     accepted: bool = False
     verified: bool = False
+    provenance: Provenance = field(default_factory=Provenance)
+    unfinished: bool = False  # marked so by the person: stepping on does not finish it
 
     @property
     def in_progress(self) -> bool:

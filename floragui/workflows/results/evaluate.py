@@ -12,7 +12,8 @@ from floragui.core.frame import in_frame
 from floragui.core.progress import SILENT, Progress
 from floragui.core.thresholds import Thresholds
 from floragui.core.translation import translate
-from floragui.project.editing.review import suggested_by
+from floragui.project.editing.review import provenances, suggested_by
+from floragui.project.labels.classes import renamed_classes
 from floragui.project.photos import PhotoIndex
 from floragui.project.runs.predictions import Predictions
 from floragui.project.runs.store import RunInfo
@@ -138,11 +139,20 @@ def assess(
     truth = [study.counted_boxes(key) for key in keys]
     used = {label for boxes in truth for label in boxes.counts()}
     classes = [label for label in dict.fromkeys([*study.project.class_names, *sorted(used)]) if label in used]
+    renamed, known = renamed_classes(study.project), [name for model in models for name in model.classes]
+    unsought = {
+        key: set(provenance.unsought(known, renamed)) - study.tallies[key].keys()
+        for key, provenance in provenances(study.project).items()
+        if key in study.tallies
+    }
     origins, scored = suggested_by(study.project), []
     names = distinct_names([model.run.info for model in models])
     for done, (model, name) in enumerate(zip(models, names, strict=True)):
         progress.step(done, len(models), "Scoring")
-        boxes = [in_frame(stored[model][key], study.frames.get(key)) for key in keys]
+        boxes = [
+            _of_sought_classes(in_frame(stored[model][key], study.frames.get(key)), model, unsought.get(key))
+            for key in keys
+        ]
         scored.append(result := ScoredModel(name, model, boxes, truth, classes))
         result.own_labels = sum(model.run.info.model_hash in origins.get(key, ()) for key in keys)
         result.notes = _cautions(study, keys, model, name, classes, result.own_labels)
@@ -156,6 +166,13 @@ def distinct_names(models: Sequence[RunInfo]) -> list[str]:
         if len(set(names := [naming.format(model) for model in models])) == len(models):
             return names
     return [f"{model.model} ({model.run_id[:4]})" for model in models]
+
+
+def _of_sought_classes(boxes: Boxes, model: Predictions, unsought: set[str] | None) -> Boxes:
+    """A box is not false for being of a class that nobody looked for."""
+    if not unsought:
+        return boxes
+    return boxes[np.array([model.class_map[name] not in unsought for name in boxes.names])[boxes.class_id]]
 
 
 def _among(study: Study, keys: Sequence[str], fingerprints: frozenset[str]) -> list[str]:

@@ -10,6 +10,7 @@ from floragui.core.frame import OUTSIDE, quadrants
 from floragui.core.thresholds import Thresholds
 from floragui.gui.canvas.content import NO_ROWS, CanvasContent
 from floragui.gui.workspace import Workspace
+from floragui.project.editing.by_hand import ByHand
 from floragui.project.editing.document import Document
 from floragui.project.editing.snapshot import Snapshot
 from floragui.project.editing.suggestions import Shown, show
@@ -42,6 +43,7 @@ class Desk(QObject):
         self.second_opinion = False  # suggestions on labelled photos too
         self._viewed: tuple[str, Thresholds] | None = None  # with the id of their run
         self._chosen_class: str | None = None
+        self._by_hand = ByHand(workspace.project)
         self.set_order(workspace.project.photos)
         self.editor.on_change.append(self._on_change)
 
@@ -81,6 +83,26 @@ class Desk(QObject):
     def choose_class(self, name: str) -> None:
         self._chosen_class = name
         self.class_changed.emit()
+
+    @property
+    def unsuggested(self) -> dict[str, bool | None]:
+        """The classes that this photo's suggestions leave out, and whether the person boxes each."""
+        predicted, classes = self.shown.predicted, self.editor.classes
+        if predicted is None or self.shown.snapshot.labelled:
+            return {}
+        answers = self._by_hand.answers(classes.renamed)
+        return {name: answers.get(name) for name in classes.names if name not in predicted.boxes.names}
+
+    @property
+    def by_hand(self) -> list[str]:
+        return [name for name, yes in self._by_hand.answers(self.editor.classes.renamed).items() if yes]
+
+    def box_by_hand(self, classes: Sequence[str], is_boxed: bool) -> None:
+        try:
+            self._by_hand.answer(classes, is_boxed)
+        except FloraError as error:
+            self.workspace.say(str(error))
+        self.refresh()
 
     def set_order(self, keys: Sequence[str]) -> None:
         """The photos as the list shows them, which is the order that next and previous follow."""

@@ -13,12 +13,23 @@ def test_after_pre_annotating_a_labelled_photo_points_to_the_suggestions(hands, 
     assert (hands.desk.key, notice.isVisible()) == ("b.jpg", False)
 
 
-def test_a_class_that_the_model_lacks_is_not_shown_as_counted_zero(hands):
-    classes = hands.page.classes
-    assert not classes.by_hand.isVisible()
+def test_a_class_that_the_model_lacks_is_asked_about_once_and_not_shown_as_zero(hands, hands_on, folder):
+    classes, question = hands.page.classes, hands.page.notices.by_hand
+    assert not question.isVisible()
     hands.press("D")
-    assert classes.by_hand.isVisible() and "bloom" in classes.by_hand.text()
+    assert question.isVisible() and "bloom" in question.label.text()
     assert [classes.table.topLevelItem(row).text(2) for row in range(2)] == ["4", "–"]
+    hands.press("Space")
+    assert [classes.table.topLevelItem(row).text(2) for row in range(2)] == ["4", "–"]
+    hands.press("Ctrl+Z")
+    hands.click_widget(question.buttons[0])
+    assert not question.isVisible() and "bloom" in classes.by_hand.text()
+    hands.window.close()
+
+    again = hands_on(folder)
+    assert again.desk.key == "b.jpg" and not again.page.notices.by_hand.isVisible()
+    again.press("Space")
+    assert [again.page.classes.table.topLevelItem(row).text(2) for row in range(2)] == ["4", "0"]
 
 
 def test_long_names_are_cut_where_they_stay_different(hands_on, tmp_path):

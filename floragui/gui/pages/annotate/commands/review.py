@@ -61,12 +61,12 @@ class ReviewCommands(Commands):
 
     def _step(self, step: int) -> None:
         if self.desk.edited_this_visit:
-            self.desk.commit(edits.finish_by_hand(self.desk.shown))
+            self.desk.commit(edits.finish_by_hand(self.desk.shown, self.desk.by_hand))
         if key := self.desk.neighbour(step):
             self.desk.open(key)
 
     def _save(self) -> None:
-        self.desk.commit(edits.finish_by_hand(self.desk.shown))
+        self.desk.commit(edits.finish_by_hand(self.desk.shown, self.desk.by_hand))
         if self._autosave.save_now():
             unfinished = self.tr("Your work is saved. The photo counts once you accept it with Enter.")
             self.say(self.tr("Saved.") if self.desk.shown.snapshot.labelled else unfinished)
@@ -97,7 +97,7 @@ class ReviewCommands(Commands):
 
     def _accept(self) -> None:
         desk = self.desk
-        if not self._may_accept(self.tr("Enter")) or not desk.commit(edits.accept(desk.shown)):
+        if not self._may_accept(self.tr("Enter")) or not desk.commit(edits.accept(desk.shown, desk.by_hand)):
             return
         done = self.tr("Accepted {photo}. Count: {count}.")
         done = done.format(photo=desk.key, count=int(desk.content.counted.sum()))
@@ -118,7 +118,7 @@ class ReviewCommands(Commands):
         desk = self.desk
         if desk.content.verified or self._may_accept(self.tr("Space")):
             holds = "verified" not in cannot_hold(self.editor.project, desk.key)
-            if desk.commit(edits.toggle_verified(desk.shown, holds)) and not holds:
+            if desk.commit(edits.toggle_verified(desk.shown, holds, desk.by_hand)) and not holds:
                 self.say(self.tr("Marked as reviewed here. This label format has no place for “verified”."))
         self.verify.setChecked(desk.content.verified)
         self._autosave.save_now()

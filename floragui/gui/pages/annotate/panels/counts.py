@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QHeaderView, QMenu, QTreeWidget, QTreeW
 from floragui.formats.labels.label_file import class_name
 from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.widgets import theme
-from floragui.gui.widgets.basics import column, confirm, icon_button, row, text_label, tooltip
+from floragui.gui.widgets.basics import action, column, confirm, icon_button, row, text_label, tooltip
 from floragui.gui.widgets.controls import TextField, swatch, unfocused
 from floragui.gui.widgets.icons import icon
 from floragui.gui.widgets.prompts import ask_class, show_unrenamed, wait_for
@@ -115,6 +115,11 @@ class ClassPanel(QWidget):
                 self.tr("Rename or merge the class in all photos…"), partial(self.rename, item.text(1))
             )
             menu.addAction(self.tr("Line colour…"), partial(self.colour_requested.emit, item.text(1)))
+            is_boxed = item.text(1) in self._desk.by_hand
+            answer = partial(self._desk.box_by_hand, [item.text(1)], not is_boxed)
+            menu.addAction(
+                action(menu, self.tr("I box this class where no model does"), answer, checked=is_boxed)
+            )
             menu.popup(self.table.viewport().mapToGlobal(where))
 
     def _refresh(self) -> None:
@@ -124,12 +129,12 @@ class ClassPanel(QWidget):
             self._listed = listed
             self._list(names)
         counts, current = content.boxes[content.counted].counts(), self._desk.current_class
-        # Accepting the suggestions alone would record none of these.
-        suggesting = self._desk.shown.predicted is not None and not self._desk.shown.snapshot.labelled
-        unsought = self._editor.unknown_to_model if suggesting else []
+        unsuggested, provenance = self._desk.unsuggested, self._desk.shown.snapshot.provenance
+        unsought = [*unsuggested, *provenance.unsought(names, self._editor.classes.renamed)]
+        to_box = [name for name, is_boxed in unsuggested.items() if is_boxed]
         text = self.tr("The model does not find {classes}. Box these yourself.")
-        self.by_hand.setText(text.format(classes=", ".join(unsought[:3] + ["…"] * (len(unsought) > 3))))
-        self.by_hand.setVisible(bool(unsought))
+        self.by_hand.setText(text.format(classes=", ".join(to_box[:3] + ["…"] * (len(to_box) > 3))))
+        self.by_hand.setVisible(bool(to_box))
         for index, name in enumerate(names):
             if item := self.table.topLevelItem(index):
                 known = self._desk.shown.has_count and (name in counts or name not in unsought)

@@ -51,13 +51,21 @@ class Notices(QWidget):
             (self.tr("Go to the suggestions"), self._open_unlabelled),
             (self.tr("Look for mistakes"), lambda: workspace.show_page("mistakes")),
         )
+        self.by_hand = Notice(
+            "info",
+            "",
+            (self.tr("Yes"), lambda: desk.box_by_hand(self._unanswered()[:1], True)),
+            (self.tr("No"), lambda: desk.box_by_hand(self._unanswered()[:1], False)),
+            (self.tr("No to all"), lambda: desk.box_by_hand(self._unanswered(), False)),
+        )
         bars = (self.locked, self.save_failed, self.file_problem, self.outside, self.recovered)
-        self.setLayout(column(*bars, self.audit, self.no_suggestions, spacing=0))
+        self.setLayout(column(*bars, self.audit, self.no_suggestions, self.by_hand, spacing=0))
         self.locked.show_text(self._editor.locked_reason)
         if self._editor.recovered:
             text = self.tr("Edits that could not be saved last time have been brought back: {photos}.")
             self.recovered.show_text(text.format(photos=_some(self._editor.recovered)))
         desk.changed.connect(self._refresh)
+        desk.changed.connect(self._ask_by_hand)
         autosave.state_changed.connect(self._refresh)
         desk.photo_changed.connect(self.no_suggestions.hide)
         workspace.pre_annotated.connect(self._on_pre_annotated)
@@ -67,6 +75,15 @@ class Notices(QWidget):
     def _show_audit(self) -> None:
         text = self.tr("Audit: correct this photo, missed buds too. Enter then opens the next one drawn.")
         self.audit.show_text(text if self._desk.key == self._desk.workspace.audit_photo else None)
+
+    def _unanswered(self) -> list[str]:
+        return [name for name, answer in self._desk.unsuggested.items() if answer is None]
+
+    def _ask_by_hand(self) -> None:
+        classes = self._unanswered() if self._desk.editable else []
+        text = self.tr("The model does not find “{name}”. Are you boxing it too? If not, it gets no count.")
+        self.by_hand.show_text(text.format(name=classes[0]) if classes else None)
+        self.by_hand.buttons[2].setVisible(len(classes) > 1)
 
     def _on_pre_annotated(self) -> None:
         """On a labelled photo it would look as if nothing had happened."""
