@@ -27,11 +27,15 @@ class _LoggedProgress(Progress):
 LOGGED: Progress = _LoggedProgress()
 
 
-def open_project(project: PathLike, labels: PathLike | None) -> Project:
+def open_project(project: PathLike, labels: PathLike | None, no_boxes: str | None = None) -> Project:
+    check_choice("no_boxes", no_boxes, ("zero", "unlabelled"))
     label_folder = None if labels is None else as_path(labels)
     if label_folder and not label_folder.is_dir():
         raise FloraError(f"{labels} is not a folder.")
-    return Project.open(as_path(project), label_folder)
+    opened = Project.open(as_path(project), label_folder)
+    if no_boxes:
+        opened.say_no_boxes_means(no_boxes, opened.listed_without_boxes().values())
+    return opened
 
 
 def as_path(path: PathLike) -> Path:

@@ -122,6 +122,7 @@ def count(
     dates: str | None = None,
     map: ClassMap | None = None,
     labels: PathLike | None = None,
+    no_boxes: str | None = None,
     out: PathLike | None = None,
     progress: Progress = LOGGED,
 ) -> CountResult:
@@ -130,7 +131,7 @@ def count(
     A photo has a person's labels, or else stored predictions, or else no count. `out` is a .csv or .xlsx.
     """
     path = None if out is None else arguments.file_to_write(out)
-    counts = load_counts(project, model, area_m2, dates, map, labels, progress)
+    counts = load_counts(project, model, area_m2, dates, map, labels, no_boxes, progress)
     return CountResult(counts, save_counts(counts, path, progress) if path else [])
 
 
@@ -145,6 +146,7 @@ def report(
     dates: str | None = None,
     map: ClassMap | None = None,
     labels: PathLike | None = None,
+    no_boxes: str | None = None,
     progress: Progress = LOGGED,
 ) -> ReportResult:
     """Write the study as one HTML page, as `floragui report` does.
@@ -157,7 +159,7 @@ def report(
     path = arguments.file_to_write(out)
     chart_folder, photo_folder = arguments.folder_to_write(charts), arguments.folder_to_write(photos)
     check_report_path(path)
-    counts = load_counts(project, model, area_m2, dates, map, labels, progress)
+    counts = load_counts(project, model, area_m2, dates, map, labels, no_boxes, progress)
     _, problems = draw_boxes(counts, photo_folder, progress=progress) if photo_folder else (0, [])
     write_report(counts, path, chart_folder, progress)
     return ReportResult(path, [*counts.problems, *problems])
@@ -170,9 +172,10 @@ def load_counts(
     dates: str | None,
     map: ClassMap | None,
     labels: PathLike | None,
+    no_boxes: str | None,
     progress: Progress,
 ) -> counting.Counts:
     arguments.check_positive("area_m2", area_m2)
     arguments.check_choice("dates", dates, DATE_ORDERS)
     options = counting.CountOptions(arguments.model_name(model), area_m2, dates, arguments.class_map(map))
-    return counting.count(arguments.open_project(project, labels), options, progress)
+    return counting.count(arguments.open_project(project, labels, no_boxes), options, progress)

@@ -72,6 +72,7 @@ def evaluate(
     min_score: float | None = None,
     map: ClassMap | None = None,
     labels: PathLike | None = None,
+    no_boxes: str | None = None,
     out: PathLike | None = None,
     progress: Progress = LOGGED,
 ) -> EvaluateResult:
@@ -81,7 +82,7 @@ def evaluate(
     """
     arguments.check_number("min_score", min_score, 0, 1)
     models = [arguments.model_name(name) or "" for name in arguments.one_or_several(model or [])]
-    opened = arguments.open_project(project, labels)
+    opened = arguments.open_project(project, labels, no_boxes)
     path = None if out is None else arguments.file_to_write(out)
     if path:
         check_table_path(opened, path)

@@ -59,6 +59,7 @@ def train(
     licence: str = "",
     device: str = "auto",
     labels: PathLike | None = None,
+    no_boxes: str | None = None,
     progress: Progress = LOGGED,
 ) -> TrainResult:
     """Train a detector on the photos that a person has labelled or reviewed, as `floragui train` does.
@@ -91,7 +92,7 @@ def train(
         replace=replace,
         licence=licence,
     )
-    opened = arguments.open_project(project, labels)
+    opened = arguments.open_project(project, labels, no_boxes)
 
     from floragui.workflows.training import train as training
 

@@ -1,16 +1,14 @@
 """Arguments and options that several commands share."""
 
 from collections.abc import Callable
-from functools import wraps
 from pathlib import Path
-from typing import Any
 
 import click
 
 project_argument = click.argument(
     "folder", metavar="PROJECT", type=click.Path(exists=True, file_okay=False, path_type=Path)
 )
-label_folder_option = click.option(
+labels_option = click.option(
     "--labels",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     metavar="DIR",
@@ -35,21 +33,6 @@ table_option = click.option(
 )
 
 
-def labels_option(command: Callable[..., None]) -> Callable[..., None]:
-    """The options that say how a project's labels are read."""
-
-    @wraps(command)
-    def after_storing_answer(no_boxes: str | None, **chosen: Any) -> None:
-        if no_boxes:
-            from floragui.project.project import Project
-
-            project = Project.open(chosen["folder"], chosen["labels"])
-            project.say_no_boxes_means(no_boxes, project.listed_without_boxes().values())
-        command(**chosen)
-
-    return label_folder_option(no_boxes_option(after_storing_answer))
-
-
 def _as_class_map(
     _context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]
 ) -> dict[str, str]:
@@ -69,7 +52,7 @@ class_map_option = click.option(
 
 def count_options(command: Callable[..., None]) -> Callable[..., None]:
     """The options that decide counts, which `count`, `audit` and `report` share."""
-    options: list[Callable] = [
+    options = [
         click.option("--model", metavar="M", help="Whose stored predictions to use. Default: the last used."),
         click.option(
             "--area-m2", type=float, metavar="A", help="Area of each photo that has none in the layout."
@@ -81,6 +64,7 @@ def count_options(command: Callable[..., None]) -> Callable[..., None]:
         ),
         class_map_option,
         labels_option,
+        no_boxes_option,
     ]
     for option in reversed(options):
         command = option(command)

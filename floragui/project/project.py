@@ -168,9 +168,9 @@ class Project:
 
     def say_no_boxes_means(self, meaning: str, collections: Iterable[Collection]) -> None:
         answers = self._no_boxes_answers | {collection.path: meaning for collection in collections}
-        if answers != self._no_boxes_answers:
+        if answers != self._no_boxes_answers and not self.read_only:
             self.state.put(*_NO_BOXES_SETTING, {self.name_of(path): each for path, each in answers.items()})
-            self._no_boxes_answers = answers
+        self._no_boxes_answers = answers
 
     @cached_property
     def _no_boxes_answers(self) -> dict[Path, str]:

@@ -15,11 +15,18 @@ from floragui.cli.options import json_option, labels_option, progress_option, pr
     metavar="FILE",
     help="Default: among the project's models.",
 )
+@click.option("--replace", is_flag=True, help="Replace a model that --out names.")
 @labels_option
 @json_option
 @progress_option
 def command(
-    folder: Path, model: str, out: Path | None, labels: Path | None, as_json: bool, progress_style: str
+    folder: Path,
+    model: str,
+    out: Path | None,
+    replace: bool,
+    labels: Path | None,
+    as_json: bool,
+    progress_style: str,
 ) -> None:
     """Make a quicker, int8 copy of a model, checked on the project's labels."""
     from floragui.cli.output import finish
@@ -28,7 +35,7 @@ def command(
     from floragui.workflows.training.calibrate import calibrate
 
     with reporting(progress_style) as progress:
-        result = calibrate(Project.open(folder, labels), model, out, progress)
+        result = calibrate(Project.open(folder, labels), model, out, progress, replace)
     trial = result.trial
     summary = {"model": str(result.path), "fp32": asdict(trial.floats), "int8": asdict(trial.int8)}
     if progress_style == "json":

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from floragui.cli.options import json_option, labels_option, project_argument
+from floragui.cli.options import json_option, labels_option, no_boxes_option, project_argument
 from floragui.core.errors import problem_lines
 
 if TYPE_CHECKING:
@@ -36,19 +36,27 @@ FIXES = (
     help="Apply this fix wherever it is offered. Each file is kept as an earlier version. May be repeated.",
 )
 @labels_option
+@no_boxes_option
 @json_option
-def command(folder: Path, quick: bool, fixes: tuple[str, ...], labels: Path | None, as_json: bool) -> None:
+def command(
+    folder: Path,
+    quick: bool,
+    fixes: tuple[str, ...],
+    labels: Path | None,
+    no_boxes: str | None,
+    as_json: bool,
+) -> None:
     """Read every photo and label file, and list the problems."""
+    from floragui.api.arguments import open_project
     from floragui.api.result import json_object_with_boxes
     from floragui.cli.output import finish, finish_with_json
     from floragui.cli.progress import reporting
     from floragui.project.labels.fixes import Fix
-    from floragui.project.project import Project
     from floragui.workflows.check import check
     from floragui.workflows.repair import repair
 
     failed = []
-    with closing(Project.open(folder, labels)) as project, reporting() as progress:
+    with closing(open_project(folder, labels, no_boxes)) as project, reporting() as progress:
         result = check(project, not quick, progress)
         for fix in fixes:
             done = repair(project, result, result.findings, Fix(fix), progress)

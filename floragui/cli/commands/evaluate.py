@@ -4,7 +4,14 @@ from typing import Any
 import click
 
 import floragui
-from floragui.cli.options import class_map_option, json_option, labels_option, project_argument, table_option
+from floragui.cli.options import (
+    class_map_option,
+    json_option,
+    labels_option,
+    no_boxes_option,
+    project_argument,
+    table_option,
+)
 
 
 @click.command("evaluate")
@@ -16,6 +23,7 @@ from floragui.cli.options import class_map_option, json_option, labels_option, p
 @class_map_option
 @table_option
 @labels_option
+@no_boxes_option
 @json_option
 def command(folder: Path, as_json: bool, **options: Any) -> None:
     """Score models against people's labels. A model is first run where it has no predictions."""

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from floragui.cli.options import json_option, labels_option, project_argument
+from floragui.cli.options import json_option, labels_option, no_boxes_option, project_argument
 
 
 class _FormatChoice(click.Choice):
@@ -37,6 +37,7 @@ class _FormatChoice(click.Choice):
 )
 @click.option("--dry-run", is_flag=True, help="Only say what would be written and what would be left out.")
 @labels_option
+@no_boxes_option
 @json_option
 def command(
     folder: Path,
@@ -47,16 +48,17 @@ def command(
     split: bool | None,
     dry_run: bool,
     labels: Path | None,
+    no_boxes: str | None,
     as_json: bool,
 ) -> None:
     """Write the labels in another format."""
+    from floragui.api.arguments import open_project
     from floragui.cli.output import finish
     from floragui.cli.progress import reporting
-    from floragui.project.project import Project
     from floragui.workflows.exchange.export import export
     from floragui.workflows.exchange.export_plan import ExportOptions, plan_export
 
-    project = Project.open(folder, labels)
+    project = open_project(folder, labels, no_boxes)
     options = ExportOptions(format_, with_photos, quadrants, quadrants if split is None else split)
     with reporting() as progress:
         plan = plan_export(project, options, progress)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from floragui.cli.options import json_option, label_folder_option, no_boxes_option, project_argument
+from floragui.cli.options import json_option, labels_option, no_boxes_option, project_argument
 
 
 @click.command("import")
@@ -14,7 +14,7 @@ from floragui.cli.options import json_option, label_folder_option, no_boxes_opti
 )
 @click.option("--scale", is_flag=True, help="Stretch boxes that were drawn on a picture of another size.")
 @click.option("--dry-run", is_flag=True, help="Only say what would be imported and what would be left out.")
-@label_folder_option
+@labels_option
 @no_boxes_option
 @json_option
 def command(

@@ -4,7 +4,14 @@ from typing import Any
 import click
 
 import floragui
-from floragui.cli.options import device_option, json_option, labels_option, progress_option, project_argument
+from floragui.cli.options import (
+    device_option,
+    json_option,
+    labels_option,
+    no_boxes_option,
+    progress_option,
+    project_argument,
+)
 from floragui.workflows.training.options import ARCHITECTURES, DEFAULT_MINUTES, OPTIMISERS, TrainOptions
 
 
@@ -48,6 +55,7 @@ from floragui.workflows.training.options import ARCHITECTURES, DEFAULT_MINUTES, 
 @click.option("--licence", default="", metavar="TEXT", help="Terms and credit, stored in the model.")
 @device_option
 @labels_option
+@no_boxes_option
 @json_option
 @progress_option
 def command(folder: Path, as_json: bool, progress_style: str, **options: Any) -> None:

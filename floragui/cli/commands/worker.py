@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from floragui.cli.options import label_folder_option, project_argument
+from floragui.cli.options import labels_option, project_argument
 from floragui.core.errors import FloraError
 
 
 @click.command("worker", hidden=True)
 @project_argument
-@label_folder_option
+@labels_option
 def command(folder: Path, labels: Path | None) -> None:
     """Keep a model loaded for the window: one JSON request a line in, events out."""
     from floragui.cli.progress import JsonLines, report_result

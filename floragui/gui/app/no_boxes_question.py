@@ -47,4 +47,4 @@ def _ask(workspace: Workspace, parent: QWidget, waiting: dict[str, Collection]) 
         except FloraError as error:
             show_error(parent, str(error))
         else:
-            workspace.reopen_requested.emit()
+            workspace.reopen()

@@ -9,7 +9,13 @@ from floragui.engine.training.calibration import Int8Trial, try_int8
 from floragui.nets.registry import save_model
 from floragui.project.project import Project
 from floragui.workflows.models import new_model_path
-from floragui.workflows.training.inputs import SAMPLE_BYTES, check_writable, load_pools, open_parent
+from floragui.workflows.training.inputs import (
+    SAMPLE_BYTES,
+    check_writable,
+    load_pools,
+    open_parent,
+    refuse_to_replace,
+)
 from floragui.workflows.training.training_set import training_set
 
 
@@ -20,8 +26,12 @@ class CalibrateResult:
     problems: list[Problem]
 
 
-def calibrate(project: Project, model: str, out: Path | None, progress: Progress = SILENT) -> CalibrateResult:
+def calibrate(
+    project: Project, model: str, out: Path | None, progress: Progress = SILENT, may_replace: bool = False
+) -> CalibrateResult:
     """Without `out`, the copy joins the project's models."""
+    if out and not may_replace:
+        refuse_to_replace(out)
     parent = open_parent(project, model)
     metadata = parent.metadata
     out = out or new_model_path(project, f"{parent.name}-int8")

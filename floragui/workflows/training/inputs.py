@@ -28,6 +28,11 @@ def open_parent(project: Project, model: str) -> Parent:
     return load_parent(path)
 
 
+def refuse_to_replace(out: Path) -> None:
+    if out.exists():
+        raise FloraError(f"{out} exists already. Give --out another name, or add --replace.")
+
+
 def check_writable(out: Path) -> None:
     """Now, and not when the time has been spent."""
     if out.suffix.lower() != ".safetensors":

@@ -22,7 +22,7 @@ from floragui.engine.training.start import Parent, Start, make_start
 from floragui.formats.models.metadata import ModelMetadata
 from floragui.nets.registry import save_model
 from floragui.project.project import Project
-from floragui.workflows.training.inputs import check_writable, load_pools, open_parent
+from floragui.workflows.training.inputs import check_writable, load_pools, open_parent, refuse_to_replace
 from floragui.workflows.training.options import DEFAULT_MINUTES, TrainOptions, resume_file
 from floragui.workflows.training.training_set import TrainingSet, training_set
 
@@ -42,8 +42,8 @@ def train(
 ) -> TrainResult:
     """`started` is when the user asked, by `time.monotonic`, so that start-up counts against the budget."""
     started = time.monotonic() if started is None else started
-    if options.out.exists() and not (options.replace or resume_file(options.out).exists()):
-        raise FloraError(f"{options.out} exists already. Give --out another name, or add --replace.")
+    if not (options.replace or resume_file(options.out).exists()):
+        refuse_to_replace(options.out)
     device = choose_device(options.device)
     parent = None if options.start_from is None else open_parent(project, options.start_from)
     data = training_set(project, parent.metadata.trained_on if parent else (), progress)

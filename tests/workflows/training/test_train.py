@@ -157,3 +157,13 @@ def test_without_a_connection_the_bundled_model_is_offered(project, options, tmp
 def test_a_start_that_cannot_work_is_refused(project, options, change, message):
     with pytest.raises(FloraError, match=message):
         train(project, replace(options, **change))
+
+
+def test_a_finished_model_is_replaced_only_when_asked(project, options):
+    options.out.write_bytes(b"a day's training")
+    with pytest.raises(FloraError, match="--replace"):
+        train(project, options)
+    assert options.out.read_bytes() == b"a day's training"
+
+    train(project, replace(options, epochs=1, replace=True))
+    assert options.out.stat().st_size > 1e5
