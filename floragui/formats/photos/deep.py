@@ -25,6 +25,7 @@ _MOST_SAMPLES = 1_000_000_000
 def tiff_header(file: BinaryIO) -> tuple[int, int, int] | None:
     """Stored width, stored height and orientation. None for an ordinary TIFF, which Pillow reads."""
     with _first_page(file) as page:
+        _refuse_stacked_bands(page)
         if not _is_deep(page):
             return None
         _colour_bands(page)
@@ -77,6 +78,17 @@ def _is_deep(page: Any) -> bool:
         return False
     has_more_bands = page.samplesperpixel > (3 if is_rgb else 1)
     return bool(np.max(page.bitspersample) > 8 or has_more_bands)
+
+
+def _refuse_stacked_bands(page: Any) -> None:
+    """Some programs store each band as a grey page. The first alone would pass for the photo."""
+    pages = page.parent.pages
+    is_band = page.photometric == _BLACK_IS_ZERO and pages.is_multipage
+    if is_band and pages[1].shape == page.shape:
+        raise BadFile(
+            f"The TIFF has {len(pages)} grey pages or bands, and does not say which are red, green and blue. "
+            "Save those as RGB."
+        )
 
 
 def _colour_bands(page: Any) -> int:
