@@ -67,7 +67,10 @@ def decode_text(data: bytes) -> str:
     """Text that a person saved: in Unicode, or as Excel and Notepad do on Chinese or Western Windows."""
     import chardet
 
-    detected = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_TEXT_ENCODINGS)
+    # A short list of Chinese names that repeats its characters matches no language.
+    detected = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_TEXT_ENCODINGS, no_match_encoding="gb18030"
+    )
     try:
         return data.decode(detected["encoding"] or "")
     except (UnicodeDecodeError, LookupError) as error:

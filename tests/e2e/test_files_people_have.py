@@ -307,7 +307,134 @@ CREATEML = {
     "cut off": one('[{"image": "a.jpg", "anno', None, named=True, suffix="json"),
 }
 
-GROUPS = {"layout": LAYOUTS, "names": NAMES, "photo": PHOTOS, "xml": XML, "yolo": YOLO, "createml": CREATEML}
+
+def painted(document):
+    mask = {"iscrowd": 1, "segmentation": {"size": [60, 80], "counts": "PP1"}}
+    return document | {"annotations": [each | mask for each in document["annotations"]]}
+
+
+def with_a_crowd(document):
+    return document | {"annotations": [document["annotations"][0], *painted(document)["annotations"][1:]]}
+
+
+def lay_in(folder, *objects):
+    return voc(*objects, f"<path>C:\\Users\\li\\{folder}\\a.jpg</path>")
+
+
+def in_images(file_name):
+    return case({"images/a.jpg": ..., "result.json": coco({file_name: [BUD]})}, {"images/a.jpg": [BUD]})
+
+
+def lost_photo(label_file, photo, content=None, **more):
+    files = {label_file: content or voc(BUD), photo: ..., **more}
+    return case(files, {photo: None}, [label_file])
+
+
+COCO = {
+    "brush masks": one(painted(coco({"a.jpg": [BUD, BLOOM]})), [BUD, BLOOM], suffix="json"),
+    "a crowd among objects": one(with_a_crowd(coco({"a.jpg": [BUD, BLOOM]})), [BUD], True, "json"),
+    "Label Studio's upload folder": in_images("../../label-studio/media/upload/3/a.jpg"),
+    "Label Studio's random prefix": in_images("images\\3\\0f3a9c1e-a.jpg"),
+    "a web address": in_images("https://example.org/tea/a.jpg"),
+    "long notes first": case(
+        {"a.jpg": ..., "all.json": {"info": {"description": "tea " * 9000}, **coco({"a.jpg": [BUD]})}},
+        {"a.jpg": [BUD]},
+    ),
+    "a file for each photo, in a folder": case(
+        {
+            "a.jpg": ...,
+            "b.jpg": ...,
+            "j/a.json": coco({"a.jpg": [BUD]}),
+            "j/b.json": coco({"x.jpg": [BLOOM]}),
+        },
+        {"a.jpg": [BUD], "b.jpg": [BLOOM]},
+    ),
+    "splits that reuse names": case(
+        {
+            "images/train2017/a.jpg": ...,
+            "images/val2017/a.jpg": picture(shade=90),
+            "annotations/instances_train2017.json": coco({"a.jpg": [BUD]}),
+            "annotations/valid.json": coco({"a.jpg": [BLOOM]}),
+        },
+        {"images/train2017/a.jpg": [BUD], "images/val2017/a.jpg": [BLOOM]},
+    ),
+    "a photo listed without boxes": case(
+        {"a.jpg": ..., "b.jpg": ..., "all.json": coco({"a.jpg": [BUD], "b.jpg": []})},
+        {"a.jpg": [BUD], "b.jpg": None},
+        ["all.json"],
+    ),
+}
+
+POSE = "names: [bud]\nkpt_shape: [2, 2]\n"
+OTHER_TOOLS = {
+    "a confidence and a track": yolo(f"{YOLO_BUD} 0.9 1\n{YOLO_BLOOM} 0.4 17\n", [BUD, BLOOM]),
+    "a track alone": yolo(f"{YOLO_BUD} 12\n", [BUD]),
+    "key points with visibility": yolo(f"{YOLO_BUD} 0.9 0.9 2 0 0 0\n", [BUD]),
+    "key points that only data.yaml tells from a polygon": one(
+        f"{YOLO_BUD} 0.9 0.9 0.1 0.1\n", [BUD], suffix="txt", **{"data.yaml": POSE}
+    ),
+    **{
+        f"names in {name}": one(YOLO_BLOOM, [BLOOM], suffix="txt", **{name: CLASSES})
+        for name in ("labels.txt", "class_names.txt", "predefined_classes.txt", "tea.names")
+    },
+    "a labels.txt that lists photos": one(YOLO_BUD, [("0", BUD[1])], True, "txt", **{"labels.txt": "a.jpg"}),
+    "a class list in cp1252": yolo(YOLO_BUD, [("Blüte", BUD[1])], classes="Blüte\r\n".encode("cp1252")),
+    "a repetitive class list in GBK": yolo(
+        YOLO_BUD, [("一芽一叶", BUD[1])], classes="一芽一叶\r\n一芽二叶".encode("gbk")
+    ),
+    "GIS and camera sidecars": case(
+        {
+            "a.jpg": ...,
+            "a.jpg.aux.xml": "<PAMDataset/>",
+            "a.jpg.xml": '<?xml version="1.0"?><metadata><Esri/></metadata>',
+            "a.xml": voc(BUD),
+            "b.jpg": ...,
+            "b.xml": '<x:xmpmeta xmlns:x="adobe:ns:meta/"/>',
+        },
+        {"a.jpg": [BUD], "b.jpg": None},
+    ),
+    "rows in pixels are not a zero": yolo("0 20 18 20 12\n", None, named=True),
+    "turned boxes are not a zero": one(
+        voc("<object><name>bud</name><robndbox><cx>9</cx></robndbox></object>"), None, named=True
+    ),
+    "objects in a wrapper are not a zero": one(voc(f"<objects>{voc_object(*BUD)}</objects>"), None, True),
+    "points are not a zero": one(
+        [{"image": "a.jpg", "annotations": [{"label": "bud", "coordinates": {"x": 1, "y": 2}}]}],
+        None,
+        True,
+        "json",
+    ),
+}
+
+NAMESAKES = {
+    "another day": lost_photo("day1/a.xml", "day2/a.jpg"),
+    "another day of one site": lost_photo("tea/2024-03-01/a.xml", "tea/2024-04-15/a.jpg"),
+    "another month": lost_photo("March/a.xml", "April/a.jpg"),
+    "another plot": lost_photo("plotA/a.xml", "plotB/a.jpg"),
+    "a crop that sounds like a format": lost_photo("cocoa 1/a.xml", "cocoa 2/a.jpg"),
+    "a label folder for each day": lost_photo("day1_labels/a.xml", "day2/a.jpg"),
+    "another split": lost_photo("train/labels/a.txt", "val/images/a.jpg", YOLO_BUD, **{"classes.txt": "bud"}),
+    "inner folders of one name": lost_photo("day1/raw/a.xml", "day2/raw/a.jpg", lay_in("day1\\raw", BUD)),
+    "the file says that its photo lay beside it": lost_photo(
+        "north/a.xml", "hill/a.jpg", lay_in("north", BUD)
+    ),
+    "other photos are left": case(
+        {"north/a.xml": voc(BUD), "north/b.jpg": ..., "hill/a.jpg": ...},
+        {"north/b.jpg": None, "hill/a.jpg": None},
+        ["north/a.xml"],
+    ),
+    "a COCO file of another day": lost_photo("day1/all.json", "day2/a.jpg", coco({"a.jpg": [BUD]})),
+    "a save folder that LabelImg kept from the day before": case(
+        {"day1/a.xml": lay_in("day2", BUD), "day2/a.jpg": ...}, {"day2/a.jpg": [BUD]}
+    ),
+    "a day's own label folder": case(
+        {"day1_labels/a.xml": voc(BUD), "day1/a.jpg": ...}, {"day1/a.jpg": [BUD]}
+    ),
+    "a numbered label folder": case({"labels 2/a.xml": voc(BUD), "1/a.jpg": ...}, {"1/a.jpg": [BUD]}),
+}
+
+GROUPS = {"coco": COCO, "other tools": OTHER_TOOLS, "namesakes": NAMESAKES}
+GROUPS |= {"layout": LAYOUTS, "names": NAMES, "photo": PHOTOS, "xml": XML, "yolo": YOLO, "createml": CREATEML}
 CASES = {f"{group}: {name}": found for group, cases in GROUPS.items() for name, found in cases.items()}
 
 

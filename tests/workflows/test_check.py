@@ -1,6 +1,8 @@
 import pytest
+from click.testing import CliRunner
 
 from floragui.cli.commands.check import FIXES
+from floragui.cli.main import cli
 from floragui.project.labels.fixes import Fix
 from floragui.project.project import Project
 from floragui.workflows.check import check
@@ -11,6 +13,7 @@ from tests.label_files import (
     CLASSES,
     YOLO_BUD,
     checked,
+    coco,
     contents,
     picture,
     run_json,
@@ -126,3 +129,34 @@ def test_awkward_class_names_stay_valid_json(tmp_path):
 
 def test_the_command_offers_every_fix():
     assert tuple(Fix) == FIXES
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.txt": "0 0.9 0.5 0.4 0.5 0.9 0.5 2 0.8 0.4 1\n0 0.5\n", "classes.txt": CLASSES},
+        {"a.txt": "0 0.9 0.5 1.2 0.6 1.1 0.9 0.8 0.8\n", "classes.txt": CLASSES},
+        {"a.txt": "0 20 18 20 12\n", "classes.txt": CLASSES},
+        {"a.xml": voc(BUD, BUD, "<object><name>bud</name><polygon><x1>3</x1></polygon></object>")},
+        {"a.xml": voc((*BUD, "<keypoints><x1>12</x1></keypoints>"), size=(160, 120))},
+        {"a.json": coco({"a.jpg": [("bud", (70, 1, 99, 9))]})},
+    ],
+    ids=["key points", "a turned box", "pixels", "a VOC polygon", "VOC key points", "COCO"],
+)
+def test_no_fix_rewrites_a_file_that_is_only_partly_understood(tmp_path, files):
+    before = contents(write_files(tmp_path, {"a.jpg": ..., **files}))
+
+    printed = run_json("check", tmp_path, *(f"--fix={fix}" for fix in FIXES))
+
+    assert printed["problems"] and printed["photos"]["a.jpg"] != []
+    assert contents(tmp_path) == before
+
+
+def test_many_problems_of_one_kind_are_one_line(tmp_path):
+    files = {f"{n}.xml": voc(("bud", (-5, 10, 90, 20 + n))) for n in range(30)} | {"gone.xml": voc(BUD)}
+    write_files(tmp_path, files | {f"{n}.jpg": picture(shade=n) for n in range(30)})
+
+    lines = CliRunner().invoke(cli, ["check", str(tmp_path)]).stderr.splitlines()
+
+    assert [line.split(":")[0] for line in lines if ".xml" in line] == ["30 like this one", "gone.xml"]
+    assert len(run_json("check", tmp_path)["problems"]) == 31

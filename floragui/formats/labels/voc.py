@@ -54,6 +54,8 @@ _PLAIN_OBJECT = re.compile(
     .replace("_", r"[ \t\r\n]*+")
     .encode()
 )
+# A fix would move the box, and leave these behind.
+_OTHER_SHAPE = re.compile("point|polygon|robndbox|segm|landmark|^part$")
 _NOT_XML_TEXT = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -234,8 +236,8 @@ def _read(root: Element) -> ParsedLabels:
         fields = _children(element)
         if fields.keys() - _USUAL_FIELDS or _text(fields.get("pose")) not in ("", "Unspecified"):
             content.extras.add(OTHER_FIELDS)
-        has_other_shape = bool(fields.keys() - _USUAL_FIELDS) and "bndbox" not in fields
-        content.partly_understood |= has_other_shape
+        if other_fields := fields.keys() - _USUAL_FIELDS:
+            content.partly_understood |= "bndbox" not in fields or any(map(_OTHER_SHAPE.search, other_fields))
         label = class_name(_text(fields.get("name")))
         if not label:
             content.faults[place] = f"object {place + 1} has no usable class name"

@@ -124,8 +124,8 @@ class YoloFile(LabelFile):
                 continue
             try:
                 values, extras = self._geometry(fields)
-                # Key points would be left behind by a fix, and a name is another program's class number.
-                content.partly_understood |= OTHER_FIELDS in extras or fields[0][0].isalpha()
+                # A fix would bend a polygon and leave key points behind. A name is another program's class.
+                content.partly_understood |= bool(extras - {CONFIDENCES}) or fields[0][0].isalpha()
                 class_number = _class_number(fields[0])
                 if name := self._name(class_number):
                     content.add(place, name, self._corners(values))

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path, PureWindowsPath
 
 from floragui.core.limits import MAX_LABEL_FILE_BYTES
@@ -148,8 +149,13 @@ class Pairing:
         if not self._are_apart(folder, photo_folder):
             return False
         # LabelImg saves the labels of all folders into one, and writes in each where its photo lay.
-        lay_in = photo_folder or Path(self._photos.folders[""]).name
-        return not self._folder_named_in(file).endswith(f"/{lay_in.lower()}")
+        lay_in, root = self._photo_named_in(file).parent.parts, Path(self._photos.folders[""]).name
+
+        def agreeing_folders(folder: str) -> int:
+            from_the_end = zip(lay_in[::-1], PureWindowsPath(root, folder).parts[::-1], strict=False)
+            return len(list(takewhile(lambda pair: pair[0] == pair[1].lower(), from_the_end)))
+
+        return agreeing_folders(photo_folder) <= agreeing_folders(folder)
 
     def _are_apart(self, folder: str, photo_folder: str) -> bool:
         """Whether the label files in `folder` are for other photos than those in `photo_folder`."""
@@ -188,9 +194,6 @@ class Pairing:
                 data = read_limited(Path(self._labels.label_files[file]), MAX_LABEL_FILE_BYTES)
                 return PureWindowsPath(as_key(photo_named_in(data)).lower())
         return PureWindowsPath()
-
-    def _folder_named_in(self, file: str) -> str:
-        return f"/{self._photo_named_in(file).parent.as_posix()}"
 
     def _by_full_name(self, stem: str) -> dict[str, list[str]]:
         """The photos that a file such as `a.jpg.xml` is named after, by folder."""

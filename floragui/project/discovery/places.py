@@ -9,9 +9,17 @@ import re
 from floragui.project.discovery.listing import Listing
 
 PHOTO_FOLDERS = frozenset({"images", "jpegimages", "image", "imgs", "img", "photos"})
-_ABOUT_LABELS = re.compile(r"label|annot|boxes|xml|voc|yolo|coco|json|txt|标注|标签")
+# Whole words where a crop's name would match too, as avocado and cocoa do.
+_ABOUT_LABELS = re.compile(
+    r"[a-z]*(?:label|annot|boxes|xml|yolo|json|txt)[a-z\d]*|(?<![a-z])(?:voc(?:devkit)?|coco)(?![a-z])\d*|标注|标签"
+)
 _SPLIT = re.compile(r"\b(train|val|test)(?:ing|id|idation)?(?: ?\d{4})?\b")
-_SERIAL = re.compile(r"\d+|(?<= )[a-z]$")
+_SERIAL = re.compile(
+    r"\d+|(?<= )[a-z]$|\b(?:north|south|east|west|upper|lower|left|right|spring|summer|autumn|fall|winter"
+    r"|january|february|march|april|may|june|july|august|september|october|november|december)\b"
+    r"|[东南西北春夏秋冬]"
+)
+_CAPITAL_INSIDE = re.compile(r"(?<=[a-z])(?=[A-Z]\b)")
 
 
 class Places:
@@ -49,15 +57,22 @@ def is_named_for_labels(folder: str) -> bool:
 
 
 def _names_in(folder: str) -> list[str]:
-    names = (_plain(part) for part in folder.split("/"))
-    return [name for name in names if name and name not in PHOTO_FOLDERS and not is_named_for_labels(name)]
+    return [name for part in folder.split("/") if (name := _place_in(part))]
+
+
+def _place_in(folder_name: str) -> str:
+    """`day1`, `day1_labels` and `day1 photos` are one place, and `labels 2` is none."""
+    name = _plain(folder_name)
+    words = [word for word in _ABOUT_LABELS.sub(" ", name).split() if word not in PHOTO_FOLDERS]
+    place = " ".join(words)
+    return "" if place != name and place.isdigit() else place
 
 
 def _plain(text: str) -> str:
-    """`Valid`, `val` and `val2017` are one split, and `plot_1` and `plot 1` one plot."""
-    return _SPLIT.sub(r"\1", " ".join(re.findall(r"[^\W_]+", text.lower())))
+    """`Valid`, `val` and `val2017` are one split, and `plot_a` and `plotA` one plot."""
+    return _SPLIT.sub(r"\1", " ".join(re.findall(r"[^\W_]+", _CAPITAL_INSIDE.sub(" ", text).lower())))
 
 
 def _series(name: str) -> str:
-    """The same for `day1` and `day2`, for `plot a` and `plot b`, and for all splits."""
+    """The same for `day1` and `day2`, for `plot a` and `plot b`, and for all months or splits."""
     return _SERIAL.sub("#", _SPLIT.sub("split", name))

@@ -110,7 +110,7 @@ def shown_photos(
 ) -> Iterator[tuple[str, Shown]]:
     """Each photo as the editor would show it, one at a time, since a season's predictions fill gigabytes.
 
-    Photos whose label file cannot be read are left out.
+    Photos whose label file gives no count are left out.
     """
     photos = list(project.photos) if photos is None else photos
     reviews, frames = all_reviews(project), all_frames(project)
@@ -125,7 +125,7 @@ def shown_photos(
     for done, (key, labels, boxes) in enumerate(streams):
         if labels is None and done % 50 == 0:
             progress.step(done, len(photos))
-        if isinstance(labels, BadFile):
+        if isinstance(labels, BadFile) or (labels and labels.incomplete):
             continue
         snapshot = stored_snapshot(labels, reviews.get(key, no_review), frames.get(key))
         predicted = None

@@ -181,7 +181,7 @@ class _Reader:
             plot = ""
         elif date not in dates and date.casefold() not in _NO_VALUE:
             fault = f"“{date}” is not a date (write it as YYYY-MM-DD)"
-        elif not plot and "plot" in self._sheet.columns:
+        elif plot in ("", "-", "—") and "plot" in self._sheet.columns:
             fault = "the plot is blank"
         if fault:
             self._report(f"Row {number}: {fault}, so {key} is left out of the plots.")

@@ -203,3 +203,15 @@ def test_a_gap_that_would_spoil_the_comparison_is_named_and_the_plot_still_count
     layout = layout_of(project, f"photo,plot,treatment,block\na.jpg,P1,A,1\nb.jpg,P2,{second}")
     assert said in messages(layout) and messages(layout).endswith(": P2.")
     assert layout.rows["b.jpg"].plot == "P2"
+
+
+@pytest.mark.parametrize(("treatment", "encoding"), [("对照", "gbk"), ("Düngung 25°C", "cp1252")])
+def test_a_csv_opens_as_excel_saves_it(project, treatment, encoding):
+    layout = layout_of(project, CLEAN.replace("对照", treatment).encode(encoding))
+    assert (layout.rows["a.jpg"].treatment, layout.problems) == (treatment, [])
+
+
+@pytest.mark.parametrize("blank", ["NA", "#N/A", "NaN", "-"])
+def test_a_missing_value_is_not_a_plot(project, blank):
+    layout = layout_of(project, f"photo,plot\na.jpg,{blank}\nb.jpg,1")
+    assert [row.plot for row in layout.rows.values()] == ["", "1"] and "plot is blank" in messages(layout)

@@ -1,5 +1,6 @@
 """Export and import."""
 
+import shutil
 import tempfile
 from pathlib import Path
 from unittest import mock
@@ -307,3 +308,42 @@ def test_a_split_export_names_a_layout_that_it_could_not_follow(tmp_path):
     root = write_files(tmp_path / "p", {"a.jpg": ..., "a.xml": voc(BUD), "layout.csv": "name,part"})
     problems = run_json("export", root, "--format", "voc", "--split", "--out", tmp_path / "out")["problems"]
     assert [problem["file"] for problem in problems] == ["layout.csv"]
+
+
+def test_a_killed_export_leaves_nothing_that_looks_whole(tmp_path):
+    files = {f"{name}.{suffix}": each for name in "abc" for suffix, each in [("jpg", ...), ("xml", voc(BUD))]}
+    root, out = write_files(tmp_path / "p", files), tmp_path / "out"
+    seen_midway = set()
+
+    class Watching(Progress):
+        def show(self, done, total, stage=""):
+            seen_midway.update(path.name for path in tmp_path.iterdir())
+            shutil.copytree(tmp_path / "out.unfinished-export", tmp_path / "p/.left", dirs_exist_ok=True)
+
+    project = Project.open(root)
+    export(project, plan_export(project, ExportOptions("voc")), out, Watching())
+    assert seen_midway == {"p", "out.unfinished-export"}
+
+    shutil.rmtree(out)
+    (root / ".left").rename(tmp_path / "out.unfinished-export")
+    run_json("export", root, "--format", "voc", "--out", out)
+    assert {path.name for path in tmp_path.iterdir()} == {"p", "out"}
+    assert set(contents(out)) == {"a.xml", "b.xml", "c.xml"}
+    assert str(tmp_path).encode() not in contents(out)["a.xml"]
+
+
+@pytest.mark.parametrize(("meaning", "counts"), [("zero", {"bud": 0}), ("unlabelled", None)])
+def test_a_photo_listed_without_boxes_waits_for_one_answer(tmp_path, meaning, counts):
+    write_files(tmp_path, {"a.jpg": ..., "b.jpg": ..., "c.json": coco({"a.jpg": [BUD], "b.jpg": []})})
+    unanswered = run_json("count", tmp_path)
+    assert unanswered["photos"]["b.jpg"]["counts"] is None
+    assert "--no-boxes" in unanswered["problems"][0]["message"]
+
+    for answered in (run_json("count", tmp_path, "--no-boxes", meaning), run_json("count", tmp_path)):
+        assert (answered["photos"]["b.jpg"]["counts"], answered["problems"]) == (counts, [])
+
+
+def test_our_own_coco_export_keeps_its_zeros(tmp_path):
+    root = write_files(tmp_path / "p", {"a.jpg": ..., "a.xml": voc(BUD), "b.jpg": ..., "b.xml": voc()})
+    run_json("export", root, "--format", "coco", "--with-photos", "--out", tmp_path / "out")
+    assert checked(tmp_path / "out") == ({"a.jpg": [BUD], "b.jpg": []}, set())
