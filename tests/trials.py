@@ -8,7 +8,7 @@ import numpy as np
 from floragui.core.boxes import Boxes
 from floragui.formats.photos.decode import encode_jpeg
 from floragui.project.project import Project
-from floragui.project.runs.store import RunInfo, Stamp, open_run
+from floragui.project.runs.store import RunInfo, Stamp, choose_run, open_run
 
 SIZE = (1200, 800)
 
@@ -64,6 +64,7 @@ def predict(project, found, model="stand-in", classes=("bud",), **info):
         )
         for key, boxes in found.items()
     )
+    choose_run(project, run)
     return run
 
 

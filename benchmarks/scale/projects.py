@@ -14,7 +14,7 @@ from floragui.formats.labels import voc
 from floragui.formats.labels.label_file import LabelContext
 from floragui.formats.photos.decode import encode_jpeg
 from floragui.project.project import Project
-from floragui.project.runs.store import RunInfo, Stamp, open_run
+from floragui.project.runs.store import RunInfo, Stamp, choose_run, open_run
 from floragui.workflows.demo.canopy import draw_canopy
 
 HOME = Path(tempfile.gettempdir()) / "floragui-benchmark-scale"
@@ -65,7 +65,9 @@ def _make(folder: Path, photos: int) -> None:
         return replace(drawn, xyxy=xyxy, score=rng.beta(4, 2, len(drawn)).astype(np.float32))
 
     project, first = Project.open(folder), Stamp.of(folder / "0.jpg")
-    open_run(project, _RUN).write_many(
+    run = open_run(project, _RUN)
+    choose_run(project, run)
+    run.write_many(
         (key, replace(first, mtime_ns=(folder / key).stat().st_mtime_ns), predicted())
         for key in project.photos
     )

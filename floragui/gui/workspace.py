@@ -18,6 +18,7 @@ class Workspace(QObject):
     # Only sent from here, so no page can forget to.
     photos_saved = Signal(list)  # their labels, frames or marks; by key
     predictions_changed = Signal()
+    suggestions_changed = Signal()  # of a run that does not count
     threshold_changed = Signal()
     layout_changed = Signal()
 
@@ -44,6 +45,7 @@ class Workspace(QObject):
         self._slider_rest = QTimer(self, singleShot=True, interval=_SLIDER_REST_MS)
         editor.on_saved.append(self.photos_saved.emit)
         editor.on_predictions.append(self.predictions_changed.emit)
+        editor.on_suggestions.append(self.suggestions_changed.emit)
         editor.on_thresholds += [self.threshold_changed.emit, self._slider_rest.start]
         for signal in (self._slider_rest.timeout, self.flush_requested):
             signal.connect(self._save_thresholds)
@@ -52,6 +54,11 @@ class Workspace(QObject):
     @property
     def run(self) -> Run | None:
         return self.editor.run
+
+    @property
+    def latest_run(self) -> Run | None:
+        """The one that the user last chose or started, whether or not it counts."""
+        return self.editor.last_tried or self.run
 
     def save_layout(self, draft: LayoutDraft) -> None:
         draft.save()

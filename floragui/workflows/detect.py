@@ -15,11 +15,20 @@ from floragui.engine.detect import PhotoDetector
 from floragui.engine.devices import Device, choose_device
 from floragui.engine.loading import open_detector
 from floragui.formats.files import BadFile, blaming
-from floragui.formats.models.metadata import is_onnx
+from floragui.formats.models.metadata import ModelMetadata, is_onnx
 from floragui.formats.photos.fingerprint import file_hash
 from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
-from floragui.project.runs.store import LOWEST_SCORE, Run, RunInfo, Stamp, open_run
+from floragui.project.runs.store import (
+    LOWEST_SCORE,
+    Run,
+    RunInfo,
+    Stamp,
+    choose_run,
+    finish_run,
+    is_undecided,
+    open_run,
+)
 from floragui.workflows.models import model_path, model_ref
 
 # Each save waits for the disk, so photos are saved in groups. A crash loses at most this much work.
@@ -35,6 +44,7 @@ class DetectOptions:
     size: int | None = None  # the network's input side, in place of the model's own size and scale
     exact: bool = False  # full-size decoding and fp32
     min_score: float | None = None
+    is_trial: bool = False  # the run is not to count, even if no other does
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,7 @@ class DetectResult:
 
 
 def detect(project: Project, options: DetectOptions, progress: Progress = SILENT) -> DetectResult:
+    """The run comes to count when it has been over every photo, or at once if it is the project's first."""
     tiles = check_tiling(options.tiles)
     keys = _chosen_photos(project, options.photos)
     path = model_path(project, options.model)
@@ -72,12 +83,24 @@ def detect(project: Project, options: DetectOptions, progress: Progress = SILENT
         exact=options.exact,
         floor=score_floor(options.min_score),
     )
-    run = open_run(project, info)
+    run = open_run(project, info, _made_at(path, metadata))
+    if not options.is_trial and is_undecided(project):
+        choose_run(project, run)
     progress.event("run", id=run.id)
-    done = run.done() if options.photos is None else {key for key in keys if run.read(key) is not None}
+    done = run.done(keys)
+    if run.mend():
+        done = set()
     waiting = [key for key in keys if key not in done]
     problems = _detect_each(project, waiting, detector, run, progress)
+    if options.photos is None and not options.is_trial and len(problems) < len(keys):
+        finish_run(project, run)
     return DetectResult(run, problems, len(waiting) - len(problems))
+
+
+def _made_at(path: Path, metadata: ModelMetadata) -> float:
+    """When the model got its class names."""
+    noted = metadata.training.get("labels_read_at")
+    return noted if isinstance(noted, float) else min(path.stat().st_mtime, time.time())
 
 
 def device_for(model: Path, wanted: str) -> Device:

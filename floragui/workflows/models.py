@@ -46,7 +46,7 @@ def new_model_path(project: Project, stem: str = "model") -> Path:
 def model_path(project: Project | None, model: str | None) -> Path:
     """`model` is a file, or the name of a model at hand. None is the project's last one, else the default."""
     if model is None:
-        last = current_run(project) if project else None
+        last = (current_run(project) or next(iter(runs(project)), None)) if project else None
         model = last.info.model_ref if last else DEFAULT_MODEL
     named = [folder / f"{model}.safetensors" for folder in _folders(project)]
     in_project = [project.root / model] if project else []
@@ -88,7 +88,7 @@ def models_at_hand(project: Project | None = None) -> list[ModelEntry]:
 
 
 def stored_run(project: Project, model: str | None) -> Run | None:
-    """The last used predictions of a model, which outlive its file. None asks for those of any model."""
+    """A model's predictions that counted last, which outlive its file. None asks for those that count."""
     if model is None:
         return current_run(project)
     try:

@@ -980,6 +980,10 @@
         <translation>已停止。再次预标注即可从停止处继续。</translation>
     </message>
     <message>
+        <source>counts stay with the earlier run of {model} until you pre-annotate all</source>
+        <translation>全部预标注完成之前，计数仍来自 {model} 先前的结果</translation>
+    </message>
+    <message>
         <source>1 photo</source>
         <translation>1 张照片</translation>
     </message>
@@ -3468,6 +3472,13 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     </message>
 </context>
 <context>
+    <name>Runs</name>
+    <message>
+        <source>The file of predictions {damage}, so the photos that it counted have no count. Pre-annotate again: {command}</source>
+        <translation>预测结果文件已损坏（{damage}），由它计数的照片没有计数。请重新预标注：{command}</translation>
+    </message>
+</context>
+<context>
     <name>ShortcutSheet</name>
     <message>
         <source>Keys and gestures</source>
@@ -3487,6 +3498,21 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Loading…</source>
         <translation>正在加载…</translation>
+    </message>
+</context>
+<context>
+    <name>State</name>
+    <message>
+        <source>`floragui check --fix restore` goes on with what can still be read.</source>
+        <translation>运行 `floragui check --fix restore` 可用仍能读取的内容继续。</translation>
+    </message>
+    <message>
+        <source>`floragui check --fix restore` goes on with what can still be read, and with {backup}.</source>
+        <translation>运行 `floragui check --fix restore` 可用仍能读取的内容和 {backup} 继续。</translation>
+    </message>
+    <message>
+        <source>.floragui/state.sqlite {damage}, and has no current backup. It holds the frames, review marks and settings, so no count can be given. The label files are not affected.</source>
+        <translation>.floragui/state.sqlite 已损坏（{damage}），且没有最新的备份。它保存着样框、审核标记和设置，因此无法给出计数。标注文件不受影响。</translation>
     </message>
 </context>
 <context>

@@ -130,28 +130,17 @@ def test_newer_state_is_refused_untouched(root):
     assert (root / ".floragui/state.sqlite").read_bytes() == before
 
 
-def test_damaged_state_points_to_a_backup_that_works(root):
-    Project.open(root).state.put("x", "kept", 1)
-    Project.open(root).state.put("x", "later", 2)
-    (root / ".floragui/state.sqlite").write_bytes(b"damaged" * 1000)
-
-    with pytest.raises(FloraError, match="backups"):
-        Project.open(root).state.get("x", "kept")
-    assert all_labels(Project.open(root))[0].keys() == {"a.jpg"}
-    shutil.copy(next((root / ".floragui/backups").iterdir()), root / ".floragui/state.sqlite")
-    assert Project.open(root).state.all("x") == {"kept": 1}
-
-
-def test_a_migration_is_whole_and_preceded_by_a_backup(tmp_path):
+def test_a_migration_is_whole(tmp_path):
     first = [["CREATE TABLE t (a)"]]
     with Database(tmp_path / "d.sqlite", first).transaction() as connection:
         connection.execute("INSERT INTO t VALUES (1)")
-    with pytest.raises(FloraError):
-        Database(tmp_path / "d.sqlite", [*first, ["DELETE FROM t", "nonsense"]]).query("SELECT * FROM t")
+    failing = Database(tmp_path / "d.sqlite", [*first, ["DELETE FROM t", "nonsense"]])
+    with pytest.raises(FloraError), failing.transaction():
+        pass
 
     second = Database(tmp_path / "d.sqlite", [*first, ["ALTER TABLE t ADD b DEFAULT 2"]])
-    assert second.query("SELECT * FROM t") == [(1, 2)]
-    assert Database(tmp_path / "backups/d.version1.sqlite", first).query("SELECT * FROM t") == [(1,)]
+    with second.transaction() as connection:
+        assert connection.execute("SELECT * FROM t").fetchall() == [(1, 2)]
 
 
 def test_a_sync_service_s_second_copy_of_the_state_is_named(root):

@@ -59,7 +59,7 @@ def test_reviews_drafts_frames_and_classes_are_as_they_were_left(project):
     assert (review.dismissed.xyxy.tolist(), review.done_quadrants) == ([[10, 10, 20, 20]], {1})
     assert suggested_by(project) == {"a.jpg": {MODEL_HASH}}
     assert frame_of(project, "c.jpg").corners == ((2, 2), (70, 2), (70, 70), (2, 70))
-    assert ClassList.read(project) == ClassList(("bud",), {"tip": "bud"})
+    assert (ClassList.read(project).names, ClassList.read(project).renamed) == (("bud",), {"tip": "bud"})
     earlier = [read_version(project, "a.jpg", version) for version in earlier_versions(project, "a.jpg")]
     assert [labels.boxes.counts() for labels in earlier] == [{"tip": 3}, {}]
 

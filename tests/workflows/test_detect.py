@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from PIL import Image
@@ -11,9 +12,12 @@ from PIL import Image
 from floragui.core.errors import Cancelled, FloraError
 from floragui.core.progress import Progress
 from floragui.project.project import Project
-from floragui.project.runs.store import RunInfo, current_run, open_run, runs
+from floragui.project.runs.store import RunInfo, choose_run, current_run, open_run, runs
 from floragui.workflows.detect import DetectOptions, detect
 from floragui.workflows.models import stored_run
+from floragui.workflows.results.count import CountOptions, count
+from floragui.workflows.results.evaluate import PhotoChoice
+from floragui.workflows.results.evaluate_models import evaluate_models
 from tests.detectors import buds_and_blooms, floragui, three_box_model
 
 
@@ -75,6 +79,36 @@ def test_each_model_has_its_own_run_and_the_last_is_the_default(project, options
     assert stored_run(project, "three").read("p0.jpg").names == ("bud",)
 
 
+def test_only_a_run_over_every_photo_takes_the_place_of_the_one_that_counts(project, options, tmp_path):
+    other, first = str(three_box_model(tmp_path / "other.onnx", "bloom")), detect(project, options).run
+
+    class Watching(Progress):
+        """A kill can come at any of these moments."""
+
+        def show(self, done, total, stage=""):
+            assert current_run(project).id == first.id
+
+    detect(project, replace(options, tiles="quadrants", photos=["p1.jpg"]))
+    evaluate_models(project, [other], PhotoChoice(), {"bloom": "bud"}, Watching())
+    with pytest.raises(Cancelled):
+        detect(project, DetectOptions(other, tiles="none"), StopAfter(2))
+    assert current_run(project).id == stored_run(project, options.model).id == first.id
+    assert len(runs(project)) == 4
+    assert detect(project, DetectOptions(other, tiles="none"), Watching()).run.id == current_run(project).id
+
+
+def test_an_evaluation_does_not_choose_the_first_run(project, options):
+    evaluate_models(project, [options.model], PhotoChoice())
+    assert current_run(project) is None and detect(project, DetectOptions()).run.info.model == "three"
+
+
+@pytest.mark.parametrize("change", [{"min_score": 0.005}, {"exact": True}, {"tiles": "none"}])
+def test_the_users_threshold_stays_with_the_model(project, options, change):
+    detect(project, options).run.set_thresholds({"bud": 0.8})
+    detect(project, replace(options, **change))
+    assert count(project, CountOptions()).thresholds == {"bud": 0.8} and len(runs(project)) == 2
+
+
 def test_a_bad_photo_is_named_and_the_rest_are_done(project, options):
     cut = project.photo_path("p2.jpg")
     cut.write_bytes(cut.read_bytes()[:1500])
@@ -106,7 +140,8 @@ def test_a_damaged_run_is_made_again_and_a_newer_one_is_left_alone(project, opti
     detect(project, options)
     (path,) = (project.state_dir / "runs").iterdir()
     path.write_bytes(b"not a database" * 100)
-    assert runs(project) == [] and detect(project, options).detected == 6
+    assert "garbled" in current_run(project).problem.message
+    assert detect(project, options).detected == 6 and current_run(project).problem is None
     connection = sqlite3.connect(path)
     connection.execute("PRAGMA user_version=99")
     connection.close()
@@ -144,5 +179,5 @@ def test_an_earlier_teas_predictions_stand_until_the_present_one_is_run(project)
     earlier = open_run(project, RunInfo("tea", "tea", "other weights", "flora", ("shoot",), {"shoot": 0.3}))
     assert stored_run(project, "tea").id == earlier.id
     present = detect(project, DetectOptions("tea", photos=["p0.jpg"])).run
-    earlier.make_current()
+    choose_run(project, earlier)
     assert stored_run(project, "tea").id == present.id != earlier.id

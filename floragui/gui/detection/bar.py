@@ -1,6 +1,7 @@
 """The header's pre-annotate controls. Detection runs in a worker process; results show as they come."""
 
 import time
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QInputDialog, QSizePolicy, QWidget
@@ -13,7 +14,7 @@ from floragui.gui.detection.model_picker import ModelPicker
 from floragui.gui.widgets.basics import button, row, show_error, stretched, text_label, tooltip
 from floragui.gui.widgets.progress_strip import ProgressStrip
 from floragui.gui.workspace import Workspace
-from floragui.project.runs.store import runs
+from floragui.project.runs.store import current_run, runs
 
 _SECONDS_BETWEEN_REFRESHES = 4.0
 _PROBLEMS_SHOWN = 8
@@ -47,6 +48,7 @@ class DetectBar(QWidget):
         self.setMinimumHeight(self.start_button.sizeHint().height() + 2)  # the same with either in front
         self._show_state()
         self.matcher = ClassMatcher(self, workspace, lambda: self.job is not None and self.job.running)
+        workspace.suggestions_changed.connect(self._show_state)
         workspace.pre_annotation_requested.connect(self.pre_annotate)
 
     def _tile_picker(self) -> QComboBox:
@@ -98,7 +100,7 @@ class DetectBar(QWidget):
             self.job.progress.connect(self._on_progress)
             self.job.finished.connect(self._workspace.pre_annotated)
             self.job.ended.connect(self._on_job_ended)
-            self._start(self.job)
+            self._start(self.job, None)
         else:
             self._waiting_photos += [photo for photo in photos if photo not in self._waiting_photos]
             self._start_waiting_photos()
@@ -109,10 +111,14 @@ class DetectBar(QWidget):
             request = {"model": self.models.chosen, "tiles": self.tiles.currentData(), "photos": photos}
             self.photo_job = WarmJob(self.warm, request)
             self.photo_job.ended.connect(self._on_photo_job_ended)
-            self._start(self.photo_job)
+            self._start(self.photo_job, photos)
 
-    def _start(self, job: Job) -> None:
+    def _start(self, job: Job, photos: list[str] | None) -> None:
+        if self.job is None or self.photo_job is None:
+            self._run_id = ""
         job.reported.connect(self._on_report)
+        for end in (job.finished, job.failed, job.cancelled):
+            end.connect(partial(self._show_predictions, photos))
         job.finished.connect(self._on_finished)
         job.failed.connect(self._on_failed)
         job.cancelled.connect(self._on_cancelled)
@@ -138,16 +144,20 @@ class DetectBar(QWidget):
 
     def _on_progress(self, done: float) -> None:
         if done and time.monotonic() - self._refreshed_at >= _SECONDS_BETWEEN_REFRESHES:
-            self._show_predictions()
+            self._show_predictions(None)
 
-    def _show_predictions(self) -> None:
-        run = next((run for run in runs(self._workspace.project) if run.id == self._run_id), None)
-        if run is not None:
-            self._workspace.editor.use_run(run)
+    def _show_predictions(self, photos: list[str] | None, *_outcome: object) -> None:
+        """The worker decides whether its run counts. If not, its boxes are only suggestions."""
+        project, editor = self._workspace.project, self._workspace.editor
+        counting = current_run(project)
+        if counting and counting.id == self._run_id:
+            editor.end_trials(photos)
+            editor.use_run(counting)
+        elif run := next((run for run in runs(project) if run.id == self._run_id), None):
+            editor.try_run(run, photos)
         self._refreshed_at = time.monotonic()
 
     def _on_finished(self, result: dict) -> None:
-        self._show_predictions()
         self._workspace.models_changed.emit()  # a user's file is among the models at hand once it has run
         self._workspace.say(self.tr("Pre-annotated. Dashed boxes are suggestions until you accept a photo."))
         if problems := result["problems"]:
@@ -157,12 +167,10 @@ class DetectBar(QWidget):
 
     def _on_failed(self, message: str) -> None:
         self._waiting_photos.clear()
-        self._show_predictions()
         show_error(self, message)
 
     def _on_cancelled(self) -> None:
         self._waiting_photos.clear()
-        self._show_predictions()
         self._workspace.say(self.tr("Stopped. Pre-annotate again to go on from where it stopped."))
 
     def _on_job_ended(self) -> None:
@@ -176,13 +184,22 @@ class DetectBar(QWidget):
         if not stopped:
             self._start_waiting_photos()
 
+    def _trial_wording(self) -> str:
+        counting = self._workspace.run
+        if not (counting and self._workspace.editor.last_tried):
+            return ""
+        text = self.tr("counts stay with the earlier run of {model} until you pre-annotate all")
+        return text.format(model=counting.info.model)
+
     def _show_state(self) -> None:
         idle = self.job is None and self.photo_job is None
         count = len(self._workspace.project.photos)
         photos = self.tr("1 photo") if count == 1 else self.tr("{count} photos").format(count=f"{count:,}")
         elsewhere = self._workspace.project.labels_dir
         labels = self.tr("labels in {folder}").format(folder=elsewhere.name) if elsewhere else ""
-        self._summary.setText(" · ".join(filter(None, [photos, labels, self._device])))
+        self._summary.setText(
+            " · ".join(filter(None, [photos, labels, self._trial_wording() or self._device]))
+        )
         self._summary.setVisible(self.strip.isHidden() or idle)
         self._controls.setEnabled(self.job is None and count > 0)
         self._controls.setVisible(self.job is None)

@@ -93,6 +93,7 @@ class ClassMatcher(QObject):
         # More predictions may make the answer plain, so the question waits for the run's end or an edit.
         self._put_off = False
         workspace.predictions_changed.connect(self._on_predictions)
+        workspace.suggestions_changed.connect(self._on_suggestions)
         workspace.photos_saved.connect(self._on_edit)
         self._look(may_ask=True)
 
@@ -100,12 +101,16 @@ class ClassMatcher(QObject):
         if not (self._put_off and self._is_detecting()):
             self._look(may_ask=not self._is_detecting())
 
+    def _on_suggestions(self) -> None:
+        if self._workspace.editor.last_tried:
+            self._on_predictions()
+
     def _on_edit(self) -> None:
         if self._put_off:
             self._look(may_ask=True)
 
     def _look(self, may_ask: bool) -> None:
-        workspace, run = self._workspace, self._workspace.run
+        workspace, run = self._workspace, self._workspace.latest_run
         self.job.abandon()
         self._put_off = False
         if run and run.info.model_hash not in self._settled and not workspace.editor.locked_reason:

@@ -79,13 +79,11 @@ class ModelPicker(QComboBox):
             self.browse()
         else:
             self._fill()
-            if run := self._workspace.run:
+            if run := self._workspace.latest_run:
                 ask_match(self.window(), self._workspace, run)
 
     def _show_stored_predictions(self) -> None:
         project = self._workspace.project
         with logged("The run was not switched", FloraError):  # pre-annotating says what is wrong with a model
             if run := stored_run(project, self.chosen):
-                if not project.read_only:
-                    run.make_current()
-                self._workspace.editor.use_run(run)
+                self._workspace.editor.choose_run(run)

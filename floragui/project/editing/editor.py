@@ -19,7 +19,7 @@ from floragui.project.editing.suggestions import Predicted, Shown, show
 from floragui.project.labels.classes import ClassList, checked_class_name
 from floragui.project.project import Project
 from floragui.project.runs.predictions import Predictions
-from floragui.project.runs.store import Run, current_run
+from floragui.project.runs.store import Run, choose_run, current_run
 
 _UNTOUCHED_DOCUMENTS = 128
 _log = logging.getLogger(__name__)
@@ -45,12 +45,15 @@ class Editor:
         self.on_change: list[Callable[[list[str]], object]] = []  # photos as shown, saved or not
         self.on_saved: list[Callable[[list[str]], object]] = []  # photos as stored, whoever stored them
         self.on_predictions: list[Callable[[], object]] = []  # the run, its boxes or its class names
+        self.on_suggestions: list[Callable[[], object]] = []  # whose they are, which moves no count
         self.on_thresholds: list[Callable[[], object]] = []
         self.save_errors: dict[str, str] = {}
         self.without_recovery_copy: set[str] = set()
         self.classes = self._stored_classes = ClassList.read(project)
         self.predictions: Predictions | None = None  # what counts
-        self._unsaved_thresholds: dict[str, tuple[Run, Thresholds]] = {}
+        self._suggesting: dict[str | None, Predictions] = {}  # by photo; None is any photo that it has
+        self.last_tried: Run | None = None  # the last run to suggest that does not count
+        self._unsaved_thresholds: dict[str, tuple[Run, Thresholds]] = {}  # by the model's hash
         self._touched: dict[str, Document] = {}
         self._untouched: dict[str, Document] = {}
         self._predicted: tuple[tuple[object, ...], Predicted | None] = (), None
@@ -66,24 +69,68 @@ class Editor:
         return self.predictions.run if self.predictions else None
 
     def use_run(self, run: Run | None) -> None:
-        """Also to be called when the run in use has gained photos, or its classes were matched."""
+        """Also to be called when the run in use has gained photos, or classes were matched or renamed."""
         self.predictions = self.predictions_of(run) if run else None
+        self._renew_suggestions()
         for listener in self.on_predictions:
             listener()
 
+    def choose_run(self, run: Run) -> None:
+        """Makes it the run that counts, and that suggests. One who only views chooses for this sitting."""
+        if not self.locked_reason:
+            choose_run(self.project, run)
+        self.end_trials()
+        self.use_run(run)
+
+    def suggest_from(self, run: Run | None, keys: Collection[str] | None = None) -> None:
+        """Has the canvas take its suggestions from a run that does not count. Nothing is stored.
+
+        That holds on these photos, or else on all that the run has. None for the run takes it back.
+        """
+        predictions = self.predictions_of(run) if run else None
+        for key in [None] if keys is None else keys:
+            if predictions:
+                self._suggesting[key] = predictions
+            else:
+                self._suggesting.pop(key, None)
+        for listener in self.on_suggestions:
+            listener()
+
+    def try_run(self, run: Run, keys: Collection[str] | None = None) -> None:
+        """Suggests from a run that the user has started, and that may come to count."""
+        self.last_tried = run
+        self.suggest_from(run, keys)
+
+    def end_trials(self, keys: Collection[str] | None = None) -> None:
+        """The run that counts suggests again, on these photos or on all."""
+        self.last_tried = None
+        self._suggesting = {} if keys is None else self._suggesting
+        self.suggest_from(None, keys)
+
+    def suggested_on(self, key: str) -> Predictions | None:
+        """Whose suggestions the canvas shows on the photo."""
+        if key in self._suggesting:
+            return self._suggesting[key]
+        anywhere = self._suggesting.get(None)
+        return anywhere if anywhere and anywhere.run.done([key]) else self.predictions
+
     def predictions_of(self, run: Run) -> Predictions:
-        stored = Predictions.of(self.project, run, renamed=self.classes.renamed)
-        return (
-            stored.at(self._unsaved_thresholds[run.id][1]) if run.id in self._unsaved_thresholds else stored
-        )
+        stored = Predictions.of(self.project, run, renames=self.classes.renames)
+        unsaved = self._unsaved_thresholds.get(run.info.model_hash)
+        return stored.at(unsaved[1]) if unsaved else stored
 
     def set_thresholds(self, run: Run, thresholds: Thresholds) -> None:
         """They count at once, and `save_thresholds` stores them, unless the project is only being viewed."""
-        self._unsaved_thresholds[run.id] = run, thresholds
-        if self.predictions and self.predictions.run.id == run.id:
+        self._unsaved_thresholds[run.info.model_hash] = run, thresholds
+        if self.predictions and self.predictions.run.info.model_hash == run.info.model_hash:
             self.predictions = self.predictions.at(thresholds)
+        self._renew_suggestions()
         for listener in self.on_thresholds:
             listener()
+
+    def _renew_suggestions(self) -> None:
+        renewed = {old: self.predictions_of(old.run) for old in set(self._suggesting.values())}
+        self._suggesting = {key: renewed[old] for key, old in self._suggesting.items()}
 
     # Looking
 
@@ -105,11 +152,17 @@ class Editor:
         self._untouched.pop(key, None)
         return self._touched[key]
 
-    def shown(self, key: str, thresholds: Thresholds | None = None, second_opinion: bool = False) -> Shown:
+    def shown(
+        self,
+        key: str,
+        thresholds: Thresholds | None = None,
+        second_opinion: bool = False,
+        suggesting: Predictions | None = None,
+    ) -> Shown:
         """The photo as it counts, unless a view asks for other suggestions."""
-        document, predictions = self.document(key), self.predictions
+        document, predictions = self.document(key), suggesting or self.predictions
         if self._predicted[0] != (key, predictions, thresholds):
-            self._predicted = (key, predictions, thresholds), self._read_predictions(key, thresholds)
+            self._predicted = (key, predictions, thresholds), _read_predictions(predictions, key, thresholds)
         predicted = None if document.problem else self._predicted[1]
         return show(document.snapshot, predicted, lambda: document.size, second_opinion)
 
@@ -118,7 +171,7 @@ class Editor:
             document = self.document(key)
             if document.problem:
                 return Summary(Status.PROBLEM)
-            predicted = None if document.snapshot.labelled else self._read_predictions(key)
+            predicted = None if document.snapshot.labelled else _read_predictions(self.predictions, key)
             return Summary.of(show(document.snapshot, predicted, lambda: document.size))
         except (FloraError, OSError) as error:
             logging.getLogger(__name__).warning("%s is listed as a problem: %s", key, error)
@@ -203,10 +256,10 @@ class Editor:
         self._apply_by_position(boxes, change)
 
     def add(self, boxes: Mapping[str, Boxes]) -> None:
-        """Make the current model's predictions into labels, and save."""
+        """Make the current model's predictions, under the project's names, into labels, and save."""
 
         def change(shown: Shown, new: Boxes) -> Snapshot:
-            return edits.add(shown, new.renamed(self.classes.renamed), from_model=True)
+            return edits.add(shown, new, from_model=True)
 
         self._apply_by_position(boxes, change)
 
@@ -270,7 +323,7 @@ class Editor:
             self.without_recovery_copy.discard(key)
             drop_recovery_copy(self.project, key)
         if self.classes != self._stored_classes and (
-            saved or self.classes.renamed != self._stored_classes.renamed
+            saved or self.classes.renames != self._stored_classes.renames
         ):
             # Tried again at the next save; the labels themselves carry their class names.
             try:
@@ -285,7 +338,7 @@ class Editor:
     def save_thresholds(self) -> None:
         for run, thresholds in [] if self.locked_reason else list(self._unsaved_thresholds.values()):
             run.set_thresholds(thresholds)
-            del self._unsaved_thresholds[run.id]
+            del self._unsaved_thresholds[run.info.model_hash]
 
     def refresh(self, keys: Sequence[str], ours: bool = False) -> list[str]:
         """Take in label files that were changed by something else: another job of `ours`, or a program."""
@@ -322,13 +375,6 @@ class Editor:
             document = self.hold(key)
             document.snapshot = merge(*copies[key], document.snapshot)
         return keys
-
-    def _read_predictions(self, key: str, thresholds: Thresholds | None = None) -> Predicted | None:
-        predictions = self.predictions
-        # A model whose classes are all left out has not found zero of anything.
-        if not (predictions and predictions.classes) or (boxes := predictions.run.read(key)) is None:
-            return None
-        return Predicted.of(boxes, predictions.at(thresholds or {}))
 
     @property
     def _model_classes(self) -> list[str]:
@@ -369,6 +415,15 @@ class Editor:
             self.use_run(self.run)
         for listener in self.on_change:
             listener(list(snapshots))
+
+
+def _read_predictions(
+    predictions: Predictions | None, key: str, thresholds: Thresholds | None = None
+) -> Predicted | None:
+    # A model whose classes are all left out has not found zero of anything.
+    if not (predictions and predictions.classes) or (boxes := predictions.run.read(key)) is None:
+        return None
+    return Predicted.of(boxes, predictions.at(thresholds or {}))
 
 
 def _tell(listeners: list[Callable[[list[str]], object]], keys: list[str]) -> None:

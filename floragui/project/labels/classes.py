@@ -1,7 +1,9 @@
 """The project's class list, whose order gives the number keys."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+import math
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from floragui.core.errors import FloraError
@@ -10,7 +12,9 @@ from floragui.formats.labels.label_file import class_name
 from floragui.project.project import Project
 
 _STORED = ("classes", "names")
-_RENAMED = ("classes", "renamed")
+_RENAMES = ("classes", "renames")
+# State format 1 kept all renames as one, with no time.
+_RELEASED_RENAMES, _LONG_AGO = ("classes", "renamed"), 1.0
 
 
 def checked_class_name(text: str) -> str:
@@ -20,36 +24,78 @@ def checked_class_name(text: str) -> str:
     return name
 
 
-def renamed_classes(project: Project) -> dict[str, str]:
-    """Old name to new, for classes renamed across the project. Models still use the old names."""
-    return project.state.get(*_RENAMED) or {}
+@dataclass(frozen=True)
+class Renames:
+    """The classes that were renamed across the project, each time as old name to new, with when it was.
+
+    Models, matches and draws keep the names that they were made with. Each takes only the later renames.
+    """
+
+    steps: tuple[tuple[float, dict[str, str]], ...] = ()
+
+    @classmethod
+    def read(cls, project: Project) -> Self:
+        released = project.state.get(*_RELEASED_RENAMES)
+        stored = project.state.get(*_RENAMES, [[_LONG_AGO, released]] if released else [])
+        return cls(tuple((at, names) for at, names in stored))
+
+    @property
+    def now(self) -> float:
+        """A moment after all of these and before the next, whatever the clock says."""
+        return self.steps[-1][0] if self.steps else 0
+
+    def then(self, old: str, new: str) -> Self:
+        return type(self)((*self.steps, (max(time.time(), math.nextafter(self.now, math.inf)), {old: new})))
+
+    def since(self, moment: float) -> dict[str, str]:
+        """For a name as it was used at that moment, the present one, where it differs."""
+        return _combined(names for at, names in self.steps if at > moment)
+
+    def for_model(self, classes: Sequence[str], made_at: float) -> dict[str, str]:
+        """The present name for each of a model's classes."""
+        earlier, later = _combined(names for at, names in self.steps if at <= made_at), self.since(made_at)
+        # A model from elsewhere may be newer than a rename and yet use the old name, which nothing has now.
+        outdated = {
+            old: new for old, new in earlier.items() if new not in classes and old not in earlier.values()
+        }
+        then = {name: outdated.get(name, name) for name in classes}
+        return {name: later.get(own, own) for name, own in then.items()}
 
 
-def store_renamed_classes(project: Project, renamed: Mapping[str, str]) -> None:
-    project.state.put(*_RENAMED, dict(renamed))
+def _combined(steps: Iterable[Mapping[str, str]]) -> dict[str, str]:
+    combined: dict[str, str] = {}
+    for step in steps:
+        combined = {**step, **{old: step.get(new, new) for old, new in combined.items()}}
+    return {old: new for old, new in combined.items() if old != new}
+
+
+def renamed_classes(project: Project, since: float = 0) -> dict[str, str]:
+    return Renames.read(project).since(since)
 
 
 @dataclass(frozen=True)
 class ClassList:
     names: tuple[str, ...]
-    renamed: dict[str, str]
+    renames: Renames = field(default_factory=Renames)
 
     @classmethod
     def read(cls, project: Project) -> Self:
-        renamed = renamed_classes(project)
+        renames = Renames.read(project)
+        renamed = renames.since(0)
         listed = [renamed.get(name, name) for name in project.class_names if name]
-        return cls(tuple(dict.fromkeys([*listed, *(project.state.get(*_STORED) or [])])), renamed)
+        return cls(tuple(dict.fromkeys([*listed, *(project.state.get(*_STORED) or [])])), renames)
+
+    @property
+    def renamed(self) -> dict[str, str]:
+        """Old name to new, over the project's whole life."""
+        return self.renames.since(0)
 
     def store(self, project: Project) -> None:
-        project.state.put(*_STORED, self.names)
-        store_renamed_classes(project, self.renamed)
+        project.state.change({_STORED: self.names, _RENAMES: self.renames.steps})
 
     def including(self, names: Iterable[str]) -> Self:
-        return type(self)(tuple(dict.fromkeys([*self.names, *names])), self.renamed)
+        return replace(self, names=tuple(dict.fromkeys([*self.names, *names])))
 
     def renaming(self, old: str, new: str) -> Self:
-        renamed = {old: new} | {source: new if name == old else name for source, name in self.renamed.items()}
-        return type(self)(
-            tuple(dict.fromkeys(new if name == old else name for name in self.names)),
-            {source: name for source, name in renamed.items() if source != name},
-        )
+        names = tuple(dict.fromkeys(new if name == old else name for name in self.names))
+        return type(self)(names, self.renames.then(old, new))

@@ -8,11 +8,11 @@ import numpy as np
 
 from floragui.core.boxes import Boxes
 from floragui.core.thresholds import Thresholds
-from floragui.project.labels.classes import renamed_classes
+from floragui.project.labels.classes import Renames
 from floragui.project.project import Project
 from floragui.project.runs.store import Run
 
-_KIND = "class_map"
+_KIND, _MATCHED_AT = "class_map", "matched at"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +29,16 @@ class Predictions:
         project: Project,
         run: Run,
         matches: Mapping[str, str] | None = None,
-        renamed: Mapping[str, str] | None = None,
+        renames: Renames | None = None,
     ) -> Self:
-        """Each class as it was matched, and then as that was renamed. By default as stored."""
-        matches = {**read_matches(project, run), **(matches or {})}
-        renamed = renamed_classes(project) if renamed is None else renamed
-        matched = {name: matches.get(name, name) for name in run.info.classes}
-        return cls(run, run.thresholds, {name: renamed.get(own, own) for name, own in matched.items()})
+        """Each class as it was matched, and then as that was renamed. `matches` are in today's names."""
+        renames = renames or Renames.read(project)
+        class_map = renames.for_model(run.info.classes, run.model_made_at)
+        matched_at = project.state.get(_MATCHED_AT, run.info.model_hash, {})
+        for name, own in read_matches(project, run).items():
+            class_map[name] = renames.since(matched_at.get(name, 0)).get(own, own)
+        class_map |= matches or {}
+        return cls(run, run.thresholds, {name: class_map[name] for name in run.info.classes})
 
     @property
     def classes(self) -> list[str]:
@@ -76,5 +79,12 @@ def read_matches(project: Project, run: Run) -> dict[str, str]:
     return project.state.get(_KIND, run.info.model_hash, {})
 
 
-def store_matches(project: Project, run: Run, matches: Mapping[str, str]) -> None:
-    project.state.put(_KIND, run.info.model_hash, read_matches(project, run) | dict(matches))
+def store_matches(project: Project, run: Run, matches: Mapping[str, str], at: float | None = None) -> None:
+    """`matches` are in the names of that moment of `Renames`; by default in today's."""
+    model, at = run.info.model_hash, Renames.read(project).now if at is None else at
+    project.state.change(
+        {
+            (_KIND, model): read_matches(project, run) | dict(matches),
+            (_MATCHED_AT, model): project.state.get(_MATCHED_AT, model, {}) | dict.fromkeys(matches, at),
+        }
+    )

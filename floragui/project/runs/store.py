@@ -1,10 +1,14 @@
-"""Stored detection runs: one SQLite file for each model and way of tiling. Never a label."""
+"""Stored detection runs, one for each model and way of tiling, and which of them counts. Never a label.
+
+A run's file holds only what the model can make again. Which run was chosen, and at what thresholds, is in the
+project's state. So a lost file gives no counts and a cause, where an older run's counts would go unnoticed.
+"""
 
 import hashlib
-import json
-import logging
+import re
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -13,26 +17,23 @@ import numpy as np
 
 from floragui.core.batch import Batch
 from floragui.core.boxes import Boxes
+from floragui.core.errors import FloraError, Problem, logged
 from floragui.core.thresholds import Thresholds
+from floragui.core.translation import translate
 from floragui.formats.files import stamp_of
 from floragui.formats.photos.fingerprint import photo_fingerprint
 from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
-from floragui.project.storage.database import DamagedDatabase, Database
+from floragui.project.runs.run_file import BOX, Row, RunFile
+from floragui.project.storage.database import DamagedDatabase
 
 # Low scores are kept so that the threshold can move without a new run.
 LOWEST_SCORE = 0.01
 
-_MIGRATIONS = [
-    [
-        "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-        "CREATE TABLE photos (key TEXT PRIMARY KEY, size INTEGER NOT NULL, mtime_ns INTEGER NOT NULL,"
-        " fingerprint TEXT NOT NULL, boxes BLOB NOT NULL)",
-    ]
-]
 _PHOTOS_A_QUERY = 500
-_ROW = np.dtype([("xyxy", "<f4", 4), ("score", "<f4"), ("class_id", "<i4")])
 _CORNERS_AS_ONE = np.dtype([("xyxy", "V16"), ("rest", "V8")])
+# Kinds of the project's state: the first by run, and the others by a model's hash.
+_CHOSEN, _THRESHOLDS, _MODEL_MADE = "chosen run", "thresholds", "model made"
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,15 @@ class RunInfo:
         settings = (self.model_hash, self.tiles, self.size, self.exact, self.floor)
         return hashlib.sha256(repr(settings).encode()).hexdigest()[:12]
 
+    def to_json(self) -> dict[str, Any]:
+        stored = asdict(self) | {name: sorted(getattr(self, name)) for name in ("trained_on", "validated_on")}
+        return {"labels": stored.pop("classes"), **stored}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        fields = {**stored, **{name: frozenset(stored[name]) for name in ("trained_on", "validated_on")}}
+        return cls(classes=tuple(fields.pop("labels")), **fields)
+
 
 @dataclass(frozen=True)
 class Stamp:
@@ -78,42 +88,71 @@ class Run:
 
     It is a handle on a file that a worker may be filling, so each call reads what is there now. A row holds
     one photo's boxes, packed, with that photo's `Stamp`; the row of a photo that has been replaced is not
-    read. The file also holds facts: `info`, the user's thresholds, the speed, and when it was last chosen.
+    read. Nor is a damaged one: its photo has no predictions, and `problem` says why.
     """
 
-    def __init__(self, project: Project, info: RunInfo) -> None:
+    def __init__(self, project: Project, info: RunInfo, folder: str = "runs") -> None:
         self.info = info
         self.id = info.run_id
         self._project = project
-        self._database = Database(project.state_dir / "runs" / f"{self.id}.sqlite", _MIGRATIONS)
+        self._file = RunFile(project.state_dir / folder / f"{self.id}.sqlite")
         self._photo_index = PhotoIndex(project)
+        self._damage_met: str | None = None  # to the file as a whole
+        self._met_garbled_row = False
 
     @property
     def thresholds(self) -> Thresholds:
-        """The user's, where they have moved the slider, else the model's."""
-        return Thresholds(self.info.thresholds | (_facts(self._database).get("thresholds") or {}))
+        """The model's, or the user's where they have moved the slider. All runs of a model share them."""
+        moved = self._project.state.get(_THRESHOLDS, self.info.model_hash)
+        return Thresholds(
+            self.info.thresholds | (self._facts().get("thresholds", {}) if moved is None else moved)
+        )
 
     def set_thresholds(self, thresholds: Mapping[str, float]) -> None:
-        self.note(thresholds=thresholds)
+        self._project.state.put(_THRESHOLDS, self.info.model_hash, dict(thresholds))
+
+    @property
+    def model_made_at(self) -> float:
+        """When the model got its class names. 0 for one that was run before this was recorded."""
+        return self._project.state.get(_MODEL_MADE, self.info.model_hash, 0)
 
     @property
     def seconds_per_photo(self) -> float | None:
-        return _facts(self._database).get("seconds_per_photo")
+        return self._facts().get("seconds_per_photo")
 
     def note(self, **facts: object) -> None:
-        rows = [(name, json.dumps(value, default=sorted)) for name, value in facts.items()]
-        with self._database.transaction() as connection:
-            connection.executemany("REPLACE INTO facts VALUES (?, ?)", rows)
+        self._file.note(facts)
 
-    def make_current(self) -> None:
-        info = asdict(self.info)
-        self.note(info={"labels": info.pop("classes"), **info}, used_at=time.time())
+    @property
+    def problem(self) -> Problem | None:
+        """Why photos that had predictions have none, going by the seal and by the rows read so far."""
+        damage = self._facts().get("damage") or self._damage_met
+        if self._met_garbled_row and not damage:
+            damage = "has garbled entries"
+        return _damage_problem(self._project, self._file, damage, self.info) if damage else None
 
-    def done(self) -> set[str]:
-        """The photos that have predictions and have not been replaced since."""
-        listed = set(self._project.photos)
-        rows = self._database.query("SELECT key, size, mtime_ns, fingerprint FROM photos")
-        return set(self._fresh(row for row in rows if row[0] in listed))
+    def verify(self) -> Problem | None:
+        """The same, after reading every row."""
+        for _ in self._sound_rows(self._project.photos):
+            pass
+        return self.problem
+
+    def mend(self) -> bool:
+        """Starts a damaged file afresh, and says whether it had to. `problem` lasts until `finish_run`."""
+        damage = self._damage_met
+        try:
+            _described(self._file)
+        except DamagedDatabase as error:
+            damage = error.reason
+        if damage:
+            self._file.remove()
+            self._damage_met = None
+            self.note(info=self.info.to_json(), damage=damage)
+        return bool(damage)
+
+    def done(self, keys: Sequence[str] | None = None) -> set[str]:
+        """The photos that have sound predictions and have not been replaced since."""
+        return {key for blobs in self._blobs(keys) for key in blobs}
 
     def read(self, key: str) -> Boxes | None:
         return next((boxes for _, boxes in self.each([key])), None)
@@ -124,7 +163,7 @@ class Run:
     def batches(self, keys: Sequence[str]) -> Iterator[Batch]:
         """The same boxes as `each`, several hundred photos at a time."""
         for blobs in self._blobs(keys):
-            lengths = [len(blob) // _ROW.itemsize for blob in blobs.values()]
+            lengths = [len(blob) // BOX.itemsize for blob in blobs.values()]
             photo = np.repeat(np.arange(len(blobs), dtype=np.int32), lengths)
             yield Batch(list(blobs), photo, self._unpack(b"".join(blobs.values())))
 
@@ -132,78 +171,187 @@ class Run:
         self.write_many([(key, Stamp.of(self._project.photo_path(key)), boxes)])
 
     def write_many(self, photos: Iterable[tuple[str, Stamp, Boxes]]) -> None:
-        rows = [(key, *asdict(stamp).values(), self._pack(boxes)) for key, stamp, boxes in photos]
-        with self._database.transaction() as connection:
-            connection.executemany("REPLACE INTO photos VALUES (?, ?, ?, ?, ?)", rows)
+        self._file.write(
+            Row(key, stamp.size, stamp.mtime_ns, stamp.fingerprint, self._pack(boxes))
+            for key, stamp, boxes in photos
+        )
+
+    def remove(self, keys: Iterable[str]) -> None:
+        self._file.write([], removing=keys)
+
+    @contextmanager
+    def _noting_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except DamagedDatabase as error:
+            self._damage_met = error.reason
+
+    def _facts(self) -> dict[str, Any]:
+        with self._noting_damage():
+            return _described(self._file)[1]
+        return {}
+
+    def _sound_rows(self, keys: Sequence[str]) -> Iterator[tuple[Sequence[str], list[Row]]]:
+        """A few hundred photos at a time, so that a season need not fit in memory."""
+        for start in range(0, len(keys), _PHOTOS_A_QUERY):
+            some, rows = keys[start : start + _PHOTOS_A_QUERY], list[Row]()
+            with self._noting_damage():
+                rows, lacks_some = self._file.rows(some, len(self.info.classes))
+                self._met_garbled_row |= lacks_some
+            yield some, rows
 
     def _blobs(self, keys: Sequence[str] | None) -> Iterator[dict[str, bytes]]:
-        """A few hundred photos at a time and in the order asked, so that a season need not fit in memory."""
-        keys = self._project.photos if keys is None else keys
-        for start in range(0, len(keys), _PHOTOS_A_QUERY):
-            some = keys[start : start + _PHOTOS_A_QUERY]
-            select = f"SELECT * FROM photos WHERE key IN ({', '.join('?' * len(some))})"
-            fresh = self._fresh(self._database.query(select, some))
-            if blobs := {key: fresh[key][-1] for key in some if key in fresh}:
+        """In the order asked."""
+        for some, rows in self._sound_rows(self._project.photos if keys is None else keys):
+            fresh = self._fresh(rows)
+            if blobs := {key: fresh[key].boxes for key in some if key in fresh}:
                 yield blobs
 
-    def _fresh(self, rows: Iterable[Any]) -> dict[str, Any]:
+    def _fresh(self, rows: Iterable[Row]) -> dict[str, Row]:
         """By key, the rows whose photo is still the one in their `Stamp`."""
-        fresh: dict[str, Any] = {}
-        copied: dict[str, Any] = {}
+        fresh: dict[str, Row] = {}
+        copied: dict[str, Row] = {}
         for row in rows:
-            key, size, mtime_ns = row[:3]
-            stamp = stamp_of(self._project.photo_file(key))
-            if stamp and stamp.size == size:
-                (fresh if stamp.mtime_ns == mtime_ns else copied)[key] = row
+            stamp = stamp_of(self._project.photo_file(row.key))
+            if stamp and stamp.size == row.size:
+                (fresh if stamp.mtime_ns == row.mtime_ns else copied)[row.key] = row
         fingerprints = self._photo_index.fingerprints(copied)
-        return fresh | {key: row for key, row in copied.items() if fingerprints.get(key) == row[3]}
+        return fresh | {key: row for key, row in copied.items() if fingerprints.get(key) == row.fingerprint}
 
     def _pack(self, boxes: Boxes) -> bytes:
-        rows = np.empty(len(boxes), _ROW)
+        rows = np.empty(len(boxes), BOX)
         rows["xyxy"], rows["score"] = boxes.xyxy, boxes.score
         rows["class_id"] = boxes.with_names(self.info.classes).class_id
         return rows.tobytes()
 
     def _unpack(self, blob: bytes) -> Boxes:
-        rows = np.frombuffer(blob, _ROW)
+        rows = np.frombuffer(blob, BOX)
         # As one 16-byte value, corners are copied in one step, and not number by number.
         xyxy = rows.view(_CORNERS_AS_ONE)["xyxy"].copy().view("<f4")
         return Boxes.from_ids(xyxy, rows["class_id"].copy(), self.info.classes, rows["score"].copy())
 
 
-def open_run(project: Project, info: RunInfo) -> Run:
-    """Starts or continues a run, and makes it the project's current one."""
-    run = Run(project, info)
-    try:
-        run.make_current()
-    except DamagedDatabase as error:
-        logging.getLogger(__name__).warning("A run starts afresh: %s", error)
-        # Predictions can be made again, so a damaged run starts afresh.
-        (project.state_dir / "runs" / f"{run.id}.sqlite").unlink()
-        run.make_current()
+def open_run(project: Project, info: RunInfo, model_made_at: float | None = None) -> Run:
+    """Starts or continues a run. That moves no count: only `choose_run` does.
+
+    Classes that were renamed before `model_made_at`, by default now, are not renamed in this model.
+    """
+    run, known = Run(project, info), _Stored(project)
+    is_known = any(other.model_hash == info.model_hash for other in known.infos.values())
+    if not is_known and not run.model_made_at:
+        project.state.put(_MODEL_MADE, info.model_hash, model_made_at or time.time())
+    if run.id in known.chosen_at or run.id in known.unreadable:
+        run.mend()
+    run.note(info=info.to_json(), opened_at=time.time())
+    if run.id in known.unreadable and known.in_doubt:
+        choose_run(project, run)  # Or mending it would let an older run count.
     return run
 
 
+def choose_run(project: Project, run: Run) -> None:
+    """Makes it the run that counts."""
+    latest = max(_Stored(project).chosen_at.values(), default=0)
+    # A clock that is coarse or was set back must not change the order.
+    project.state.put(_CHOSEN, run.id, {"at": max(time.time(), latest + 1), "info": run.info.to_json()})
+
+
+def finish_run(project: Project, run: Run) -> None:
+    """For a run that has been over every photo."""
+    run.note(damage=None)
+    choose_run(project, run)
+
+
+def is_undecided(project: Project) -> bool:
+    """Whether no run has ever counted here, so that the first may as soon as it has a photo."""
+    known = _Stored(project)
+    return not (known.chosen_at or known.in_doubt)
+
+
 def runs(project: Project) -> list[Run]:
-    """The last used first."""
-    found = []
-    for path in (project.state_dir / "runs").glob("*.sqlite"):
-        try:
-            facts = _facts(Database(path, _MIGRATIONS))
-        except DamagedDatabase as error:
-            logging.getLogger(__name__).warning("A run is left out: %s", error)
-            continue
-        if stored := facts.get("info"):
-            sets = {name: frozenset(stored[name]) for name in ("trained_on", "validated_on")}
-            run = Run(project, RunInfo(classes=tuple(stored.pop("labels")), **stored | sets))
-            if run.id == path.stem:  # Not a sync client's conflicted copy.
-                found.append((facts["used_at"], run))
-    return [run for _, run in sorted(found, key=lambda pair: -pair[0])]
+    """The one that counts first, then those that once did, and then those that were only tried."""
+    known = _Stored(project)
+    return [Run(project, known.infos[run_id]) for run_id in known.order]
 
 
 def current_run(project: Project) -> Run | None:
-    return next(iter(runs(project)), None)
+    """The run that counts, even if its file is damaged."""
+    known = _Stored(project, only_chosen=True)
+    return Run(project, known.infos[known.order[0]]) if known.chosen_at else None
 
 
-def _facts(database: Database) -> dict[str, Any]:
-    return {name: json.loads(value) for name, value in database.query("SELECT name, value FROM facts")}
+def unreadable_runs(project: Project) -> dict[Path, Problem]:
+    """The files of which not even the model is known."""
+    known = _Stored(project)
+    return {
+        file.path: _damage_problem(project, file, damage, None)
+        for run_id, (file, damage) in known.unreadable.items()
+        if run_id not in known.infos
+    }
+
+
+class _Stored:
+    """What the state and the files say of the project's runs, by id."""
+
+    def __init__(self, project: Project, only_chosen: bool = False) -> None:
+        chosen = project.state.all(_CHOSEN)
+        self.infos = {run_id: RunInfo.from_json(entry["info"]) for run_id, entry in chosen.items()}
+        self.chosen_at: dict[str, float] = {run_id: entry["at"] for run_id, entry in chosen.items()}
+        self.unreadable: dict[str, tuple[RunFile, str]] = {}
+        self._facts: dict[str, dict[str, Any]] = {}
+        if not (chosen and only_chosen):
+            for path in (project.state_dir / "runs").glob("*.sqlite"):
+                if re.fullmatch("[0-9a-f]{12}", path.stem):  # Not a sync client's conflicted copy.
+                    self._read(RunFile(path))
+        # In format 1 a run's own file said when it was chosen, so a damaged one may be the one that counted.
+        self.in_doubt = bool(self.unreadable and not chosen)
+        if not self.in_doubt:
+            self._take_over_released_choices(project)
+
+    @property
+    def order(self) -> list[str]:
+        def rank(run_id: str) -> tuple[float, float]:
+            return self.chosen_at.get(run_id, 0), self._facts.get(run_id, {}).get("opened_at", 0)
+
+        return sorted((run_id for run_id in self.infos if any(rank(run_id))), key=rank, reverse=True)
+
+    def _read(self, file: RunFile) -> None:
+        try:
+            self.infos[file.path.stem], self._facts[file.path.stem] = _described(file)
+        except DamagedDatabase as error:
+            self.unreadable[file.path.stem] = file, error.reason
+
+    def _take_over_released_choices(self, project: Project) -> None:
+        used = {run_id: facts["used_at"] for run_id, facts in self._facts.items() if "used_at" in facts}
+        entries: dict[tuple[str, str], Any] = {}
+        decided = project.state.all(_THRESHOLDS) if used else {}
+        for run_id in sorted(used.keys() - self.chosen_at.keys(), key=used.__getitem__):
+            info, self.chosen_at[run_id] = self.infos[run_id], used[run_id]
+            entries[_CHOSEN, run_id] = {"at": used[run_id], "info": info.to_json()}
+            if info.model_hash not in decided:
+                entries[_THRESHOLDS, info.model_hash] = self._facts[run_id].get("thresholds")
+        if entries and not project.read_only:
+            with logged("The choice of run stays in the runs' own files", FloraError):
+                project.state.change(entries)
+
+
+def _described(file: RunFile) -> tuple[RunInfo, dict[str, Any]]:
+    facts = file.facts()
+    with suppress(KeyError, TypeError, AttributeError):
+        info = RunInfo.from_json(facts["info"])
+        numbers = [facts.get("used_at", 0), *(info.thresholds | facts.get("thresholds", {})).values()]
+        if info.run_id == file.path.stem and all(isinstance(number, int | float) for number in numbers):
+            return info, facts
+    raise DamagedDatabase(file.path, "has lost or garbled entries")
+
+
+def _damage_problem(project: Project, file: RunFile, damage: str, info: RunInfo | None) -> Problem:
+    text = translate(
+        "Runs",
+        "The file of predictions {damage}, so the photos that it counted have no count. Pre-annotate again: "
+        "{command}",
+    )
+    command = "floragui detect PROJECT"
+    if info:
+        command += f' --model "{info.model_ref}" --tiles {info.tiles}'
+        command += f" --size {info.size}" * bool(info.size) + " --exact" * info.exact
+    return Problem(project.name_of(file.path), text.format(damage=damage, command=command))

@@ -6,9 +6,12 @@ from pathlib import Path
 
 from floragui.core.errors import FloraError, logged
 from floragui.formats.files import stamp_of
-from floragui.project.storage.database import DamagedDatabase, Database
+from floragui.project.storage.database import DamagedDatabase, Database, checksum_of
 
-_MIGRATIONS = [["CREATE TABLE entries (key TEXT PRIMARY KEY, stamp TEXT, facts TEXT, arrays BLOB)"]]
+_MIGRATIONS = [
+    ["CREATE TABLE entries (key TEXT PRIMARY KEY, stamp TEXT, facts TEXT, arrays BLOB)"],
+    ["ALTER TABLE entries ADD checksum INTEGER"],
+]
 # FAT sticks keep times to two seconds, so a file this fresh could change again without showing it.
 _SETTLED_NS = 2_500_000_000
 # A small project is read quickly enough, and is better left without files of ours.
@@ -32,19 +35,24 @@ class Cache:
     """Put a new number in `name` whenever the meaning of what is stored changes."""
 
     def __init__(self, folder: Path, name: str, photos: int) -> None:
+        self._folder = folder
         self._database = Database(folder / "cache" / f"{name}.sqlite", _MIGRATIONS)
         self._is_worthwhile = photos >= _FEWEST_PHOTOS
         self._pending: list[Entry] = []
 
     def load(self, mentioning: str = "") -> dict[str, Entry]:
+        """Without the entries that have been garbled."""
+        if not self._database.path.exists():
+            return {}
         try:
-            entries = self._database.query("SELECT * FROM entries WHERE facts LIKE ?", [f"%{mentioning}%"])
-            return {entry[0]: entry for entry in entries}
+            with self._database.reading() as (connection, _):
+                rows = connection.execute("SELECT * FROM entries WHERE facts LIKE ?", [f"%{mentioning}%"])
+                return {row[0]: row[:4] for row in rows if row[4:] == (checksum_of(*row[:4]),)}
         except FloraError as error:
             logging.getLogger(__name__).warning("The cache is not used: %s", error)
             if isinstance(error, DamagedDatabase):
-                with logged("The damaged cache was not removed", OSError):
-                    self._database.path.unlink()
+                with logged("The damaged cache was not removed", FloraError):
+                    self._database.remove()
         return {}
 
     def add(self, entry: Entry) -> None:
@@ -55,5 +63,8 @@ class Cache:
     def flush(self, even_if_small: bool = False) -> None:
         entries, self._pending = self._pending, []
         if entries and (self._is_worthwhile or even_if_small or self._database.path.exists()):
-            with logged("Nothing was cached", FloraError), self._database.transaction() as connection:
-                connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", entries)
+            rows = [(*entry, checksum_of(*entry)) for entry in entries]
+            with logged("Nothing was cached", FloraError, OSError):
+                self._folder.mkdir(exist_ok=True)
+                with self._database.transaction() as connection:
+                    connection.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", rows)

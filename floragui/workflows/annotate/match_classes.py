@@ -48,8 +48,10 @@ def survey_classes(
         own |= dict.fromkeys(boxes.counts())
         if own.keys() >= set(names.values()):
             break
-    decided = read_matches(project, run).keys() | renamed.keys()
-    unmatched = [name for name in names if name not in own and name not in decided]
+    decided = read_matches(project, run)
+    unmatched = [
+        name for name, now in names.items() if now == name and name not in own and name not in decided
+    ]
     free = [name for name in own if name not in names.values()]
     if not (unmatched and free):
         return Survey(list(own), {})
@@ -82,6 +84,7 @@ def match_classes(
 ) -> list[Problem]:
     """Stores the match, and renames the suggestions that were accepted before it."""
     project, stored, problems = editor.project, dict(names), []
+    before_renaming = editor.classes.renames.now
     for name in accepted_apart(project, run, survey):
         if names.get(name, name) not in ("", name):
             problems += rename_class(editor, name, names[name], progress)[1]
@@ -90,7 +93,7 @@ def match_classes(
     editor.drop_classes(
         {name for name, own in stored.items() if own != name} - {*survey.own, *names.values()}
     )
-    store_matches(project, run, stored)
+    store_matches(project, run, stored, before_renaming)
     editor.use_run(editor.run)
     return problems
 

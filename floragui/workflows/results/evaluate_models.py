@@ -1,12 +1,13 @@
 """Evaluation from the command line, which first runs each model where its predictions are missing."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from floragui.core.errors import Problem
 from floragui.core.progress import SILENT, Progress
 from floragui.project.project import Project
 from floragui.project.runs.predictions import Predictions
-from floragui.project.runs.store import Run, current_run
+from floragui.project.runs.store import Run
 from floragui.workflows.models import check_class_map, stored_run
 from floragui.workflows.results.evaluate import Assessment, PhotoChoice, assess, photos_to_score
 from floragui.workflows.results.study import load_study
@@ -32,23 +33,17 @@ def evaluate_models(
         if stored:
             info = stored.info
             options = DetectOptions(model, info.tiles, "auto", photos, info.size, info.exact, info.floor)
-        result = detect(project, options, progress if photos else SILENT)
+        result = detect(project, replace(options, is_trial=True), progress if photos else SILENT)
         problems.extend(result.problems)
         return result.run
 
-    in_use = current_run(project)
     names: Sequence[str | None] = models or [None]
-    try:
-        # A run on no photos tells what a new model was trained on, and so which photos it must see.
-        runs = [stored_run(project, name) or run_model(name, None, []) for name in names]
-        check_class_map(class_map, runs)
-        keys, _ = photos_to_score(study, [run.info for run in runs], choice)
-        for place, (name, run) in enumerate(zip(names, runs, strict=True)):
-            if sum(1 for _ in run.each(keys)) < len(keys):
-                runs[place] = run_model(name, run, keys)
-    finally:
-        # Trying out another model must not change which one the counts come from.
-        if in_use and (now := current_run(project)) and now.info.model_hash != in_use.info.model_hash:
-            in_use.make_current()
+    # A run on no photos tells what a new model was trained on, and so which photos it must see.
+    runs = [stored_run(project, name) or run_model(name, None, []) for name in names]
+    check_class_map(class_map, runs)
+    keys, _ = photos_to_score(study, [run.info for run in runs], choice)
+    for place, (name, run) in enumerate(zip(names, runs, strict=True)):
+        if len(run.done(keys)) < len(keys):
+            runs[place] = run_model(name, run, keys)
     predictions = [Predictions.of(project, run, class_map) for run in runs]
     return assess(study, predictions, choice, progress), list(dict.fromkeys(problems))

@@ -11,7 +11,7 @@ from floragui.formats.photos.decode import encode_jpeg
 from floragui.project.labels.read import read_labels
 from floragui.project.labels.save import save_labels
 from floragui.project.project import Project
-from floragui.project.runs.store import RunInfo, open_run
+from floragui.project.runs.store import RunInfo, choose_run, open_run
 from floragui.project.trial.frames import set_frame
 
 LEFT, CTRL, SHIFT = (
@@ -38,6 +38,7 @@ def project(tmp_path):
     labels = boxes((0, "bud"), (0, "bud"), (1, "bud"), (2, "bud"), (3, "bloom"))
     save_labels(project, "done.jpg", labels, verified=False, based_on=None)
     run = open_run(project, RunInfo("m", "m", "hash", "flora", ("bud", "bloom"), {"bud": 0.3, "bloom": 0.3}))
+    choose_run(project, run)
     run.write(
         "done.jpg",
         boxes((0, "bud", 0.9), (2, "bloom", 0.9), (3, "bloom", 0.9), (4, "bud", 0.9), (5, "bud", 0.8)),

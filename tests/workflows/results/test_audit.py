@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 from floragui.core.errors import FloraError
-from floragui.project.labels.classes import store_renamed_classes
+from floragui.project.labels.classes import ClassList
 from floragui.workflows.results.audit import Audit, SampleOptions, current_sample, draw_sample
 from floragui.workflows.results.count import CountOptions, count
 from tests.trials import block_trial, label, make_trial, predict
@@ -33,7 +33,7 @@ def test_worked_example_survives_a_new_threshold_and_a_renamed_class(project):
     audit = audit_of(project)
     assert (audit.overall.mean, audit.overall.half_width) == approx((22.62, 1.42), abs=0.005)
     assert "fewer than 20" in audit.notes[0]
-    store_renamed_classes(project, {"bud": "shoot"})
+    ClassList.read(project).renaming("bud", "shoot").store(project)
     assert current_sample(project).classes == ["shoot"]
 
 

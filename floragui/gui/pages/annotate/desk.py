@@ -14,6 +14,7 @@ from floragui.project.editing.by_hand import ByHand
 from floragui.project.editing.document import Document
 from floragui.project.editing.snapshot import Snapshot
 from floragui.project.editing.suggestions import Shown, show
+from floragui.project.runs.predictions import Predictions
 
 
 class Desk(QObject):
@@ -41,11 +42,13 @@ class Desk(QObject):
         self.only_class: str | None = None
         self.all_hidden = False
         self.second_opinion = False  # suggestions on labelled photos too
+        self.suggesting: Predictions | None = None  # whose suggestions this photo shows
         self._viewed: tuple[str, Thresholds] | None = None  # with the id of their run
         self._chosen_class: str | None = None
         self._by_hand = ByHand(workspace.project)
         self.set_order(workspace.project.photos)
         self.editor.on_change.append(self._on_change)
+        workspace.suggestions_changed.connect(self.refresh)
 
     @property
     def document(self) -> Document:
@@ -60,11 +63,11 @@ class Desk(QObject):
     @property
     def viewed_thresholds(self) -> Thresholds | None:
         """Those at which the canvas suggests, where they are not the ones that count."""
-        run = self.workspace.run
+        run = self.suggesting and self.suggesting.run
         return self._viewed[1] if run and self._viewed and self._viewed[0] == run.id else None
 
     def suggest_from(self, thresholds: Thresholds) -> None:
-        if predictions := self.editor.predictions:
+        if predictions := self.suggesting:
             self._viewed = None if thresholds == predictions.thresholds else (predictions.run.id, thresholds)
             self.refresh()
 
@@ -131,11 +134,13 @@ class Desk(QObject):
     def refresh(self) -> None:
         if not self.key:
             return
-        before = self.shown
+        before, self.suggesting = self.shown, self.editor.suggested_on(self.key)
         if self.photo_problem:
             self.shown = self._nothing()
         else:
-            self.shown = self.editor.shown(self.key, self.viewed_thresholds, self.second_opinion)
+            self.shown = self.editor.shown(
+                self.key, self.viewed_thresholds, self.second_opinion, self.suggesting
+            )
         shown, snapshot = self.shown, self.shown.snapshot
         self.quadrant_of = quadrants(shown.boxes.centres, self.size, snapshot.frame)
         visible = ~np.isin(shown.ids, list(self.hidden_ids)) & (not self.all_hidden)

@@ -171,9 +171,9 @@ class EvaluatePage(ResultsPage):
         return self.assessment.models[self._focus]
 
     def _chosen_runs(self, stored: list[Run]) -> list[Run]:
-        """The model in use joins by itself, and stays when another one takes its place."""
-        if self.workspace.run:
-            self._compared.setdefault(self.workspace.run.id, True)
+        """The model in use, or just tried, joins by itself, and stays when another one takes its place."""
+        for run in filter(None, [self.workspace.run, self.workspace.latest_run]):
+            self._compared.setdefault(run.id, True)
         by_id = {run.id: run for run in stored}
         return [by_id[run_id] for run_id, chosen in self._compared.items() if chosen and run_id in by_id]
 

@@ -40,7 +40,7 @@ def counted(folder):
 def test_a_model_that_finds_the_labelled_buds_takes_their_name_unasked(hands_on, tmp_path):
     project = make_trial(tmp_path, {"a.jpg": 20, "b.jpg": None, "c.jpg": None})
     shoots(project, a=18, b=5, c=7)
-    ClassList(("bud", "shoot"), {}).store(project)  # as working beside the unmatched model leaves it
+    ClassList(("bud", "shoot")).store(project)  # as working beside the unmatched model leaves it
     hands = hands_on(tmp_path)
     assert question(hands) is None
     assert hands.message == "The model's “shoot” is counted as your “bud”."

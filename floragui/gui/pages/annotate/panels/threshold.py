@@ -33,7 +33,7 @@ class ThresholdPanel(QWidget):
             self.threshold.slider.setValue(self.threshold.slider.value() + hundredths)
 
     def _show(self) -> None:
-        predictions, viewed = self._desk.editor.predictions, self._desk.viewed_thresholds
+        predictions, viewed = self._desk.suggesting, self._desk.viewed_thresholds
         self.setVisible(bool(predictions and predictions.classes))
         if predictions:
             refill(self.which, predictions.classes)
