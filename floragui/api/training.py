@@ -13,13 +13,22 @@ from floragui.workflows.training.options import ARCHITECTURES, OPTIMISERS, Train
 
 
 class TrainResult(Result):
-    """`model` is the file that was written. `scores` are those of the validation photos."""
+    """`model` is the file that was written. A score that no suitable photos could measure is None.
 
-    def __init__(self, model: Path, metadata: ModelMetadata, finished: bool, problems: list[Problem]) -> None:
-        self.model, self.finished, self.problems = model, finished, problems
+    AP is that of the validation photos, and the count error that of the test photos.
+    `advice` says what to do if the model is of no use yet. `curves` has the losses and scores by epoch.
+    """
+
+    def __init__(
+        self, model: Path, metadata: ModelMetadata, finished: bool, problems: list[Problem], advice: str
+    ) -> None:
+        self.model, self.finished, self.problems, self.advice = model, finished, problems, advice
         self.thresholds: dict[str, float] = dict(metadata.thresholds)
-        self.scores: dict[str, float] = dict(metadata.scores)
-        self._validation_photos = len(metadata.validated_on)
+        self.scores = {
+            name: metadata.scores.get(name) for name in ("ap50", "ap50_95", "count_mae", "count_bias")
+        }
+        self.curves = list(metadata.curves)
+        self._training = metadata.training
 
     def _fields(self) -> dict[str, object]:
         return {
@@ -27,18 +36,32 @@ class TrainResult(Result):
             "finished": self.finished,
             "thresholds": self.thresholds,
             **self.scores,
+            "advice": self.advice or None,
         }
 
     def _summary(self) -> str:
-        return f"{self.model}, AP50 {self.scores['ap50']:.3f}{'' if self.finished else ', stopped early'}"
+        ap50 = "" if self.scores["ap50"] is None else f", AP50 {self.scores['ap50']:.3f}"
+        return f"{self.model}{ap50}{'' if self.finished else ', stopped early'}"
 
     def __str__(self) -> str:
-        text = (
-            f"Wrote {self.model}: AP50 {self.scores['ap50']:.3f} and a count error of "
-            f"{self.scores['count_mae']:.1f} a photo, on the {self._validation_photos} validation photos, "
-            "which also chose its threshold."
-        )
-        return text if self.finished else f"{text}\nIt was stopped early. Run the same command to go on."
+        lines = [f"Wrote {self.model}.", *([self.advice] if self.advice else self._measured())]
+        if not self.finished:
+            lines.append("It was stopped early. Run the same command to go on.")
+        return "\n".join(lines)
+
+    def _measured(self) -> list[str]:
+        lines = []
+        if (ap50 := self.scores["ap50"]) is not None:
+            photos = self._training["validation_photos"]
+            lines.append(
+                f"AP50 {ap50:.3f} on the validation photos ({photos}), which also chose its weights."
+            )
+        if (error := self.scores["count_mae"]) is not None:
+            photos = self._training["test_photos"]
+            lines.append(f"Its counts are off by {error:.1f} a photo on the test photos ({photos}).")
+        else:
+            lines.append("To learn how well it counts, review some photos that it has not seen.")
+        return lines
 
 
 def train(
@@ -97,4 +120,4 @@ def train(
     from floragui.workflows.training import train as training
 
     done = training.train(opened, options, progress, started)
-    return TrainResult(options.out, done.metadata, done.finished, done.problems)
+    return TrainResult(options.out, done.metadata, done.finished, done.problems, done.advice)

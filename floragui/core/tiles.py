@@ -1,7 +1,7 @@
 """Tiling (sliced inference): where a photo is cut for the network, and at what scale."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +24,9 @@ class View:
     overlap: int = 64
     stride: int = 32
     fixed_shape: tuple[int, int] | None = None  # (width, height) of a graph that takes no other
+
+    def zoomed(self, zoom: float) -> "View":
+        return replace(self, scale=self.scale and self.scale * zoom)
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ class AnchorHead(nn.Module):
             rows.append(torch.cat([centres, sizes, fields[..., 4:]], 3).flatten(1, 2))
         return torch.cat(rows, 1)
 
-    def loss(self, maps: list[Tensor], targets: list[Tensor]) -> Tensor:
+    def losses(self, maps: list[Tensor], targets: list[Tensor]) -> dict[str, Tensor]:
         truth = torch.cat(targets)
         image_of = torch.cat([rows.new_full((len(rows),), i) for i, rows in enumerate(targets)]).long()
         box_loss = class_loss = objectness_loss = truth.new_zeros(())
@@ -82,8 +82,12 @@ class AnchorHead(nn.Module):
             balance = _OBJECTNESS_BALANCE[len(maps)][index]
             objectness_loss = objectness_loss + balance * cross_entropy(fields[..., 4], objectness)
         area_of_640 = maps[0].shape[2] * maps[0].shape[3] * (self.strides[0] / 640) ** 2
-        total = 0.05 * box_loss + area_of_640 * objectness_loss + 0.5 * self.classes / 80 * class_loss
-        return total * len(targets) * 3 / len(maps)
+        gain = len(targets) * 3 / len(maps)
+        return {
+            "box_loss": gain * 0.05 * box_loss,
+            "objectness_loss": gain * area_of_640 * objectness_loss,
+            "class_loss": gain * 0.5 * self.classes / 80 * class_loss,
+        }
 
     def _by_anchor(self, level: Tensor) -> Tensor:
         """(batch, anchor, cell, field)."""

@@ -46,5 +46,5 @@ def _fetch() -> str:
     except Exception as error:  # The client passes on the errors of whichever HTTP library it uses.
         raise FloraError(
             "The ImageNet backbone (29 MB, needed once) could not be downloaded from huggingface.co. "
-            "Without a connection, start from the bundled tea model instead (--from tea)."
+            "Without a connection, leave out --arch, which starts from a bundled model."
         ) from error

@@ -24,10 +24,12 @@ class Detector(nn.Module):
         """Rows of centre x, centre y, width, height in pixels, objectness, then one share per class."""
         raise NotImplementedError
 
-    def loss(self, maps: list[Tensor], targets: list[Tensor]) -> Tensor:
-        """`targets` holds, for each image, rows of xmin, ymin, xmax, ymax, class and aspect slack.
+    def losses(self, maps: list[Tensor], targets: list[Tensor]) -> dict[str, Tensor]:
+        """The terms of the loss, by name.
 
+        `targets` holds, for each image, rows of xmin, ymin, xmax, ymax, class, aspect slack and certainty.
         The slack is how far the width's share of the squared diagonal may be off, as after a rotation.
+        The certainty is 1 for a person's box, and less for a teacher model's.
         """
         raise NotImplementedError
 

@@ -1,6 +1,7 @@
 """Our default detector, shaped for few photos, dense small objects and a CPU.
 
 The first 11 blocks of EfficientNetV2-B0, a thin top-down neck, and one anchor-free head at stride 8.
+The light form, which `tea` has, leaves out two costly early blocks and has hard swish for SiLU.
 """
 
 import math
@@ -12,10 +13,11 @@ from torch.nn.functional import interpolate
 from floragui.nets.blocks import Conv
 from floragui.nets.detector import Detector, cell_corners
 from floragui.nets.efficient_blocks import FusedMBConv, MBConv, SqueezeExcite
-from floragui.nets.flora_loss import flora_loss
+from floragui.nets.flora_loss import flora_losses
 
 _HEAD_STRIDE = 8
 _NECK = 64  # channels
+_NEW_CLASS_HANDICAP = 1.0  # in logits
 # Gates that averaged over the whole tile would make a count depend on how the photo was cut.
 FLORA_PLAN = {"gate_reach": 10}
 
@@ -30,11 +32,15 @@ class Flora(Detector):
     mean: Tensor
     deviation: Tensor
 
-    def __init__(self, classes: int, gate_reach: int | None = None) -> None:
+    def __init__(self, classes: int, gate_reach: int | None = None, light: bool = False) -> None:
         super().__init__()
+        self._light = light
         self.register_buffer("mean", torch.tensor([0.485, 0.456, 0.406]).view(3, 1, 1))
         self.register_buffer("deviation", torch.tensor([0.229, 0.224, 0.225]).view(3, 1, 1))
-        to_stride4 = [Conv(3, 32, 3, 2), Conv(32, 16, 3), FusedMBConv(16, 32, 2), FusedMBConv(32, 32)]
+        if light:
+            to_stride4 = [Conv(3, 16, 3, 2), FusedMBConv(16, 32, 2)]
+        else:
+            to_stride4 = [Conv(3, 32, 3, 2), Conv(32, 16, 3), FusedMBConv(16, 32, 2), FusedMBConv(32, 32)]
         to_stride8 = [FusedMBConv(32, 48, 2), FusedMBConv(48, 48)]
         to_stride16 = [MBConv(48, 96, 2), MBConv(96, 96), MBConv(96, 96)]
         to_stride16 += [MBConv(inputs, 112, expansion=6) for inputs in (96, 112, 112)]
@@ -46,14 +52,27 @@ class Flora(Detector):
         nn.init.normal_(self.head.weight, std=0.01)
         bias = self.head.get_parameter("bias").detach()
         bias[:4], bias[4:] = math.log(2.5), math.log(0.01)
-        for module in self.modules():
+        for module in list(self.modules()):
             if isinstance(module, nn.BatchNorm2d):
                 module.momentum = 0.1  # A run may be only a few hundred steps long.
             elif isinstance(module, SqueezeExcite):
                 module.reach = gate_reach
+            elif light and isinstance(module, Conv) and isinstance(module.act, nn.SiLU):
+                module.act = nn.Hardswish()
 
     def freeze_stem(self) -> None:
-        self.backbone[0].eval().requires_grad_(False)
+        if not self._light:
+            self.backbone[0].eval().requires_grad_(False)
+
+    def take_head(self, source: "Flora", rows: list[int | None]) -> None:
+        """For each class, `rows` names the source's class, or is None for a new one."""
+        for name, ours in self.head.named_parameters():
+            theirs = source.head.get_parameter(name).detach()
+            # A new class begins by finding what the source finds, but yields to the classes that are known.
+            handicap = _NEW_CLASS_HANDICAP if name == "bias" and any(row is not None for row in rows) else 0
+            new = theirs[4:].mean(0) - handicap
+            classes = torch.stack([new if row is None else theirs[4 + row] for row in rows])
+            ours.detach().copy_(torch.cat([theirs[:4], classes]))
 
     def maps(self, images: Tensor) -> list[Tensor]:
         at8 = self.backbone[1](self.backbone[0]((images - self.mean) / self.deviation))
@@ -68,9 +87,9 @@ class Flora(Detector):
         centres, sizes = (top_left + bottom_right) / 2, bottom_right - top_left
         return torch.cat([centres, sizes, best, scores / (best + 1e-12)], 2)
 
-    def loss(self, maps: list[Tensor], targets: list[Tensor]) -> Tensor:
+    def losses(self, maps: list[Tensor], targets: list[Tensor]) -> dict[str, Tensor]:
         centres, top_left, bottom_right, logits = _split_fields(maps[0])
-        return flora_loss(centres, torch.cat([top_left, bottom_right], 2), logits, targets)
+        return flora_losses(centres, torch.cat([top_left, bottom_right], 2), logits, targets)
 
 
 def _split_fields(level: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:

@@ -12,7 +12,7 @@ _BOX_GAIN = 2.5
 _LEAST_HALF_SIDE = 4.1
 
 
-def flora_loss(centres: Tensor, boxes: Tensor, logits: Tensor, targets: list[Tensor]) -> Tensor:
+def flora_losses(centres: Tensor, boxes: Tensor, logits: Tensor, targets: list[Tensor]) -> dict[str, Tensor]:
     """`centres` is (cells, 2), `boxes` (batch, cells, 4) and `logits` (batch, cells, classes)."""
     target_scores = torch.zeros_like(logits)
     box_loss = logits.new_zeros(())
@@ -21,17 +21,18 @@ def flora_loss(centres: Tensor, boxes: Tensor, logits: Tensor, targets: list[Ten
         image, cell, box = _assign(centres, boxes.detach(), logits.detach(), truth)
         predicted, true = boxes[image, cell], truth[image, box]
         nearest = _nearest_allowed(true, predicted.detach())
-        overlap = iou(predicted.detach(), nearest)
-        target_scores[image, cell, true[:, 4].long()] = overlap
-        box_loss = ((1 - generalised_iou(predicted, nearest)) * overlap).sum()
+        quality = iou(predicted.detach(), nearest) * true[:, 6]
+        target_scores[image, cell, true[:, 4].long()] = quality
+        box_loss = ((1 - generalised_iou(predicted, nearest)) * quality).sum()
     class_loss = cross_entropy(logits, target_scores, reduction="sum")
-    return (class_loss + _BOX_GAIN * box_loss) / target_scores.sum().clamp(min=5)
+    positives = target_scores.sum().clamp(min=5)
+    return {"box_loss": _BOX_GAIN * box_loss / positives, "class_loss": class_loss / positives}
 
 
 def _nearest_allowed(true: Tensor, predicted: Tensor) -> Tensor:
     """Each true box, with its aspect ratio moved towards the prediction's as far as its slack allows."""
     squares, guessed = ((boxes[:, 2:4] - boxes[:, :2]).square() for boxes in (true, predicted))
-    diagonal, slack = squares.sum(1, keepdim=True), true[:, 5:]
+    diagonal, slack = squares.sum(1, keepdim=True), true[:, 5:6]
     change = (guessed / (guessed.sum(1, keepdim=True) + 1e-7) - squares / diagonal).clamp(-slack, slack)
     halves = (squares + change * diagonal).clamp(min=1).sqrt() / 2
     centres = (true[:, :2] + true[:, 2:4]) / 2

@@ -80,8 +80,8 @@ class YoloV5(Detector):
     def decode(self, maps: list[Tensor]) -> Tensor:
         return self.head.decode(maps)
 
-    def loss(self, maps: list[Tensor], targets: list[Tensor]) -> Tensor:
-        return self.head.loss(maps, targets)
+    def losses(self, maps: list[Tensor], targets: list[Tensor]) -> dict[str, Tensor]:
+        return self.head.losses(maps, targets)
 
 
 def _build(

@@ -14,6 +14,7 @@ from floragui.project.project import Project
 from floragui.project.runs.store import Run, current_run, runs
 
 DEFAULT_MODEL = "tea"
+BASE_MODEL = "base"  # of no crop in particular
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class ModelEntry:
     @property
     def classes(self) -> tuple[str, ...]:
         return self.metadata.classes
+
+
+def bundled_models() -> list[Path]:
+    return sorted(MODELS.glob("*.safetensors"))
 
 
 def project_models_folder(project: Project) -> Path:
@@ -71,7 +76,7 @@ def models_at_hand(project: Project | None = None) -> list[ModelEntry]:
     """The bundled models, those trained in the project, and other files that it has been run with."""
     entries: dict[str, ModelEntry] = {}
     for folder in _folders(project):
-        for path in sorted(folder.glob("*.safetensors")):
+        for path in sorted(folder.glob("*.safetensors"), key=lambda path: (path.stem != DEFAULT_MODEL, path)):
             with logged("A model is not listed", BadModel):
                 ref = model_ref(project, path.resolve())
                 entries[ref] = ModelEntry(path.stem, ref, path, read_metadata(path))

@@ -531,6 +531,10 @@
         <translation>时长</translation>
     </message>
     <message>
+        <source>The bundled model that suits these photos</source>
+        <translation>最适合这些照片的内置模型</translation>
+    </message>
+    <message>
         <source>The model {name}</source>
         <translation>模型 {name}</translation>
     </message>
@@ -3609,8 +3613,24 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>取消</translation>
     </message>
     <message>
-        <source>It learns from {train} photos that you have labelled or accepted ({classes}), and is judged on {val} others.</source>
-        <translation>模型从您已标注或确认的 {train} 张照片（{classes}）中学习，并用另外 {val} 张来评估。</translation>
+        <source>It learns from the photos that you have labelled or accepted: {train} ({classes}).</source>
+        <translation>它从您已标注或已接受的照片中学习：{train} 张（{classes}）。</translation>
+    </message>
+    <message>
+        <source>Held out to judge it by: {val}.</source>
+        <translation>留作评判的照片：{val} 张。</translation>
+    </message>
+    <message>
+        <source>{name} has not learnt enough.</source>
+        <translation>{name} 学得还不够。</translation>
+    </message>
+    <message>
+        <source>{name} is ready. To learn how well it counts, review photos that it has not seen.</source>
+        <translation>{name} 已就绪。要了解它计数的准确程度，请审核它未见过的照片。</translation>
+    </message>
+    <message>
+        <source>{name} is ready: AP50 {ap50:.2f} on the held-out photos.</source>
+        <translation>{name} 已就绪：在留出照片上的 AP50 为 {ap50:.2f}。</translation>
     </message>
     <message>
         <source>{name} is ready: AP50 {ap50:.2f} on your photos, where the original has {before:.2f}.</source>
@@ -3619,10 +3639,6 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Some files had problems. The Check page lists them.</source>
         <translation>部分文件有问题，“检查”页会列出它们。</translation>
-    </message>
-    <message>
-        <source>{name} is ready: AP50 {ap50:.2f}, and its counts are off by {error:.1f} a photo.</source>
-        <translation>{name} 已就绪：AP50 为 {ap50:.2f}，每张照片的计数平均相差 {error:.1f} 个。</translation>
     </message>
     <message>
         <source>Save a copy</source>

@@ -64,4 +64,3 @@ def test_the_bundled_model_scores_as_it_says_on_photos_it_never_saw(copy_real):
     assert len(val) == 37 and not val & set(model.trained_on)
     (scores,) = floragui("evaluate", folder, "--model", "tea", "--split", "val", "--json")["models"]
     assert scores["ap50"] == pytest.approx(model.scores["ap50"], abs=0.01)
-    assert scores["count_mae"] == pytest.approx(model.scores["count_mae"], abs=0.5)

@@ -21,9 +21,14 @@ from floragui.workflows.training.options import ARCHITECTURES, DEFAULT_MINUTES, 
 @click.option(
     "--arch",
     type=click.Choice(ARCHITECTURES, case_sensitive=False),
-    help="Default: that of --from, else flora.",
+    help="A new network of this kind. Default: that of the starting model.",
 )
-@click.option("--from", "from_", metavar="M", help="Fine-tune one of our models or a YOLOv5 .pt.")
+@click.option(
+    "--from",
+    "from_",
+    metavar="M",
+    help="Fine-tune one of our models or a YOLOv5 .pt. Default: the bundled one that suits the photos.",
+)
 @click.option(
     "--minutes",
     type=float,

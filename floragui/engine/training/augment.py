@@ -8,20 +8,22 @@ import numpy as np
 
 from floragui.core.boxes import areas, clip
 from floragui.core.tiles import PADDING_GREY
-from floragui.engine.training.examples import Example
+from floragui.engine.training.examples import LEAST_VISIBLE, Example
 
 _MOSAIC_SHARE = 0.15
 # How closely an object is taken to follow one diagonal of its box, at most.
 _MOST_SLANT = 0.8
 _NEAR_A_BOX_SHARE = 0.7
-_LEAST_VISIBLE = 0.3
 _LUMA = np.array([[0.30, 0.59, 0.11]])
+_REDNESS = np.array([1, -0.5, -0.5])  # zero for greys, and nearly so for leaves
 
 
 @dataclass(frozen=True)
 class Augmentation:
     strength: float  # of the changes in size, light and colour
     rotated_share: float = 0.0  # of the crops, rotated by any angle
+    recoloured_share: float = 0.0  # of the crops, given other hues; for a model of no crop in particular
+    stretch: float = 0.1  # of each axis, in octaves
 
 
 def make_batch(
@@ -31,7 +33,7 @@ def make_batch(
     augmentation: Augmentation,
     random: np.random.Generator,
 ) -> tuple[np.ndarray, list[np.ndarray]]:
-    """Images, and for each the rows that `Detector.loss` takes."""
+    """Images, and for each the rows that `Detector.losses` takes."""
     # Crowded photos hold more to learn, but empty ones must still be seen.
     weights = np.array([len(example.boxes) + 3 for example in examples]) ** 0.6
     shares = weights / weights.sum()
@@ -45,8 +47,10 @@ def make_batch(
         for left, top, right, bottom in cells:
             example = examples[random.choice(len(examples), p=shares)]
             crop, rows = _crop(example, right - left, bottom - top, augmentation, random)
+            if random.random() < augmentation.recoloured_share:
+                crop = _recolour(crop, random)
             image[top:bottom, left:right] = _colour_jitter(crop, augmentation.strength, random)
-            parts.append(rows + np.array([left, top, left, top, 0, 0]))
+            parts.append(rows + np.array([left, top, left, top, 0, 0, 0]))
         targets.append(np.vstack(parts).astype(np.float32))
     return images, targets
 
@@ -58,7 +62,7 @@ def _log_uniform(random: np.random.Generator, octaves: float, count: int = 1) ->
 def _crop(
     example: Example, width: int, height: int, augmentation: Augmentation, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    zoom = _log_uniform(random, 0.6 * augmentation.strength) * _log_uniform(random, 0.1, 2)
+    zoom = _log_uniform(random, 0.6 * augmentation.strength) * _log_uniform(random, augmentation.stretch, 2)
     linear = np.diag(zoom * random.choice([-1, 1], 2))
     linear = linear[::-1] if random.random() < 0.5 else linear
     size, middle = np.array(example.image.shape[1::-1]), np.array([width, height]) / 2
@@ -82,8 +86,16 @@ def _crop(
     aspect_slack = _MOST_SLANT * abs(np.sin(np.radians(2 * angle))) * squareness
     whole = np.hstack([centres - halves, centres + halves])
     visible = clip(whole, width, height)
-    kept = (areas(visible) > _LEAST_VISIBLE * areas(whole)) & (visible[:, 2:] - visible[:, :2] > 2).all(1)
-    return image, np.column_stack([visible, boxes.class_id, aspect_slack])[kept]
+    kept = (areas(visible) > LEAST_VISIBLE * areas(whole)) & (visible[:, 2:] - visible[:, :2] > 2).all(1)
+    return image, np.column_stack([visible, boxes.class_id, aspect_slack, boxes.score])[kept]
+
+
+def _recolour(image: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Either shuffles the channels, or gives red things another colour while leaves stay green."""
+    if random.random() < 0.5:
+        return cv2.transform(image, random.permutation(np.eye(3)))
+    shift = random.uniform((-1.1, -0.2, -0.3), (0.2, 1.0, 0.6))
+    return cv2.transform(image, np.eye(3) + np.outer(shift, _REDNESS))
 
 
 def _colour_jitter(image: np.ndarray, strength: float, random: np.random.Generator) -> np.ndarray:

@@ -9,7 +9,7 @@ from floragui.engine.detect import PhotoDetector, Runtime
 from floragui.engine.openvino_runtime import OpenVinoRuntime
 from floragui.engine.torch_runtime import TorchRuntime, as_input
 from floragui.engine.training.augment import Augmentation, make_batch
-from floragui.engine.training.examples import ExamplePool
+from floragui.engine.training.examples import Example
 from floragui.engine.training.quantisation import measure_quantisation
 from floragui.engine.training.validation import validate
 from floragui.formats.models.metadata import ModelMetadata, Quantisation
@@ -52,16 +52,16 @@ class Int8Trial:
 
 
 def try_int8(
-    model: ModelMetadata, network: Detector, training: ExamplePool, validation: ExamplePool, path: Path
+    model: ModelMetadata, network: Detector, training: list[Example], validation: list[Example], path: Path
 ) -> Int8Trial:
     """`network` is on the CPU. `path` names it in errors."""
     random = np.random.default_rng(0)
-    crops = (make_batch(training.examples, _CROPS, _SIDE, _AUGMENTATION, random)[0] for _ in range(_BATCHES))
+    crops = (make_batch(training, _CROPS, _SIDE, _AUGMENTATION, random)[0] for _ in range(_BATCHES))
     quantisations = measure_quantisation(network, [as_input(images) for images in crops])
     int8_runtime = OpenVinoRuntime(parse_onnx(to_onnx(model, network), path), int8=quantisations)
 
     def scores(runtime: Runtime) -> TrialResult:
-        evaluation = validate(PhotoDetector(model, runtime), validation.examples)
+        evaluation = validate(PhotoDetector(model, runtime), validation)
         counts = evaluation.at(model.thresholds).detected_counts.sum(0).tolist()
         return TrialResult(evaluation.ap50, dict(zip(evaluation.by_class, counts, strict=True)))
 

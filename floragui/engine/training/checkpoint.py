@@ -22,12 +22,21 @@ class Checkpoint:
     seconds: float = 0.0
     validation_seconds: float = 0.0
     best_fitness: float = -1.0
+    best_step: int | None = None
     best_voting: bool = False  # whether the best scores and thresholds were measured with box voting
     best_scores: dict[str, float] = field(default_factory=dict)
     best_thresholds: dict[str, float] = field(default_factory=dict)
     trained_on: list[str] = field(default_factory=list)
     validated_on: list[str] = field(default_factory=list)
+    validated_before: list[str] = field(default_factory=list)  # in earlier sittings
     history: list[dict[str, Any]] = field(default_factory=list)  # events, to draw the curves again
+
+    def judge_by(self, fingerprints: list[str], voting: bool) -> None:
+        """Labelling may go on between two sittings, and scores on other photos cannot be compared."""
+        if (sorted(fingerprints), voting) != (self.validated_on, self.best_voting):
+            self.validated_before = sorted({*self.validated_before, *self.validated_on})
+            self.validated_on, self.best_voting = sorted(fingerprints), voting
+            self.best_fitness, self.best_scores, self.best_thresholds = -1.0, {}, {}
 
 
 def save_checkpoint(path: Path, checkpoint: Checkpoint, tensors: dict[str, Tensor]) -> None:

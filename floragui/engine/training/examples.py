@@ -6,8 +6,9 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
-from floragui.core.boxes import Boxes
+from floragui.core.boxes import Boxes, areas, clip
 from floragui.core.errors import FloraError, Problem
 from floragui.core.frame import Frame
 from floragui.core.limits import MEGABYTE
@@ -19,6 +20,8 @@ from floragui.formats.photos.decode import photo_size
 
 # Training begins once this much is read, and `rotate` brings in the rest.
 _BYTES_AT_THE_START = 200 * MEGABYTE
+_SAMPLE_PHOTOS, _SAMPLE_PIXELS = 6, 3_000_000
+LEAST_VISIBLE = 0.3  # of a cut box, for it to stay a label
 
 
 @dataclass(frozen=True)
@@ -27,19 +30,45 @@ class LabelledPhoto:
     path: Path
     boxes: Boxes
     frame: Frame | None = None
+    fingerprint: str = ""
+    zoom: float = 1.0  # its camera's scale, as a multiple of the view's
 
 
 @dataclass(frozen=True)
 class Example:
     photo: LabelledPhoto
-    size: tuple[int, int]  # of the photo
+    size: tuple[int, int]  # of the photo, or of this part of it
     image: np.ndarray
     boxes: Boxes  # in pixels of `image`
+
+    def part(self, xyxy: ArrayLike) -> "Example":
+        """The same for a rectangle, given in pixels of the photo."""
+        factor = np.tile(np.divide(self.image.shape[1::-1], self.size), 2)
+        left, top, right, bottom = (
+            clip(np.asarray(xyxy) * factor, *self.image.shape[1::-1]).round().astype(int)
+        )
+        whole = self.boxes.xyxy - np.array([left, top, left, top], np.float32)
+        visible = clip(whole, right - left, bottom - top)
+        boxes = replace(self.boxes, xyxy=visible)[areas(visible) > LEAST_VISIBLE * areas(whole)]
+        size = round((right - left) / factor[0]), round((bottom - top) / factor[1])
+        return Example(self.photo, size, self.image[top:bottom, left:right], boxes)
+
+
+def sample_of(examples: Sequence[Example]) -> list[Example]:
+    """Few enough pixels to score in about a second: the latest examples, each cut around its middle box."""
+    chosen, parts = [one for one in examples if len(one.boxes)][-_SAMPLE_PHOTOS:], []
+    for one in chosen:
+        to_photo = np.divide(one.size, one.image.shape[1::-1])
+        half = np.minimum((_SAMPLE_PIXELS / len(chosen)) ** 0.5 * to_photo, one.size) / 2
+        centres = one.boxes.centres * to_photo
+        middle = centres[np.abs(centres - np.median(centres, 0)).sum(1).argmin()].clip(half, one.size - half)
+        parts.append(one.part([*(middle - half), *(middle + half)]))
+    return parts
 
 
 def load_example(photo: LabelledPhoto, view: View) -> Example:
     size = photo_size(photo.path)
-    resized = plan_tiles(size, view).size
+    resized = plan_tiles(size, view.zoomed(photo.zoom)).size
     image = read_resized(photo.path, size, resized)
     factor = np.divide(resized, size).astype(np.float32)
     boxes = replace(photo.boxes, xyxy=photo.boxes.xyxy * np.tile(factor, 2))

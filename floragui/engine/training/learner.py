@@ -2,10 +2,11 @@
 
 import copy
 import math
+from dataclasses import dataclass
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from floragui.engine.torch_runtime import as_input
 from floragui.engine.training.optimisers import learning_rate_factor, make_optimisers
@@ -15,30 +16,51 @@ from floragui.nets.detector import Detector
 _EMA_SPAN = 0.08
 
 
+@dataclass(frozen=True)
+class Caution:
+    """How closely a network is held to the weights that it started from."""
+
+    rate: float = 0.5  # the pretrained layers' share of the full learning rate
+    head_rate: float = 1.0  # the same for a pretrained head
+    pull_back: float = 0.0  # the result is moved this share of the way back to the start
+    fixed_norms: bool = False  # batch norms keep their statistics
+
+
 class Learner:
-    def __init__(self, network: Detector, device: str, optimiser: str, pretrained: frozenset[str]) -> None:
+    def __init__(
+        self, network: Detector, device: str, optimiser: str, pretrained: frozenset[str], caution: Caution
+    ) -> None:
+        """`network` is trained in place. `pretrained` names the tensors that do not start at random."""
+        self._pull_back = caution.pull_back
         self._device = torch.device(device)
         self.network = network.to(self._device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
         self.ema = copy.deepcopy(self.network).eval().requires_grad_(False)
+        self._start = [tensor.clone() for tensor in _floats(self.ema)]
+        for module in self.network.modules():
+            if caution.fixed_norms and isinstance(module, nn.BatchNorm2d):
+                module.eval()
         if pretrained and self._device.type == "cpu":
             self.network.freeze_stem()
-        self._optimisers = make_optimisers(self.network, optimiser, pretrained)
         self._dtype = _autocast_dtype(self._device)
+        shares = dict.fromkeys(pretrained, caution.rate)
+        shares |= {name: caution.head_rate for name in pretrained if name.startswith(f"{network.head_name}.")}
+        self._optimisers = make_optimisers(self.network, optimiser, shares, self._dtype == torch.bfloat16)
         self._scaler = torch.GradScaler(self._device.type, enabled=self._dtype == torch.float16)
         self.precision = {torch.float16: "fp16", torch.bfloat16: "bf16"}.get(self._dtype, "fp32")
-        self._weights, self._ema_weights = (
-            [tensor for tensor in model.state_dict().values() if tensor.is_floating_point()]
-            for model in (self.network, self.ema)
-        )
+        self._weights, self._ema_weights = _floats(self.network), _floats(self.ema)
 
-    def step(self, images: np.ndarray, targets: list[np.ndarray], number: int, done: float) -> float:
-        """Returns the loss. Nothing is learnt from one that is not finite."""
+    def step(
+        self, images: np.ndarray, targets: list[np.ndarray], number: int, done: float
+    ) -> dict[str, float]:
+        """Returns the loss and its terms. Nothing is learnt from a loss that is not finite."""
         with torch.autocast(self._device.type, self._dtype, enabled=self._dtype != torch.float32):
             maps = self.network.maps(as_input(images, self._device))
         rows = [torch.from_numpy(target).to(self._device) for target in targets]
-        loss = self.network.loss([level.float() for level in maps], rows)
-        if not math.isfinite(value := loss.item()):
-            return value
+        terms = self.network.losses([level.float() for level in maps], rows)
+        loss = torch.stack(list(terms.values())).sum()
+        values = {name: term.item() for name, term in ({"loss": loss} | terms).items()}
+        if not math.isfinite(values["loss"]):
+            return values
         self.network.zero_grad()
         self._scaler.scale(loss).backward()
         for optimiser in self._optimisers:
@@ -50,7 +72,13 @@ class Learner:
             self._scaler.step(optimiser)
         self._scaler.update()
         torch._foreach_lerp_(self._ema_weights, self._weights, 1 / (1 + number * _EMA_SPAN))
-        return value
+        return values
+
+    def result(self) -> Detector:
+        """A copy of the averaged network, pulled back towards the start (Wortsman et al. 2022)."""
+        network = copy.deepcopy(self.ema)
+        torch._foreach_lerp_(_floats(network), self._start, self._pull_back)
+        return network
 
     def tensors(self) -> dict[str, Tensor]:
         """All that a checkpoint needs to resume from."""
@@ -70,6 +98,10 @@ class Learner:
                     name: torch.empty_like(weight).copy_(tensor) if tensor.ndim else tensor.to(self._device)
                     for name, tensor in unprefixed(f"optimiser{index}/{number}", tensors).items()
                 }
+
+
+def _floats(network: Detector) -> list[Tensor]:
+    return [tensor for tensor in network.state_dict().values() if tensor.is_floating_point()]
 
 
 def prefixed(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:

@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 from torch import Tensor
 
-from floragui.analysis.metrics import ClassResult
 from floragui.core.errors import FloraError
 from floragui.core.parallel import in_parallel
 from floragui.core.progress import Progress
@@ -18,13 +17,12 @@ from floragui.engine.detect import PhotoDetector
 from floragui.engine.torch_runtime import TorchRuntime, halved_batch
 from floragui.engine.training.augment import Augmentation, make_batch
 from floragui.engine.training.checkpoint import Checkpoint, save_checkpoint
-from floragui.engine.training.examples import ExamplePool
+from floragui.engine.training.examples import Example, ExamplePool
 from floragui.engine.training.learner import Learner, prefixed, unprefixed
-from floragui.engine.training.validation import validate
+from floragui.engine.training.sizing import CPU_BATCH, GPU_BATCH
+from floragui.engine.training.validation import counting_thresholds, validate
 from floragui.formats.models.metadata import ModelMetadata
-from floragui.project.runs.store import LOWEST_SCORE
 
-_CPU_BATCH, _GPU_BATCH = 6, 32
 _STEPS_A_NEW_PHOTO = 4
 # Rotation by any angle is phased in over these epochs. It pays only once the photos are well known.
 _ROTATION_EPOCHS, _ROTATED_SHARE = (10, 20), 0.55
@@ -40,7 +38,7 @@ class Loop:
     metadata: ModelMetadata
     learner: Learner
     training: ExamplePool
-    validation: ExamplePool
+    validation: list[Example]  # with none, the last weights are kept
     checkpoint: Checkpoint
     resume_file: Path
     progress: Progress
@@ -51,12 +49,13 @@ class Loop:
     seed: int
     most_seconds: float
     most_epochs: float
+    most_steps: float
     crops_an_epoch: float
     closing_passes: float  # over the validation photos, after the last step
 
     def __post_init__(self) -> None:
         self.best: dict[str, Tensor] = {}
-        self._batch = _CPU_BATCH if self.device == "cpu" else _GPU_BATCH
+        self._batch = CPU_BATCH if self.device == "cpu" else GPU_BATCH
         self._validated_step = -1
 
     def restore(self, tensors: dict[str, Tensor]) -> None:
@@ -67,7 +66,8 @@ class Loop:
 
     def run(self) -> bool:
         """Whether the budget was spent. If the user stopped it, it can go on from the resume file."""
-        checkpoint, losses, bad_steps = self.checkpoint, [], 0
+        checkpoint, bad_steps = self.checkpoint, 0
+        losses: list[dict[str, float]] = []
         validated_at = saved_at = self.clock()
         reported_done = validated_done = self._done()
         save_seconds = 0.0
@@ -77,21 +77,23 @@ class Loop:
             if self.progress.cancelled or (done >= 1 and checkpoint.step):
                 break
             loss = self._step(*batch.result(), min(done, 1))
-            bad_steps = 0 if math.isfinite(loss) else bad_steps + 1
+            bad_steps = 0 if math.isfinite(loss["loss"]) else bad_steps + 1
             if bad_steps >= _MOST_BAD_STEPS:
                 self.resume_file.unlink(missing_ok=True)
                 raise FloraError(
                     "The training diverged: its loss is no longer a number. "
-                    "Try another optimiser or seed, or start from the tea model."
+                    "Try another optimiser or seed, or start from a bundled model."
                 )
             if not bad_steps:
                 losses.append(loss)
             self.progress.show(100 * min(done, 1), 100, "Training")
             if losses and done - reported_done >= 1 / _LOSS_POINTS:
-                self._record("loss", done=done, loss=float(np.mean(losses)))
+                means = {name: round(float(np.mean([one[name] for one in losses])), 4) for name in loss}
+                self._record("loss", done=done, **means)
                 losses, reported_done = [], done
             rested = self.clock() - validated_at > _PAUSE_FACTOR * checkpoint.validation_seconds
-            if rested and done - validated_done > 1 / _MOST_VALIDATIONS and done < 0.9:
+            is_due = rested and done - validated_done > 1 / _MOST_VALIDATIONS and done < 0.9
+            if is_due and self.validation:
                 self.validate()
                 validated_at, validated_done = self.clock(), done
             if self.clock() - saved_at > max(_SECONDS_BETWEEN_SAVES, _PAUSE_FACTOR * save_seconds):
@@ -106,38 +108,47 @@ class Loop:
         return finished
 
     def validate(self) -> None:
-        """Scores the EMA weights, and keeps them if they are the best."""
+        """Scores the learner's result, and keeps it if it is the best."""
         started, checkpoint = time.monotonic(), self.checkpoint
-        detector = PhotoDetector(self.metadata, TorchRuntime(self.learner.ema, self.device))
-        evaluation = validate(detector, self.validation.examples)
-        # A class with no validation boxes has no count to be unbiased against.
-        thresholds = {
-            label: _counting_threshold(result)
-            if result.true_counts.any()
-            else self.metadata.thresholds[label]
-            for label, result in evaluation.by_class.items()
-        }
+        network = self.learner.result()
+        weights = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
+        self._validated_step = checkpoint.step
+        if not all(tensor.isfinite().all() for tensor in weights.values()):
+            return
+        if not self.validation:
+            self.best = weights
+            return
+        evaluation = validate(
+            PhotoDetector(self.metadata, TorchRuntime(network, self.device)), self.validation
+        )
+        thresholds = counting_thresholds(evaluation, self.metadata.thresholds)
         counted = evaluation.at(thresholds)
-        scores = {
-            "ap50": evaluation.ap50,
-            "ap50_95": evaluation.ap50_95,
-            "count_mae": counted.count_mae,
-            "count_bias": counted.count_bias,
-        }
-        weights = self.learner.ema.state_dict()
+        scores = {"ap50": evaluation.ap50, "ap50_95": evaluation.ap50_95}
         # Counts go on improving after AP has levelled off, and counts are what users publish.
+        # This error is never reported, since the same photos have just set the thresholds.
         count_error = counted.count_mae / max(evaluation.true_counts.sum(1).mean(), 1)
         fitness = evaluation.ap50 + evaluation.ap50_95 + 1 - min(float(count_error), 1)
-        if fitness >= checkpoint.best_fitness and all(tensor.isfinite().all() for tensor in weights.values()):
-            checkpoint.best_fitness = fitness
-            checkpoint.best_scores = scores
-            checkpoint.best_thresholds = thresholds
-            self.best = {name: tensor.cpu().clone() for name, tensor in weights.items()}
+        if fitness >= checkpoint.best_fitness:
+            checkpoint.best_fitness, checkpoint.best_step = fitness, checkpoint.step
+            checkpoint.best_scores, checkpoint.best_thresholds, self.best = scores, thresholds, weights
         checkpoint.validation_seconds = time.monotonic() - started
-        self._validated_step = checkpoint.step
         done = min(self._done(), 1)
-        message = f"{done:4.0%}  AP50 {evaluation.ap50:.3f}, count error {counted.count_mae:.1f} a photo"
-        self._record("validation", done=done, message=message, **scores)
+        rates = {"precision": counted.precision or 0.0, "recall": counted.recall or 0.0}
+        self._record(
+            "validation", done=done, message=f"{done:4.0%}  AP50 {evaluation.ap50:.3f}", **scores, **rates
+        )
+
+    def curves(self) -> tuple[dict[str, float], ...]:
+        """The losses and the validation's scores so far, by epoch."""
+        return tuple(
+            {
+                name: round(value, 4)
+                for name, value in event.items()
+                if name not in ("name", "done", "message")
+            }
+            for event in self.checkpoint.history
+            if "epoch" in event
+        )
 
     def _done(self) -> float:
         """The share of the budget that is spent."""
@@ -145,7 +156,8 @@ class Loop:
         usable = max(
             self.most_seconds - self.closing_passes * (self.checkpoint.validation_seconds + 1.5), 1e-3
         )
-        return max(self.clock() / usable, self._epochs(self.checkpoint.step) / self.most_epochs)
+        step = self.checkpoint.step
+        return max(self.clock() / usable, self._epochs(step) / self.most_epochs, step / self.most_steps)
 
     def _epochs(self, step: int) -> float:
         return step * self._batch / self.crops_an_epoch
@@ -156,7 +168,7 @@ class Loop:
         augmentation = Augmentation(self.strength, rotated_share * min(self.strength, 1))
         return make_batch(self.training.examples, self._batch, self.crop, augmentation, random)
 
-    def _step(self, images: np.ndarray, targets: list[np.ndarray], done: float) -> float:
+    def _step(self, images: np.ndarray, targets: list[np.ndarray], done: float) -> dict[str, float]:
         while True:
             try:
                 loss = self.learner.step(
@@ -171,6 +183,7 @@ class Loop:
         return loss
 
     def _record(self, name: str, **details: object) -> None:
+        details["epoch"] = self._epochs(self.checkpoint.step)
         self.checkpoint.history.append({"name": name, **details})
         self.progress.event(name, **details)
 
@@ -179,9 +192,3 @@ class Loop:
         save_checkpoint(
             self.resume_file, self.checkpoint, self.learner.tensors() | prefixed("best", self.best)
         )
-
-
-def _counting_threshold(result: ClassResult) -> float:
-    """Thresholds between two neighbouring scores count alike here. The middle holds best on new photos."""
-    highest, scores = result.unbiased_threshold, result.ranking.score
-    return (highest + float(scores[scores < highest].max(initial=LOWEST_SCORE))) / 2

@@ -1,6 +1,7 @@
 """Optimisers and the learning-rate schedule, which scales each parameter group's `peak` rate."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import torch
@@ -10,19 +11,17 @@ from torch.optim import SGD, AdamW, Optimizer
 from floragui.nets.detector import Detector
 
 _MUON_RATE, _ADAMW_RATE, _SGD_RATE = 0.02, 0.002, 0.01
-# Of the full rate: for pretrained layers, and for a model that already knows the classes, which the
-# higher share sets back by more than a short run regains.
-_PRETRAINED_SHARE, _SAME_CLASSES_SHARE = 0.5, 0.1
 
 
 class Muon(Optimizer):
     """Momentum, orthogonalised by Newton-Schulz steps (Jordan et al. 2024), for convolution kernels.
 
-    torch's own takes only matrices, and computes in bf16, which most laptop CPUs emulate slowly.
+    torch's own takes only matrices, and always computes in bf16, which most laptop CPUs emulate slowly.
     """
 
-    def __init__(self, groups: list[dict[str, Any]]) -> None:
+    def __init__(self, groups: list[dict[str, Any]], dtype: torch.dtype) -> None:
         super().__init__(groups, {"lr": 0.0})
+        self._dtype = dtype
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
@@ -34,7 +33,7 @@ class Muon(Optimizer):
                     # Steps are relative to the layer's starting size, which varies widely when pretrained.
                     state["unit"] = weight.norm() / min(weight.flatten(1).shape) ** 0.5
                 direction = weight.grad.lerp(state["momentum"].lerp_(weight.grad, 0.1), 0.9)
-                update = _orthogonal(direction.flatten(1)).reshape(weight.shape)
+                update = _orthogonal(direction.flatten(1).to(self._dtype)).reshape(weight.shape)
                 weight.addcmul_(update, state["unit"], value=-group["lr"])
 
 
@@ -49,16 +48,14 @@ def _orthogonal(matrix: Tensor) -> Tensor:
     return matrix
 
 
-def make_optimisers(network: Detector, kind: str, pretrained: frozenset[str]) -> list[Optimizer]:
-    """`kind` is muon, adamw or sgd. Parameters named in `pretrained` get a lower learning rate."""
+def make_optimisers(network: Detector, kind: str, shares: Mapping[str, float], bf16: bool) -> list[Optimizer]:
+    """`kind` is muon, adamw or sgd. Parameters named in `shares` get that share of the learning rate."""
     kernels: dict[float, list[nn.Parameter]] = defaultdict(list)
     others: dict[tuple[float, bool], list[nn.Parameter]] = defaultdict(list)
-    knows_classes = any(name.startswith(f"{network.head_name}.") for name in pretrained)
-    pretrained_share = _SAME_CLASSES_SHARE if knows_classes else _PRETRAINED_SHARE
     for name, weight in network.named_parameters():
         if not weight.requires_grad:
             continue
-        share = pretrained_share if name in pretrained else 1.0
+        share = shares.get(name, 1.0)
         mixes_channels = weight.ndim == 4 and min(weight.shape[:2]) > 3
         if kind == "muon" and mixes_channels and not name.startswith(f"{network.head_name}."):
             kernels[share].append(weight)
@@ -75,7 +72,8 @@ def make_optimisers(network: Detector, kind: str, pretrained: frozenset[str]) ->
         return [SGD(groups, momentum=0.937, nesterov=True)]
     optimisers: list[Optimizer] = [AdamW(groups, betas=(0.9, 0.99), fused=True)]
     if kernels:
-        optimisers.append(Muon([{"params": kernels[share], "peak": _MUON_RATE * share} for share in kernels]))
+        groups = [{"params": kernels[share], "peak": _MUON_RATE * share} for share in kernels]
+        optimisers.append(Muon(groups, torch.bfloat16 if bf16 else torch.float32))
     return optimisers
 
 

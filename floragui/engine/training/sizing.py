@@ -9,6 +9,7 @@ from floragui.core.tiles import View
 # In network pixels. Smaller objects lose detail, and larger ones cost time for nothing.
 _TYPICAL_SIDE = 42
 _SMALL_SIDE = 12
+CPU_BATCH, GPU_BATCH = 6, 32  # crops a step
 
 
 def choose_view(box_sizes: np.ndarray, scale: float | None = None) -> View:

@@ -7,48 +7,64 @@ import numpy as np
 import torch
 
 from floragui.core.tiles import View
+from floragui.engine.detect import PhotoDetector
+from floragui.engine.torch_runtime import TorchRuntime
 from floragui.engine.training.anchors import fit_anchors
 from floragui.formats.models.metadata import ModelMetadata
 from floragui.nets.backbone_weights import load_imagenet_backbone
 from floragui.nets.detector import Detector
 from floragui.nets.flora import FLORA_PLAN, Flora
 from floragui.nets.plans import PLANS
-from floragui.nets.registry import build, copy_matching, load_model
+from floragui.nets.registry import build, copy_matching, load_model, save_model
 from floragui.nets.yolov5 import YoloV5
 
 _OWN_NMS_IOU = 0.4
 
 
 @dataclass(frozen=True)
-class Parent:
-    """A model to fine-tune."""
+class Model:
+    """A model in memory. Its network is never trained in place."""
 
     name: str
     metadata: ModelMetadata
     network: Detector
 
+    def detector(self, device: str = "cpu") -> PhotoDetector:
+        return PhotoDetector(self.metadata, TorchRuntime(self.network, device))
+
+    def save(self, path: Path) -> None:
+        save_model(path, self.metadata, self.network)
+
 
 @dataclass(frozen=True)
 class Start:
-    metadata: ModelMetadata
-    network: Detector
+    model: Model
     pretrained: frozenset[str]  # the tensors that do not start at random
-    knows_classes: bool
     origin: str
 
+    @property
+    def detects(self) -> bool:
+        """Whether it finds things before any training."""
+        return self.pretrained == self.model.network.state_dict().keys()
 
-def load_parent(path: Path) -> Parent:
-    return Parent(path.stem, *load_model(path))
+
+def load_model_file(path: Path) -> Model:
+    return Model(path.stem, *load_model(path))
+
+
+def adapt(parent: Model, classes: tuple[str, ...], view: View) -> Model:
+    """A `flora` model with other classes or another scale. New classes begin by finding what it finds."""
+    return make_start(None, parent, classes, view, np.empty((0, 2))).model
 
 
 def make_start(
     architecture: str | None,
-    parent: Parent | None,
+    parent: Model | None,
     classes: tuple[str, ...],
     view: View,
     box_sizes: np.ndarray,
-    seed: int,
-    from_scratch: bool,
+    seed: int = 0,
+    from_scratch: bool = False,
 ) -> Start:
     """`box_sizes` are in network pixels."""
     torch.manual_seed(seed)
@@ -57,16 +73,19 @@ def make_start(
     else:
         architecture = architecture or "flora"
         plan = PLANS.get(architecture)
-    plan = FLORA_PLAN if architecture == "flora" else plan
+    plan = (plan or {}) | FLORA_PLAN if architecture == "flora" else plan
     network = build(architecture, len(classes), plan)
 
     pretrained: frozenset[str] = frozenset()
     knows_classes, origin = False, "random weights"
     if parent:
-        # Rows of a head are never reused for other classes, even where their number is the same.
-        knows_classes = (parent.metadata.architecture, parent.metadata.classes) == (architecture, classes)
+        known = parent.metadata.classes
+        knows_classes = (parent.metadata.architecture, known) == (architecture, classes)
         pretrained = copy_matching(parent.network, network, with_head=knows_classes)
         origin = f"{parent.name} ({len(pretrained)} of {len(network.state_dict())} tensors)"
+        if isinstance(network, Flora) and isinstance(parent.network, Flora):
+            network.take_head(parent.network, [known.index(one) if one in known else None for one in classes])
+            pretrained, origin = frozenset(network.state_dict()), parent.name
     elif isinstance(network, Flora) and not from_scratch:
         pretrained, origin = load_imagenet_backbone(network), "an ImageNet backbone"
     if isinstance(network, YoloV5) and not knows_classes:
@@ -85,4 +104,14 @@ def make_start(
         parameters=fused.parameter_count(),
         gflops=fused.gflops(view.input_size),
     )
-    return Start(metadata, network, pretrained, knows_classes, origin)
+    if parent:
+        before = parent.metadata
+        usual = float(np.mean(list(before.thresholds.values())))
+        metadata = replace(
+            metadata,
+            thresholds={label: before.thresholds.get(label, usual) for label in classes},
+            trained_on=before.trained_on,
+            validated_on=before.validated_on,
+            typical_side=before.typical_side,
+        )
+    return Start(Model(parent.name if parent else architecture, metadata, network.eval()), pretrained, origin)

@@ -16,7 +16,7 @@ from floragui.core.tiles import View
 
 METADATA_KEY = "floragui"
 MODEL_SUFFIXES = (".safetensors", ".pt", ".onnx")
-_FORMAT_VERSION = 2
+_FORMAT_VERSION = 3
 
 
 class BadModel(FloraError):
@@ -57,12 +57,15 @@ class ModelMetadata:
     plan: dict[str, Any] | None = None  # the layers of a YOLOv5-style network, or flora's settings
     parameters: int | None = None
     gflops: float | None = None  # for one square input of `view.input_size`
-    trained_on: tuple[str, ...] = ()  # photo fingerprints
-    validated_on: tuple[str, ...] = ()
-    scores: dict[str, float] = field(default_factory=dict)  # on `validated_on`
+    trained_on: tuple[str, ...] = ()  # fingerprints of the photos that it or an ancestor learnt from
+    validated_on: tuple[str, ...] = ()  # and of those that chose their weights or thresholds
+    scores: dict[str, float] = field(default_factory=dict)  # only those that other photos could measure
     training: dict[str, Any] = field(default_factory=dict)  # the data and settings, for people
     voting: bool = False  # suppressed boxes add to the kept ones; the thresholds depend on it
     int8: dict[str, Quantisation] = field(default_factory=dict)  # by layer; empty unless AP50 and counts held
+    # The median box in training, in network pixels. With it, each camera's photos are scaled to suit.
+    typical_side: float | None = None
+    curves: tuple[dict[str, float], ...] = ()  # rows of "epoch" with the losses, or with validation's scores
 
     def __post_init__(self) -> None:
         view = self.view
@@ -73,6 +76,8 @@ class ModelMetadata:
         steps_fit = all(type(step) is int and step in allowed for step, allowed in steps)
         if not steps_fit or not (view.scale is None or 0 < view.scale <= 8):
             raise ValueError("its scale, overlap or stride is out of range")
+        if not (self.typical_side is None or 0 < self.typical_side <= MAX_NETWORK_SIDE):
+            raise ValueError("the size of its boxes is out of range")
         if not 0 < len(self.classes) <= MAX_CLASSES:
             raise ValueError(f"it has {len(self.classes):,} classes")
         if not all(isinstance(name, str) and name for name in (self.architecture, *self.classes)):
@@ -100,6 +105,8 @@ class ModelMetadata:
                 fields[name] = tuple(map(str, fields[name]))
             fields["scores"] = {name: float(value) for name, value in fields["scores"].items()}
             fields["training"] = dict(fields["training"])
+            rows = fields.get("curves", ())
+            fields["curves"] = tuple({name: float(value) for name, value in row.items()} for row in rows)
             fields["int8"] = {
                 name: Quantisation(layer["low"], layer["high"], tuple(layer["shifts"]))
                 for name, layer in fields.get("int8", {}).items()

@@ -29,6 +29,7 @@ PHOTO_SUFFIXES = frozenset(
 _HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
 _PNG_DEPTH_AT = 24
 _EXIF_DETAILS, _TAKEN_AT = 0x8769, 0x9003
+_MAKE, _MODEL = 0x010F, 0x0110
 
 
 def photo_size(path: Path) -> tuple[int, int]:
@@ -71,6 +72,14 @@ def photo_date(path: Path) -> datetime | None:
     with suppress(ValueError):
         return datetime.strptime(text[:19], "%Y:%m:%d %H:%M:%S")
     return None
+
+
+def photo_camera(path: Path) -> str:
+    """The make and model of the camera, where the photo says."""
+    with blaming(path), path.open("rb") as file, _opened(file) as image:
+        # Pillow would decode a whole PNG to look for EXIF after its pixels.
+        exif = image.getexif() if image.format != "PNG" else {}
+        return " ".join(str(exif.get(tag, "")).strip("\0 ") for tag in (_MAKE, _MODEL)).strip()
 
 
 def encode_jpeg(picture: np.ndarray, quality: int = 95) -> bytes:

@@ -9,13 +9,7 @@ from floragui.engine.training.calibration import Int8Trial, try_int8
 from floragui.nets.registry import save_model
 from floragui.project.project import Project
 from floragui.workflows.models import new_model_path
-from floragui.workflows.training.inputs import (
-    SAMPLE_BYTES,
-    check_writable,
-    load_pools,
-    open_parent,
-    refuse_to_replace,
-)
+from floragui.workflows.training.inputs import Photos, check_writable, open_parent, refuse_to_replace
 from floragui.workflows.training.training_set import training_set
 
 
@@ -36,13 +30,16 @@ def calibrate(
     metadata = parent.metadata
     out = out or new_model_path(project, f"{parent.name}-int8")
     data = training_set(project, metadata.trained_on, progress)
-    if not any(label in metadata.classes for boxes in data.val.values() for label in boxes.counts()):
+    judges = data.val or data.train
+    if not any(label in metadata.classes for boxes in judges.values() for label in boxes.counts()):
         raise FloraError(
             f"{parent.name} finds {', '.join(metadata.classes)}. "
-            "The photos held out to check it on have no labels of that name."
+            "The photos to check it on have no labels of that name."
         )
     check_writable(out)
-    training, validation = load_pools(project, data, metadata, progress, SAMPLE_BYTES)
+    photos = Photos(project, data, metadata.classes, metadata.view, {}, progress)
+    training = photos.sample(data.train)
+    validation = photos.sample(data.val) or training
     progress.step(0, 0, "Checking int8")
     trial = try_int8(metadata, parent.network, training, validation, out)
     if not trial.holds:
@@ -50,4 +47,4 @@ def calibrate(
             f"No copy of {parent.name} was made, since its results would change. {trial.summary}"
         )
     save_model(out, replace(metadata, int8=trial.quantisations), parent.network)
-    return CalibrateResult(out, trial, data.problems + training.problems + validation.problems)
+    return CalibrateResult(out, trial, photos.problems)

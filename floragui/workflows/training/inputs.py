@@ -1,31 +1,39 @@
 """What training and calibrating both start from: a model's weights, photos in memory, a file to write."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from floragui.core.boxes import Boxes
-from floragui.core.errors import FloraError
+from floragui.core.errors import FloraError, Problem
 from floragui.core.limits import MEGABYTE
 from floragui.core.progress import Progress
-from floragui.engine.training.examples import ExamplePool, LabelledPhoto
-from floragui.engine.training.start import Parent, load_parent
+from floragui.core.tiles import View
+from floragui.engine.magnification import median_side, zoom_for_boxes
+from floragui.engine.training.examples import Example, ExamplePool, LabelledPhoto
+from floragui.engine.training.sizing import choose_view
+from floragui.engine.training.start import Model, load_model_file
 from floragui.formats.files import write_atomically
-from floragui.formats.models.metadata import ModelMetadata, is_onnx
+from floragui.formats.models.metadata import is_onnx
 from floragui.project.project import Project
 from floragui.project.trial.frames import all_frames
+from floragui.workflows.cameras import by_camera
 from floragui.workflows.models import model_path
 from floragui.workflows.training.training_set import TrainingSet
 
-_TRAINING_BYTES = 1_000 * MEGABYTE
+TRAINING_BYTES = 1_000 * MEGABYTE
 # Validation is repeated, so it takes a fixed sample of a large set: about 80 tiles of 640 pixels.
-SAMPLE_BYTES = 100 * MEGABYTE
+_SAMPLE_BYTES = 100 * MEGABYTE
 
 
-def open_parent(project: Project, model: str) -> Parent:
+def open_parent(project: Project, model: str) -> Model:
     path = model_path(project, model)
     if is_onnx(path):
         raise FloraError(f"{path.name} is ONNX, which cannot be changed. Start from its .pt instead.")
-    return load_parent(path)
+    return load_model_file(path)
 
 
 def refuse_to_replace(out: Path) -> None:
@@ -42,22 +50,58 @@ def check_writable(out: Path) -> None:
     probe.unlink()
 
 
-def load_pools(
-    project: Project,
-    data: TrainingSet,
-    model: ModelMetadata,
-    progress: Progress,
-    training_bytes: int = _TRAINING_BYTES,
-) -> tuple[ExamplePool, ExamplePool]:
-    """The photos to learn from, and those to judge by."""
-    frames = all_frames(project)
+@dataclass
+class Photos:
+    """Reads a training set's photos at a model's scale, with the boxes of its classes."""
 
-    def pool(side: dict[str, Boxes], most_bytes: int) -> ExamplePool:
-        photos = []
+    project: Project
+    data: TrainingSet
+    classes: tuple[str, ...]
+    view: View
+    zooms: Mapping[str, float]  # by photo, for cameras of another magnification
+    progress: Progress
+    _pools: list[ExamplePool] = field(default_factory=list)
+
+    @property
+    def problems(self) -> list[Problem]:
+        return self.data.problems + [problem for pool in self._pools for problem in pool.problems]
+
+    @cached_property
+    def box_sizes(self) -> np.ndarray:
+        """Of the boxes to learn from, in network pixels."""
+        sizes = [boxes.sizes * self.zooms.get(key, 1) for key, boxes in self.data.train.items()]
+        return np.concatenate(sizes) * (self.view.scale or 1)
+
+    def pool(self, side: Mapping[str, Boxes], most_bytes: int) -> ExamplePool:
+        frames, photos = all_frames(self.project), []
         for key, boxes in side.items():
-            boxes = boxes.with_names(model.classes)
-            learnt = replace(boxes[boxes.class_id < len(model.classes)], names=model.classes)
-            photos.append(LabelledPhoto(key, project.photo_path(key), learnt, frames.get(key)))
-        return ExamplePool(photos, model.view, most_bytes, lambda: progress.step(0, 0, "Reading photos"))
+            boxes = boxes.with_names(self.classes)
+            learnt = replace(boxes[boxes.class_id < len(self.classes)], names=self.classes)
+            path, fingerprint = self.project.photo_path(key), self.data.fingerprints[key]
+            photos.append(
+                LabelledPhoto(key, path, learnt, frames.get(key), fingerprint, self.zooms.get(key, 1))
+            )
+        pool = ExamplePool(photos, self.view, most_bytes, lambda: self.progress.step(0, 0, "Reading photos"))
+        self._pools.append(pool)
+        return pool
 
-    return pool(data.train, training_bytes), pool(data.val, SAMPLE_BYTES)
+    def sample(self, side: Mapping[str, Boxes]) -> list[Example]:
+        return self.pool(side, _SAMPLE_BYTES).examples if side else []
+
+
+def photos_of(
+    project: Project, data: TrainingSet, classes: tuple[str, ...], scale: float | None, progress: Progress
+) -> Photos:
+    """The camera with the most boxes sets the scale, and each other camera is zoomed to match it."""
+    labelled = data.train | data.val | data.test
+    cameras = list(by_camera(project, labelled).values()) or [list(labelled)]
+    sizes = [np.concatenate([labelled[key].sizes for key in keys]) for keys in cameras]
+    main = max(sizes, key=len)
+    zooms = {
+        key: zoom
+        for keys, own in zip(cameras, sizes, strict=True)
+        if (zoom := zoom_for_boxes(own, median_side(main)))
+        for key in keys
+    }
+    matched = np.concatenate([boxes.sizes * zooms.get(key, 1) for key, boxes in data.train.items()])
+    return Photos(project, data, classes, choose_view(matched, scale), zooms, progress)

@@ -15,7 +15,7 @@ OPTIMISERS = ("muon", "adamw", "sgd")
 class TrainOptions:
     out: Path
     architecture: str | None = None  # None is that of `start_from`, else flora
-    start_from: str | None = None
+    start_from: str | None = None  # with no architecture either, the bundled model that suits the photos
     minutes: float | None = None
     epochs: int | None = None  # with `minutes` too, whichever ends first
     seed: int = 0

@@ -1,5 +1,6 @@
 """Gathers what a training may learn from: only photos that a person has labelled or reviewed."""
 
+import time
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -14,21 +15,25 @@ from floragui.project.trial.layout import read_layout
 from floragui.project.trial.origins import with_origins
 from floragui.project.trial.splits import split_photos
 
-_FEWEST_BOXES = 10
+# Of fewer photos, one or two held out would judge little, and be sorely missed.
+_FEWEST_TO_HOLD_OUT = 10
 
 
 @dataclass(frozen=True)
 class TrainingSet:
     train: dict[str, Boxes]
-    val: dict[str, Boxes]
+    val: dict[str, Boxes]  # these choose the weights and thresholds; there may be none
+    test: dict[str, Boxes]  # these only measure the result
     boxes_per_class: dict[str, int]  # in `train`
     unused_classes: list[str]  # named in the project, but with no box to learn from
     fingerprints: dict[str, str]
     problems: list[Problem]
+    read_at: float  # by `time.time`; classes renamed before then already have their new names here
 
 
 def training_set(project: Project, seen: Collection[str] = (), progress: Progress = SILENT) -> TrainingSet:
     """`seen` holds the fingerprints of photos that the starting model was trained on."""
+    read_at = time.time()
     labels, problems = all_labels(project, progress)
     layout = read_layout(project)
     if layout.problems and not layout.rows:
@@ -43,23 +48,33 @@ def training_set(project: Project, seen: Collection[str] = (), progress: Progres
     rows = with_origins(boxes, layout)
     split = split_photos(boxes, rows, {key for key in boxes if fingerprints[key] in known})
 
+    train, val = split.train, split.val
+    test = boxes.keys() - {*train, *val}
+    is_asked_for = any(rows[key].split == "val" for key in val if key in rows)
+    is_too_few = len(train) + len(val) < _FEWEST_TO_HOLD_OUT and not is_asked_for
+    if is_too_few or not any(len(boxes[key]) for key in val):
+        train, val = [key for key in boxes if key in train or (key in val and not is_asked_for)], []
+
     counts: Counter[str] = Counter()
-    for key in split.train:
+    for key in train:
         counts.update(boxes[key].counts())
-    if counts.total() < _FEWEST_BOXES or not any(len(boxes[key]) for key in split.val):
-        raise FloraError(
-            f"There are too few labels to train on (labelled photos: {len(boxes)}, boxes: "
-            f"{sum(map(len, boxes.values()))}). Training needs at least {_FEWEST_BOXES} boxes, and one more "
-            "photo with boxes to judge the model by. About 30 corrected photos make a useful model."
-        )
+    if not counts:
+        if any(map(len, boxes.values())):
+            raise FloraError(
+                "Every photo with boxes is set aside as val or test, so none is left to learn from. "
+                "Set the split of at least one to train."
+            )
+        raise FloraError("There are too few labels to train on. Box everything on one photo first.")
     named = dict.fromkeys(
         [*project.class_names, *sorted({name for one in boxes.values() for name in one.counts()})]
     )
     return TrainingSet(
-        {key: boxes[key] for key in split.train},
-        {key: boxes[key] for key in split.val},
+        {key: boxes[key] for key in train},
+        {key: boxes[key] for key in val},
+        {key: boxes[key] for key in sorted(test)},
         {name: counts[name] for name in named if counts[name]},
         [name for name in named if not counts[name]],
         fingerprints,
         problems + split.problems,
+        read_at,
     )

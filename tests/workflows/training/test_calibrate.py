@@ -48,7 +48,7 @@ def test_no_copy_is_made_when_the_results_would_change(tmp_path, monkeypatch):
     monkeypatch.setattr("floragui.workflows.training.calibrate.try_int8", lambda *_: worse)
     with pytest.raises(FloraError, match="80 shoot against 100"):
         calibrate(project, "tea", None)
-    assert [entry.name for entry in models_at_hand(project)] == ["tea"]
+    assert models_at_hand(project) == models_at_hand()
 
 
 def test_a_model_that_cannot_be_checked_here_is_refused(tmp_path):

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 from floragui.formats.models.metadata import is_onnx
 from floragui.gui.widgets.basics import row, text_label
 from floragui.gui.workspace import Workspace
-from floragui.workflows.models import DEFAULT_MODEL, models_at_hand
+from floragui.workflows.models import models_at_hand
 from floragui.workflows.training.options import ARCHITECTURES, DEFAULT_MINUTES
 
 
@@ -24,12 +24,12 @@ class Choices(QWidget):
         self._fill()
 
     def arguments(self) -> list[str]:
-        return [self.start.currentData(), f"--minutes={self.minutes.value()}"]
+        return [*filter(None, [self.start.currentData()]), f"--minutes={self.minutes.value()}"]
 
     def _fill(self) -> None:
-        # The bundled model is the default, since it needs no download and has seen no photo of this project.
-        before = self.start.currentData() or f"--from={DEFAULT_MODEL}"
+        before = self.start.currentData() or ""
         self.start.clear()
+        self.start.addItem(self.tr("The bundled model that suits these photos"), "")
         for entry in models_at_hand(self._workspace.project):
             if not is_onnx(entry.path):
                 self.start.addItem(self.tr("The model {name}").format(name=entry.name), f"--from={entry.ref}")

@@ -119,10 +119,9 @@ class TrainPage(QWidget):
 
     def _show_data(self, data: TrainingSet) -> None:
         classes = ", ".join(f"{count:,} {name}" for name, count in data.boxes_per_class.items())
-        text = self.tr(
-            "It learns from {train} photos that you have labelled or accepted ({classes}), "
-            "and is judged on {val} others."
-        )
+        text = self.tr("It learns from the photos that you have labelled or accepted: {train} ({classes}).")
+        if data.val:
+            text += " " + self.tr("Held out to judge it by: {val}.")
         self.data.setText(text.format(train=len(data.train), classes=classes, val=len(data.val)))
 
     def _say(self, text: str) -> None:
@@ -138,8 +137,16 @@ class TrainPage(QWidget):
             self.curves.add(event)
 
     def _on_trained(self, result: dict) -> None:
-        text = self.tr("{name} is ready: AP50 {ap50:.2f}, and its counts are off by {error:.1f} a photo.")
-        self._show_new_model(result, text, ap50=result["ap50"], error=result["count_mae"])
+        if result["advice"]:
+            self._notes.append(result["advice"])
+            text = self.tr("{name} has not learnt enough.")
+        elif result["ap50"] is None:
+            text = self.tr(
+                "{name} is ready. To learn how well it counts, review photos that it has not seen."
+            )
+        else:
+            text = self.tr("{name} is ready: AP50 {ap50:.2f} on the held-out photos.")
+        self._show_new_model(result, text, ap50=result["ap50"])
 
     def _on_calibrated(self, result: dict) -> None:
         text = self.tr(

@@ -1,0 +1,67 @@
+"""Learning from a few photos, with none held out: how cautious to be, and what threshold to count at."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from floragui.core.progress import SILENT, Progress
+from floragui.engine.magnification import median_side
+from floragui.engine.training.augment import Augmentation, make_batch
+from floragui.engine.training.examples import Example, sample_of
+from floragui.engine.training.learner import Caution, Learner
+from floragui.engine.training.sizing import CPU_BATCH, choose_crop
+from floragui.engine.training.start import Model
+from floragui.engine.training.validation import counting_thresholds, validate
+
+_AUGMENTATION = Augmentation(0.8)
+# A start with the first AP50 has nothing to lose, and one with the second has much.
+_POOR_FIT, _GOOD_FIT = 0.1, 0.35
+# Several new classes begin alike, and the head must part them within a hundred steps.
+_RATE_TO_PART_CLASSES = 4.0
+
+
+def fine_tune(
+    model: Model, examples: Sequence[Example], steps: int, seed: int = 0, progress: Progress = SILENT
+) -> Model:
+    """One whole short training on the CPU. The examples' classes must be among the model's."""
+    classes = model.metadata.classes
+    examples = [replace(one, boxes=one.boxes.with_names(classes)) for one in examples]
+    sizes = np.concatenate([one.boxes.sizes for one in examples])
+    network = copy.deepcopy(model.network).requires_grad_()
+    learner = Learner(
+        network, "cpu", "muon", frozenset(network.state_dict()), choose_caution(model, examples)
+    )
+    crop = choose_crop(sizes, max(max(one.image.shape) for one in examples), network.stride)
+    for step in range(steps):
+        progress.step(step, steps, "Learning")
+        batch = make_batch(examples, CPU_BATCH, crop, _AUGMENTATION, np.random.default_rng([seed, step]))
+        learner.step(*batch, step, step / steps)
+    learnt = {*model.metadata.trained_on, *(one.photo.fingerprint for one in examples)} - {""}
+    metadata = replace(
+        model.metadata, trained_on=tuple(sorted(learnt)), typical_side=median_side(sizes), scores={}, int8={}
+    )
+    tuned = Model(model.name, metadata, learner.result())
+    return with_own_thresholds(tuned, examples)[0]
+
+
+def choose_caution(start: Model, examples: Sequence[Example], device: str = "cpu") -> Caution:
+    """A few photos spoil a start that was already good, while caution wastes them on one that was not."""
+    seen = set(start.metadata.trained_on)
+    unseen = [one for one in examples if one.photo.fingerprint not in seen and len(one.boxes)]
+    ap50 = validate(start.detector(device), sample_of(unseen or examples)).ap50
+    fit = float(np.interp(ap50, (_POOR_FIT, _GOOD_FIT), (0, 1)))
+    rate = 0.5 - 0.3 * fit
+    head_rate = _RATE_TO_PART_CLASSES if len(start.metadata.classes) > 1 else rate
+    return Caution(rate, head_rate, pull_back=0.4 * fit / len(examples) ** 0.5)
+
+
+def with_own_thresholds(
+    model: Model, examples: Sequence[Example], device: str = "cpu"
+) -> tuple[Model, float]:
+    """The model with thresholds from the photos that it has learnt from, and its AP50 on them."""
+    evaluation = validate(model.detector(device), sample_of(examples))
+    measured = counting_thresholds(evaluation, model.metadata.thresholds)
+    thresholds = {label: min(0.75 * threshold, 0.3) for label, threshold in measured.items()}
+    return replace(model, metadata=replace(model.metadata, thresholds=thresholds)), evaluation.ap50
