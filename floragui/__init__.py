@@ -13,6 +13,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from floragui.api.auditing import AuditResult, audit
     from floragui.api.counting import CountResult, ReportResult, count, report
     from floragui.api.detection import DetectResult, Model, detect, load_model
     from floragui.api.evaluation import EvaluateResult, evaluate
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from floragui.reports.table import Table
 
 __all__ = [
+    "AuditResult",
     "Boxes",
     "Cancelled",
     "CountResult",
@@ -35,6 +37,7 @@ __all__ = [
     "ReportResult",
     "Table",
     "TrainResult",
+    "audit",
     "count",
     "detect",
     "evaluate",
@@ -44,6 +47,7 @@ __all__ = [
 ]
 
 _NAMES_BY_MODULE = {
+    "api.auditing": ("AuditResult", "audit"),
     "api.counting": ("CountResult", "ReportResult", "count", "report"),
     "api.detection": ("DetectResult", "Model", "detect", "load_model"),
     "api.evaluation": ("EvaluateResult", "evaluate"),

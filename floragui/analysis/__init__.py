@@ -1,3 +1,3 @@
-"""Statistics on arrays, with no files. `matching` and `metrics` score a detector as COCO does. `design`,
-`density` and `treatments` go from counts to a trial's estimates, and `audit` corrects them by a sample.
+"""Statistics on arrays, with no files. `matching` and `metrics` score a detector as COCO does. `trial` goes
+from counts to densities and tests, and `estimate` corrects a model's counts for it by a person's reviews.
 """

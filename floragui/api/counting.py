@@ -15,6 +15,7 @@ from floragui.reports.count_tables import QUADRANTS, class_title, for_each_class
 from floragui.reports.save_tables import save_counts
 from floragui.reports.table import Table
 from floragui.workflows.results import count as counting
+from floragui.workflows.results.review_progress import unchecked_wording
 
 
 class CountResult(Result):
@@ -24,7 +25,11 @@ class CountResult(Result):
         self._counts = counts
         self.classes: list[str] = list(counts.classes)
         self.model: str | None = counts.predictions.run.info.model if counts.predictions else None
-        self.notes: list[str] = [*counts.notes, *untested_notes(counts)]
+        self.notes: list[str] = [
+            *filter(None, [unchecked_wording(counts)]),
+            *counts.notes,
+            *untested_notes(counts),
+        ]
         self.problems = counts.problems
         self.written = list(written)
 

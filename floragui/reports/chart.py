@@ -32,6 +32,7 @@ class Points:
     opacity: float = 1
     tip: Callable[[int], str] | None = None
     target: Callable[[int], object] | None = None  # what a click on a point asks for
+    hollow: bool = False
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,11 @@ def shade(share: float) -> str:
     """The colour of a map cell: from pale at 0 to dark green at 1."""
     channels = (np.interp(share, [0, 0.5, 1], channel) for channel in _SHADES.T)
     return "#" + "".join(f"{round(channel):02x}" for channel in channels)
+
+
+def faded(colour: str) -> str:
+    """Nearly grey, for what is not yet a result."""
+    return "#" + "".join(f"{(channel + 2 * 200) // 3:02x}" for channel in bytes.fromhex(colour[1:]))
 
 
 def ink_on(colour: str) -> str:

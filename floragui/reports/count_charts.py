@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -26,6 +27,7 @@ from floragui.reports.count_tables import (
     no_test_wording,
     replicate_word,
 )
+from floragui.reports.review_views import reviewed_pairs, reviews_chart
 from floragui.reports.table import as_text, replicates_span, style_for
 from floragui.workflows.results.count import ALL_CLASSES, Counts
 
@@ -37,7 +39,8 @@ class CountCharts:
 
     def __init__(self, counts: Counts, label: str | None, date: str) -> None:
         self._counts, self._design, self._label, self._date = counts, counts.design, label, date
-        self._levels = counts.density(label)
+        self._figures, self._levels = counts.figures(label), counts.density(label)
+        self._unchecked_plots = self._figures.is_unchecked(self._design.photo_visit, len(self._design.visits))
         self._marks = CountMarks(counts, label)
         self._legend_fits = len(self._design.treatments) <= _MOST_LINES
         self._y_title = f"{class_title(label)} {counts.unit}"
@@ -56,10 +59,14 @@ class CountCharts:
             charts["map"] = self.field_map
         if design.visits and len(self._counts.classes) > 1:
             charts["shares"] = self.shares
-        return charts | {"photos": self.photos}
+        charts["photos"] = self.photos
+        if reviewed_pairs(self._counts, self._label).any():
+            charts["reviews"] = partial(reviews_chart, self._counts, self._label)
+        return charts
 
     def plots(self) -> Chart:
-        design, means, marks = self._design, self._levels.plots, []
+        design, means = self._design, self._levels.plots
+        marks: list[Mark] = []
         x = np.full(len(design.visits), np.nan)
         x[self._visits] = np.arange(len(self._visits))
         replicate_x = x[design.replicate_visit] + _beside(len(design.replicate_visit))
@@ -69,7 +76,7 @@ class CountCharts:
             visits = self._visits[visit_colour == colour]
             members = np.flatnonzero(np.isin(design.replicate_visit, visits))
             marks += [
-                self._marks.replicates(members, replicate_x[members], colour),
+                *self._marks.replicates(members, replicate_x[members], colour),
                 *self._marks.means(
                     means, visits, x[visits], colour, self._marks.plot_tip, design.photo_visit
                 ),
@@ -92,12 +99,13 @@ class CountCharts:
         )
 
     def treatments(self) -> Chart:
-        design, means, marks = self._design, self._levels.treatments, []
+        design, means = self._design, self._levels.treatments
+        marks: list[Mark] = []
         first = design.dates.index(self._date) * len(design.treatments)
         for place, colour in enumerate(self._colours().values()):
             visits = np.flatnonzero(design.visit_treatment == first + place)
             marks += [
-                self._marks.plot_points(visits, place + _beside(len(visits)) / 2, colour),
+                *self._marks.plot_points(visits, place + _beside(len(visits)) / 2, colour),
                 *self._marks.treatment_means(np.array([first + place]), np.array([place]), colour),
             ]
         test = self._counts.comparison(self._label, self._date)
@@ -114,14 +122,15 @@ class CountCharts:
                 p="< 0.0001" if test.p < 0.0001 else f"= {test.p:.4f}",
             )
         else:
-            verdict = no_test_wording()
+            unchecked = self._figures.unchecked_treatments[first : first + len(names)]
+            verdict = "" if unchecked.any() else no_test_wording()
         highs = means.high[first : first + len(names)]
         return Chart(
             self._dated(translate("Results", "By treatment")),
             named_axis(layout_titles()["treatment"], names),
             number_axis(self._y_title, self._levels.plots.value[self._visits], highs),
             marks,
-            caption=self._captioned(f"{caption} {verdict}"),
+            caption=self._captioned(f"{caption} {verdict}".strip()),
         )
 
     def over_time(self) -> Chart:
@@ -139,8 +148,13 @@ class CountCharts:
                 groups = np.arange(place, len(design.treatment_dates), len(legend))
                 visits = np.flatnonzero(np.isin(design.visit_treatment, groups))
                 marks += [
-                    self._marks.plot_points(visits, days[design.visit_date[visits]] + shifts[place], colour),
-                    Line(days + shifts[place], levels.treatments.value[groups], colour),
+                    *self._marks.plot_points(visits, days[design.visit_date[visits]] + shifts[place], colour),
+                    Line(
+                        days + shifts[place],
+                        levels.treatments.value[groups],
+                        colour,
+                        any(self._figures.unchecked_treatments[groups]),
+                    ),
                     *self._marks.treatment_means(groups, days + shifts[place], colour),
                 ]
             highs = levels.treatments.high
@@ -150,7 +164,7 @@ class CountCharts:
                 visits = np.flatnonzero([visit.plot == plot for visit in design.visits])
                 x = days[design.visit_date[visits]] + shift
                 marks += [
-                    Line(x, levels.plots.value[visits], colour),
+                    Line(x, levels.plots.value[visits], colour, any(self._unchecked_plots[visits])),
                     *self._marks.means(
                         levels.plots, visits, x, colour, self._marks.plot_tip, design.photo_visit
                     ),
@@ -166,8 +180,8 @@ class CountCharts:
                 return f"{design.dates[date]}\n{interval_wording(levels.dates, date)}"
 
             marks += [
-                self._marks.plot_points(np.arange(len(design.visits)), days[design.visit_date], colour),
-                Line(days, levels.dates.value, colour),
+                *self._marks.plot_points(np.arange(len(design.visits)), days[design.visit_date], colour),
+                Line(days, levels.dates.value, colour, any(self._unchecked_plots)),
                 *self._marks.means(levels.dates, np.arange(len(days)), days, colour, tip, design.photo_date),
             ]
         margin, names = np.ptp(days) * 0.08, list(zip(days.tolist(), design.dates, strict=True))
@@ -188,7 +202,8 @@ class CountCharts:
         )
         places = [design.places[design.visits[n].plot] for n in visits]
         values = self._levels.plots.value[visits]
-        known = values[~np.isnan(values)]
+        checked = np.where(self._unchecked_plots[visits], np.nan, values)
+        known = checked[~np.isnan(checked)]
         low, high = (known.min(), known.max()) if len(known) else (0, 0)
         style = style_for(values)
         cells = Blocks(
@@ -196,12 +211,13 @@ class CountCharts:
             np.array([len(rows) - 1 - rows.index(row) for row, _ in places], float),
             0.96,
             np.full(len(visits), 0.94),
-            ["#c8c8c8" if np.isnan(value) else shade((value - low) / (high - low or 1)) for value in values],
+            ["#c8c8c8" if np.isnan(value) else shade((value - low) / (high - low or 1)) for value in checked],
             [f"{design.visits[n].plot}\n{as_text(v, style)}" for n, v in zip(visits, values, strict=True)],
             lambda index: self._marks.plot_tip(visits[index]),
             lambda index: self._marks.photo(design.photo_visit, visits[index]),
         )
         caption = translate("Results", "Each plot in its place, from pale ({low}) to dark ({high} {unit}).")
+        caption = caption if len(known) else ""
         return Chart(
             self._dated(translate("Results", "Field map")),
             named_axis(layout_titles()["column"], columns),
@@ -259,7 +275,7 @@ class CountCharts:
             number_axis(self._y_title, values),
             [points(*kind) for kind in kinds.values()],
             {name: colour for name, (numbers, colour) in kinds.items() if len(numbers)},
-            self._captioned("", np.ones(len(keys), bool)),
+            counts.coverage(self._label, np.zeros(len(keys), int), 1).wording() + ".",
         )
 
     def _colours(self, with_blank: bool = False) -> dict[str, str]:
@@ -273,7 +289,15 @@ class CountCharts:
         """Adds how many photos are behind the chart: by default, those of its date."""
         photos = np.isin(self._design.photo_visit, self._visits) if photos is None else photos
         coverage = self._counts.coverage(self._label, photos.astype(int) - 1, 1)
-        return f"{caption} {coverage.wording()}.".strip()
+        if self._figures.unchecked[photos].any():
+            basis = translate(
+                "Results", "What is hollow or grey is unchecked: the model's count, with no interval."
+            )
+        elif self._figures.unreviewed[photos].any():
+            basis = translate("Results", "The model's counts are corrected by those reviews.")
+        else:
+            basis = ""
+        return f"{caption} {coverage.wording()}. {basis}".strip()
 
 
 def _beside(points: int) -> np.ndarray:

@@ -1,15 +1,16 @@
 """The points, whiskers and bars of count charts, each with its tip and the photo that a click opens."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from floragui.analysis.intervals import Estimates
+from floragui.analysis.trial.intervals import Estimates
 from floragui.core.translation import translate
-from floragui.reports.chart import Blocks, Mark, Points, Whiskers
+from floragui.reports.chart import Blocks, Mark, Points, Whiskers, faded
 from floragui.reports.count_tables import photo_in, replicate_word
 from floragui.reports.table import as_text, style_for
-from floragui.workflows.results.count import Counts
+from floragui.workflows.results.count import ALL_CLASSES, Counts
 
 
 def interval_wording(figures: Estimates, group: int) -> str:
@@ -41,7 +42,7 @@ class CountMarks:
         ]
         return "\n".join(lines)
 
-    def replicates(self, numbers: np.ndarray, x: np.ndarray, colour: str) -> Points:
+    def replicates(self, numbers: np.ndarray, x: np.ndarray, colour: str) -> Sequence[Mark]:
         design, values = self._design, self._levels.replicates
 
         def tip(number: int) -> str:
@@ -50,7 +51,7 @@ class CountMarks:
 
         return self._points(numbers, x, values, colour, tip, design.photo_replicate, small=True)
 
-    def plot_points(self, visits: np.ndarray, x: np.ndarray, colour: str) -> Points:
+    def plot_points(self, visits: np.ndarray, x: np.ndarray, colour: str) -> Sequence[Mark]:
         values = self._levels.plots.value
         return self._points(visits, x, values, colour, self.plot_tip, self._design.photo_visit, small=True)
 
@@ -76,7 +77,7 @@ class CountMarks:
     ) -> Sequence[Mark]:
         return [
             Whiskers(x, means.low[groups], means.high[groups], colour),
-            self._points(groups, x, means.value, colour, tip, photo_group),
+            *self._points(groups, x, means.value, colour, tip, photo_group),
         ]
 
     def _points(
@@ -88,27 +89,38 @@ class CountMarks:
         tip: Callable[[int], str],
         photo_group: np.ndarray,
         small: bool = False,
-    ) -> Points:
-        return Points(
-            x,
-            values[groups],
-            colour,
-            6 if small else 10,
-            0.5 if small else 1,
-            lambda index: tip(groups[index]),
-            lambda index: self.photo(photo_group, groups[index]),
-        )
+    ) -> Sequence[Mark]:
+        """Those that rest on unchecked counts are hollow."""
+        unchecked = self._counts.figures(self._label).is_unchecked(photo_group, len(values))[groups]
+        mark = "\n" + translate("Results", "unchecked")
+
+        def points(shown: np.ndarray, x: np.ndarray, hollow: bool) -> Points:
+            return Points(
+                x,
+                values[shown],
+                colour,
+                6 if small else 10,
+                0.5 if small else 1,
+                lambda index: tip(shown[index]) + (mark if hollow else ""),
+                lambda index: self.photo(photo_group, shown[index]),
+                hollow,
+            )
+
+        kinds = [(unchecked == hollow, hollow) for hollow in (False, True)]
+        return [points(groups[chosen], x[chosen], hollow) for chosen, hollow in kinds if chosen.any()]
 
     def share_bars(self, visits: np.ndarray, label: str, colour: str, below: np.ndarray) -> Blocks:
         shares = self._counts.share(label).plots
-        percent = Estimates(shares.n, shares.value * 100, shares.half_width * 100, ceiling=100)
+        percent = replace(shares, sets=shares.sets * 100, half_width=shares.half_width * 100, ceiling=100)
+        figures = self._counts.figures(ALL_CLASSES)
+        unchecked = figures.is_unchecked(self._design.photo_visit, len(shares.n))[visits]
         height = np.nan_to_num(percent.value[visits])
         return Blocks(
             np.arange(len(visits), dtype=float),
             below + height / 2,
             0.75,
             height,
-            [colour] * len(visits),
+            [faded(colour) if doubtful else colour for doubtful in unchecked],
             [f"{value:.0f}%" for value in height],
             lambda n: (
                 f"{self._design.visits[visits[n]].plot} · {label}, %\n{interval_wording(percent, visits[n])}"

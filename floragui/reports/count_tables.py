@@ -1,12 +1,15 @@
 """The tables of counts, each for one class. `for_each_class` stacks them for a file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from floragui.analysis.density import Levels, yield_kg
-from floragui.analysis.intervals import Estimates
+from floragui.analysis.estimate.figures import Basis
+from floragui.analysis.trial.density import Levels, yield_kg
+from floragui.analysis.trial.intervals import Estimates
+from floragui.analysis.trial.treatments import Comparison
 from floragui.core.text import listed
 from floragui.core.translation import translate
 from floragui.reports.table import P_VALUE, Column, Lazy, Table, stacked, style_for
@@ -29,6 +32,26 @@ def layout_titles() -> dict[str, str]:
         "row": translate("Results", "Field row"),
         "column": translate("Results", "Field column"),
     }
+
+
+def basis_title() -> str:
+    return translate("Results", "Basis")
+
+
+def basis_words() -> dict[Basis, str]:
+    return {
+        Basis.REVIEWED: translate("Results", "reviewed"),
+        Basis.CORRECTED: translate("Results", "corrected"),
+        Basis.UNCHECKED: translate("Results", "unchecked"),
+    }
+
+
+def basis_columns(counts: Counts, label: str | None, photo_group: np.ndarray, groups: int) -> list[Column]:
+    bases, words = counts.figures(label).basis(photo_group, groups), basis_words()
+    return [
+        Column("basis", "", [basis.value for basis in bases]),
+        Column("", basis_title(), [words[basis] for basis in bases]),
+    ]
 
 
 def class_title(label: str | None) -> str:
@@ -110,7 +133,7 @@ def treatments_table(counts: Counts, label: str | None) -> Table:
             "letters", translate("Results", "Tukey"), [letters.get(k, "") for k in design.treatment_dates]
         ),
         *_figures(counts, label, lambda levels: levels.treatments, translate("Results", "Plots")),
-        *_yields(counts, counts.density(label).treatments),
+        *_yields(counts, label, counts.density(label).treatments, design.photo_treatment),
     ]
     title = translate("Results", "Treatments")
     return _grouped(counts, label, "treatments", title, columns, design.photo_treatment)
@@ -122,35 +145,57 @@ def dates_table(counts: Counts, label: str | None) -> Table:
         Column("date", layout_titles()["date"], design.dates),
         _label(label, len(design.dates)),
         *_figures(counts, label, lambda levels: levels.dates, translate("Results", "Plots")),
-        *_yields(counts, counts.density(label).dates),
+        *_yields(counts, label, counts.density(label).dates, design.photo_date),
     ]
     return _grouped(counts, label, "dates", translate("Results", "Whole trial"), columns, design.photo_date)
 
 
+class _Pair(NamedTuple):
+    date: str
+    minus: str
+    treatment: str
+    test: Comparison | None  # None where either of the two is unchecked
+    places: tuple[int, int] = (0, 0)  # in the test
+
+
+def _pairs(counts: Counts, label: str | None, date: str) -> Iterator[_Pair]:
+    design, test = counts.design, counts.comparison(label, date)
+    tested = {name: place for place, name in enumerate(test.treatments if test else ())}
+    first = design.dates.index(date) * len(design.treatments)
+    plots, unchecked = counts.density(label).treatments.n, counts.figures(label).unchecked_treatments
+    counted = {name: unchecked[first + n] for n, name in enumerate(design.treatments) if plots[first + n]}
+    for a, b in combinations(counted, 2):
+        if counted[a] or counted[b]:
+            yield _Pair(date, a, b, None)
+        elif test:
+            yield _Pair(date, a, b, test, (tested[a], tested[b]))
+
+
 def differences_table(counts: Counts, label: str | None, dates: Sequence[str] | None = None) -> Table:
-    comparisons = {date: counts.comparison(label, date) for date in dates or counts.design.dates}
-    pairs = [
-        (date, test, first, second)
-        for date, test in comparisons.items()
-        if test
-        for first, second in combinations(range(len(test.treatments)), 2)
-    ]
-    difference = np.array([test.means[b] - test.means[a] for _, test, a, b in pairs])
-    least = np.array([test.least_differences[a, b] for _, test, a, b in pairs])
-    style, tests = style_for(np.abs(difference) + least), [test for _, test, *_ in pairs]
+    pairs = [pair for date in dates or counts.design.dates for pair in _pairs(counts, label, date)]
+
+    def of_each(figure: Callable[[Comparison, int, int], float]) -> Lazy:
+        return Lazy(
+            len(pairs), lambda row: figure(test, *pairs[row].places) if (test := pairs[row].test) else None
+        )
+
+    difference = np.array(list(of_each(lambda test, a, b: test.means[b] - test.means[a])), float)
+    least = np.array(list(of_each(lambda test, a, b: test.least_differences[a, b])), float)
+    style = style_for(np.abs(difference) + least)
     columns = [
-        Column("date", layout_titles()["date"], [date for date, *_ in pairs]),
+        Column("date", layout_titles()["date"], [pair.date for pair in pairs]),
         _label(label, len(pairs)),
-        Column("treatment", layout_titles()["treatment"], [test.treatments[b] for _, test, _, b in pairs]),
-        Column("minus", translate("Results", "Minus"), [test.treatments[a] for _, test, a, _ in pairs]),
+        Column("treatment", layout_titles()["treatment"], [pair.treatment for pair in pairs]),
+        Column("minus", translate("Results", "Minus"), [pair.minus for pair in pairs]),
         Column("difference", translate("Results", "Difference"), difference, f"+{style}"),
         Column("low", translate("Results", "95% from"), difference - least, f"+{style}"),
         Column("high", translate("Results", "to"), difference + least, f"+{style}"),
-        Column("p", "p (Tukey)", Lazy(len(pairs), lambda row: tests[row].tukey_p(*pairs[row][2:])), P_VALUE),
-        Column("anova_f", "F", [test.f for test in tests], ".2f"),
-        Column("anova_df_treatment", "", [len(test.treatments) - 1 for test in tests], "d"),
-        Column("anova_df_residual", "", [test.residual_df for test in tests], "d"),
-        Column("anova_p", "p (F)", [test.p for test in tests], P_VALUE),
+        Column("p", "p (Tukey)", of_each(Comparison.tukey_p), P_VALUE),
+        Column("anova_f", "F", of_each(lambda test, *_: test.f), ".2f"),
+        Column("anova_df_treatment", "", of_each(lambda test, *_: len(test.treatments) - 1), "d"),
+        Column("anova_df_residual", "", of_each(lambda test, *_: test.residual_df), "d"),
+        Column("anova_p", "p (F)", of_each(lambda test, *_: test.p), P_VALUE),
+        Column("", basis_title(), ["" if pair.test else basis_words()[Basis.UNCHECKED] for pair in pairs]),
     ]
     caption = translate(
         "Results",
@@ -195,7 +240,7 @@ def untested_notes(counts: Counts) -> list[str]:
         " ".join(filter(None, [class_title(label), date]))
         for label in counts.classes_or_all
         for date in counts.design.dates
-        if counts.design.treatments and counts.comparison(label, date) is None
+        if counts.design.treatments and not any(_pairs(counts, label, date))
     ]
     return [f"{listed(untested)}: {no_test_wording()}"] if untested else []
 
@@ -248,10 +293,11 @@ def _figures(
     return columns
 
 
-def _yields(counts: Counts, means: Estimates) -> list[Column]:
+def _yields(counts: Counts, label: str | None, means: Estimates, photo_group: np.ndarray) -> list[Column]:
     settings = counts.study.settings
     if not (counts.per_m2 and settings.surface_m2 and settings.buds_per_500g):
         return []
+    means = means.without(counts.figures(label).is_unchecked(photo_group, len(means.n)))
     figures = np.array([means.value, means.low, means.high])
     value, low, high = yield_kg(figures, settings.surface_m2, settings.buds_per_500g)
     return [
@@ -278,6 +324,7 @@ def _grouped(
         Column("photos_counted", "", coverage.counted, ",d"),
         Column("", translate("Results", "Photos counted"), Lazy(len(coverage.photos), counted), "s"),
         Column("photos_reviewed", translate("Results", "By a person"), coverage.reviewed, ",d"),
+        *basis_columns(counts, label, photo_group, len(coverage.photos)),
     ]
     caption = yield_wording(counts) if any(column.name == "yield_kg" for column in columns) else ""
     return Table(name, title, columns, lambda row: photo_in(counts, label, photo_group, row), caption)

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from floragui.analysis.intervals import divide, group_averages, group_means
+from floragui.analysis.trial.groups import divide, group_averages
+from floragui.analysis.trial.intervals import group_means
 from floragui.core.text import natural_order
 from floragui.core.translation import translate
 from floragui.project.trial.layout import Row
@@ -23,7 +24,7 @@ def bias_table(assessment: Assessment, model: ScoredModel, label: str | None = N
     person, detector = (counts[photos] for counts in model.counts(label))
     person_mean = group_averages(member_of, person, len(groups))
     detector_mean = group_averages(member_of, detector, len(groups))
-    bias = group_means(member_of, detector - person, len(groups))
+    bias = group_means(member_of, (detector - person)[None], len(groups))
     titles = translate("Results", "Date"), translate("Results", "Plot"), translate("Results", "Treatment")
     columns = [
         Column("model", "", [model.name] * len(groups)),

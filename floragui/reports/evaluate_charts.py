@@ -3,7 +3,7 @@
 import numpy as np
 
 from floragui.analysis.agreement import agreement
-from floragui.analysis.intervals import divide
+from floragui.analysis.trial.groups import divide
 from floragui.core.translation import translate
 from floragui.reports.chart import (
     GUIDE,

@@ -11,16 +11,17 @@ from floragui.core.progress import SILENT, Progress
 from floragui.core.translation import translate
 from floragui.formats.files import write_atomically
 from floragui.project.trial.layout import split_of
-from floragui.reports import audit_views, evaluate_charts, evaluate_tables
+from floragui.reports import evaluate_charts, evaluate_tables
 from floragui.reports.chart import Chart
 from floragui.reports.count_charts import CountCharts
 from floragui.reports.count_tables import class_title, differences_table, table_makers
 from floragui.reports.methods import methods_paragraph
+from floragui.reports.review_views import audit_table, corrected_classes, reviewed_pairs, reviews_chart
 from floragui.reports.svg import chart_as_svg
 from floragui.reports.table import Table
-from floragui.workflows.results.audit import Audit, current_audits
 from floragui.workflows.results.count import Counts
 from floragui.workflows.results.evaluate import PhotoChoice, assess
+from floragui.workflows.results.review_progress import unchecked_wording
 
 # Past this a page is no longer read but searched, which a spreadsheet does better.
 _MOST_ROWS = 2000
@@ -83,22 +84,15 @@ class _Page:
         self.figures: list[str] = []
 
     def parts(self) -> Iterator[str]:
-        counts, no_audit = self._counts, ""
-        try:
-            audits = current_audits(counts)
-        except FloraError as error:
-            audits, no_audit = [], str(error)
+        counts = self._counts
         yield _tag("h2", translate("Results", "Methods"))
-        yield _tag("p", methods_paragraph(counts, next(iter(audits), None)))
-        yield _notes(counts.notes)
+        yield _tag("p", methods_paragraph(counts))
+        yield _notes([*filter(None, [unchecked_wording(counts)]), *counts.notes])
         counts.count_quadrants(counts.study.photos[:_MOST_ROWS], self._progress)
         for done, label in enumerate(counts.classes_or_all):
             self._progress.step(done, len(counts.classes_or_all), "Writing the report")
             yield from self._class_section(label)
-        if audits:
-            yield from self._audit_section(audits)
-        elif no_audit:
-            yield _tag("h2", translate("Results", "Audit")) + _notes([no_audit])
+        yield from self._correction_section()
         if counts.predictions:
             yield from self._model_section()
         if problems := counts.problems:
@@ -138,14 +132,13 @@ class _Page:
             if name in makers:
                 yield _table(makers[name](counts, label))
 
-    def _audit_section(self, audits: list[Audit]) -> Iterator[str]:
-        yield _tag("h2", translate("Results", "Audit"))
-        yield _tag("p", audit_views.draw_wording(audits[0]))
-        for audit in audits:
-            yield _tag("p", audit_views.outcome_wording(audit))
-            yield _notes(audit.notes)
-            yield self._pairs(audit_views.correction_chart(audit), audit_views.reviews_chart(audit))
-            yield _table(audit_views.audit_table(audit))
+    def _correction_section(self) -> Iterator[str]:
+        counts = self._counts
+        for label in corrected_classes(counts):
+            if reviewed_pairs(counts, label).any():
+                yield _tag("h2", translate("Results", "The correction of {label}").format(label=label))
+                yield self._figure(reviews_chart(counts, label))
+                yield _table(audit_table(counts, label))
 
     def _model_section(self) -> Iterator[str]:
         counts = self._counts

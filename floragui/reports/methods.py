@@ -4,15 +4,16 @@ from importlib.metadata import version
 
 import numpy as np
 
+from floragui.analysis.estimate.correction import DRAWS
+from floragui.analysis.estimate.review_check import Verdict
 from floragui.core.translation import translate
 from floragui.reports.count_tables import class_title, replicate_word, yield_wording
 from floragui.reports.evaluate_tables import threshold_wording
 from floragui.reports.table import replicates_span, span
-from floragui.workflows.results.audit import Audit
 from floragui.workflows.results.count import ALL_CLASSES, Counts
 
 
-def methods_paragraph(counts: Counts, audit: Audit | None) -> str:
+def methods_paragraph(counts: Counts) -> str:
     used = counts.entered
     sentences = [
         translate(
@@ -25,19 +26,13 @@ def methods_paragraph(counts: Counts, audit: Audit | None) -> str:
             photos=f"{len(used):,}",
         ),
         _who_counted(counts, used),
+        *_reviews(counts, used),
+        _blind_counts(counts),
+        *_correction(counts),
         _area(counts, used),
         *_statistics(counts),
         yield_wording(counts),
     ]
-    if audit and audit.reviews:
-        text = translate(
-            "Results",
-            "To measure the model's error, a person corrected {reviews} photos drawn at random (seed "
-            "{seed}). "
-            "The figures under Audit, and only those, are corrected by the difference estimator with a "
-            "finite-population correction.",
-        )
-        sentences.append(text.format(reviews=audit.reviews, seed=audit.draw.seed))
     return " ".join(filter(None, sentences))
 
 
@@ -59,6 +54,82 @@ def _who_counted(counts: Counts, used: np.ndarray) -> str:
         tiles=info.tiles,
         threshold=threshold_wording(counts.thresholds),
     )
+
+
+def _reviews(counts: Counts, used: np.ndarray) -> list[str]:
+    reviews, records = counts.reviews, counts.study.records
+    kinds = {
+        translate(
+            "Results",
+            "Of the reviews, {count} followed a random order (seed {seed}).",
+        ): reviews.sampled,
+        translate("Results", "The reviewer saw a model's suggestions on {count} photos."): counts.by_person
+        & counts.study.mask(records.from_suggestions),
+        translate(
+            "Results",
+            "{count} reviews did not depart enough from the model's boxes to check them, "
+            "and those photos were treated as unreviewed.",
+        ): reviews.set_aside,
+        translate(
+            "Results",
+            "The model was trained or tuned on {count} of the reviewed photos, "
+            "which were not used to measure its error.",
+        ): reviews.learnt,
+    }
+    seed = records.order.draw and records.order.draw.seed
+    return [
+        text.format(count=f"{n:,}", seed=seed)
+        for text, photos in kinds.items()
+        if (n := (photos & used).sum())
+    ]
+
+
+def _blind_counts(counts: Counts) -> str:
+    records = counts.study.records
+    if not records.blind_counts:
+        was_shown = any(key in counts.study.labelled for key in records.from_suggestions)
+        return translate("Results", "The reviews were not checked by blind counts.") if was_shown else ""
+    marked, boxed, suggested, _ = np.sum(records.blind_counts, axis=0)
+    text = translate(
+        "Results",
+        "In {count} quadrants that were counted again with no boxes shown, the reviewer marked {marked} "
+        "objects, where the reviews had {boxed} and the model {suggested}.",
+    ).format(
+        count=len(records.blind_counts), marked=f"{marked:,}", boxed=f"{boxed:,}", suggested=f"{suggested:,}"
+    )
+    outcome = {
+        Verdict.UNKNOWN: translate("Results", "That is too few to judge the reviews by."),
+        Verdict.AGREES: translate("Results", "The latest of those counts agreed with the reviews."),
+        Verdict.LEAVES_ERRORS: translate("Results", "They showed that the reviews left errors in."),
+        Verdict.LEAVES_BIAS: translate(
+            "Results", "They showed that the reviews kept part of the model's bias."
+        ),
+    }
+    return f"{text} {outcome[counts.reviews.verdict]}"
+
+
+def _correction(counts: Counts) -> list[str]:
+    figures, sentences = counts.model_figures, []
+    if figures is None:
+        return []
+    if (corrected := figures.unreviewed & ~figures.unchecked).any():
+        text = translate(
+            "Results",
+            "The model's counts of {photos} photos were corrected by a Bayesian regression of the person's "
+            "count on the model's, fitted to {pairs} reviewed photos, with a factor for each date, treatment "
+            "and plot. Every analysis was repeated on {draws} imputations from it and pooled by Rubin's "
+            "rules, so intervals and p values include the correction's uncertainty.",
+        )
+        pairs = (figures.least_reviewed.readings.pairs & counts.in_scope).sum()
+        sentences.append(text.format(photos=f"{corrected.sum():,}", pairs=f"{pairs:,}", draws=DRAWS))
+    if unchecked := (figures.unchecked & counts.in_scope).sum():
+        text = translate(
+            "Results",
+            "For {photos} photos there were too few reviews to check the model. Figures that rest on them "
+            "are marked unchecked, and have no interval or test.",
+        )
+        sentences.append(text.format(photos=f"{unchecked:,}"))
+    return sentences
 
 
 def _area(counts: Counts, used: np.ndarray) -> str:

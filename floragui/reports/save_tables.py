@@ -8,10 +8,9 @@ from floragui.core.progress import SILENT, Progress
 from floragui.formats.tables.write import table_format, write_tables
 from floragui.project.project import Project
 from floragui.project.trial.layout_files import LAYOUT_FILES
-from floragui.reports.audit_views import audit_table
 from floragui.reports.count_tables import for_each_class, table_makers
-from floragui.reports.table import Column, Table, stacked
-from floragui.workflows.results.audit import current_audits
+from floragui.reports.review_views import audit_table, corrected_classes
+from floragui.reports.table import Table, stacked
 from floragui.workflows.results.count import Counts
 
 
@@ -27,11 +26,11 @@ def save_counts(counts: Counts, path: Path, progress: Progress = SILENT) -> list
     for done, maker in enumerate(makers.values()):
         progress.step(done, len(makers) + 1, "Making tables")
         tables.append(for_each_class(counts, maker))
-    try:
-        if audits := current_audits(counts):
-            tables.append(stacked([audit_table(audit) for audit in audits]))
-    except FloraError as error:
-        tables.append(Table("audit", "", [Column("note", "", [str(error)])]))
+    if classes := corrected_classes(counts):
+        draw = counts.study.records.order.draw
+        tables.append(
+            stacked([audit_table(counts, label, draw.within if draw else "date") for label in classes])
+        )
     progress.step(len(makers), len(makers) + 1, "Making tables")
     return save_tables(project, tables, path)
 

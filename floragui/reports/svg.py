@@ -111,7 +111,8 @@ class _Drawing:
             return [_stroke(path, mark.colour, 1 if mark.dashed else 1.8, mark.dashed)] if places else []
         assert isinstance(mark, Points)
         circles = (f'<circle cx="{x}" cy="{y}" r="{mark.size / 2.2:.1f}"/>' for x, y in dict.fromkeys(places))
-        return [f'<g fill="{mark.colour}" fill-opacity="{mark.opacity}">', *circles, "</g>"]
+        part, rest = ("stroke", ' fill="none" stroke-width="1.5"') if mark.hollow else ("fill", "")
+        return [f'<g {part}="{mark.colour}" {part}-opacity="{mark.opacity}"{rest}>', *circles, "</g>"]
 
     def _blocks(self, mark: Blocks) -> list[str]:
         parts = []

@@ -179,8 +179,8 @@
         <translation>称量对象</translation>
     </message>
     <message>
-        <source>Measure your frame: a 30.48 cm foot gives 20% higher densities than a 33.33 cm chi. An area in the layout comes before this one.</source>
-        <translation>请实测样方框：按 30.48 cm 的英尺算出的密度比按 33.33 cm 的市尺高 20%。布局表中的面积优先于此处的设置。</translation>
+        <source>Measure your frame: a 30.48 cm foot gives 20% higher densities than a 33.33 cm chi. The tiles of one photo share this area. An area in the layout comes before it.</source>
+        <translation>请实测样方框：按 30.48 厘米的英尺算出的密度比按 33.33 厘米的市尺高 20%。同一张照片的切块平分此面积。试验布局中的面积优先。</translation>
     </message>
     <message>
         <source>Weigh a sample of your own. Published figures differ 25-fold.</source>
@@ -209,61 +209,6 @@
     <message>
         <source>Counts are divided by {area} m².</source>
         <translation>计数将除以 {area} m²。</translation>
-    </message>
-</context>
-<context>
-    <name>AuditPage</name>
-    <message>
-        <source>Draw a sample…</source>
-        <translation>抽取样本…</translation>
-    </message>
-    <message>
-        <source>Class</source>
-        <translation>类别</translation>
-    </message>
-    <message>
-        <source>Review the next photo</source>
-        <translation>复核下一张照片</translation>
-    </message>
-    <message>
-        <source>Before and after correction</source>
-        <translation>校正前后对比</translation>
-    </message>
-    <message>
-        <source>The reviewed photos</source>
-        <translation>已复核的照片</translation>
-    </message>
-    <message>
-        <source>Take them in this order and skip none. Look for missed buds too, then accept the photo.</source>
-        <translation>请按此顺序复核，不要跳过。也要查找漏检的芽，然后确认照片。</translation>
-    </message>
-    <message>
-        <source>Wanted precision</source>
-        <translation>期望精度</translation>
-    </message>
-    <message>
-        <source>Draw anew…</source>
-        <translation>重新抽样…</translation>
-    </message>
-    <message>
-        <source>A model misses some buds and invents others. Review a few photos drawn at random, and floragui corrects its counts on all the rest and says how sure the result is.</source>
-        <translation>模型会漏掉一些芽，也会误报一些。复核少量随机抽取的照片后，floragui 即可校正其余所有照片的计数，并给出结果的可靠程度。</translation>
-    </message>
-    <message>
-        <source>No photo is counted by a model alone yet. Pre-annotate first.</source>
-        <translation>还没有仅由模型计数的照片。请先预标注。</translation>
-    </message>
-    <message>
-        <source>All classes</source>
-        <translation>所有类别</translation>
-    </message>
-    <message>
-        <source>Correct the model&apos;s counts</source>
-        <translation>校正模型的计数</translation>
-    </message>
-    <message>
-        <source>No interval yet</source>
-        <translation>暂无置信区间</translation>
     </message>
 </context>
 <context>
@@ -775,6 +720,10 @@
         <translation>按照片</translation>
     </message>
     <message>
+        <source>Reviews</source>
+        <translation>复核</translation>
+    </message>
+    <message>
         <source>Plots</source>
         <translation>小区</translation>
     </message>
@@ -797,6 +746,10 @@
     <message>
         <source>Photos</source>
         <translation>照片</translation>
+    </message>
+    <message>
+        <source>Correction</source>
+        <translation>校正</translation>
     </message>
     <message>
         <source>Web page</source>
@@ -1045,53 +998,6 @@
     <message>
         <source>What is in this box?</source>
         <translation>这个框里是什么？</translation>
-    </message>
-</context>
-<context>
-    <name>DrawDialog</name>
-    <message>
-        <source>Draw a sample</source>
-        <translation>抽取样本</translation>
-    </message>
-    <message>
-        <source>Correct</source>
-        <translation>校正范围</translation>
-    </message>
-    <message>
-        <source>Date</source>
-        <translation>日期</translation>
-    </message>
-    <message>
-        <source>All photos together</source>
-        <translation>所有照片一起</translation>
-    </message>
-    <message>
-        <source>Each date</source>
-        <translation>每个日期</translation>
-    </message>
-    <message>
-        <source>Each treatment, by date</source>
-        <translation>各日期的每个处理</translation>
-    </message>
-    <message>
-        <source>Each plot, by date</source>
-        <translation>各日期的每个小区</translation>
-    </message>
-    <message>
-        <source>All dates</source>
-        <translation>所有日期</translation>
-    </message>
-    <message>
-        <source>A correction holds only for the group that it was drawn from. To correct each treatment or plot, draw within each. Plan on about 20 reviews a group.</source>
-        <translation>校正只适用于抽样所在的那一组。若要校正每个处理或小区，请在各组内分别抽样。每组预计需复核约 20 张。</translation>
-    </message>
-    <message>
-        <source>This ends the present audit. The photos that you reviewed keep their labels, and count as known.</source>
-        <translation>这将结束当前的抽查。已复核的照片会保留标注，并视为已知。</translation>
-    </message>
-    <message>
-        <source>Draw</source>
-        <translation>抽样</translation>
     </message>
 </context>
 <context>
@@ -2278,14 +2184,6 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>模型与您的标注吻合到什么程度</translation>
     </message>
     <message>
-        <source>Audit</source>
-        <translation>抽查</translation>
-    </message>
-    <message>
-        <source>Correct the model&apos;s counts from a random sample</source>
-        <translation>用随机样本校正模型的计数</translation>
-    </message>
-    <message>
         <source>Check</source>
         <translation>检查</translation>
     </message>
@@ -2621,50 +2519,6 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
 <context>
     <name>Results</name>
     <message>
-        <source>Match the model&apos;s classes to yours before you draw a sample.</source>
-        <translation>抽样之前，请先把模型的类别与您的类别对应起来。</translation>
-    </message>
-    <message>
-        <source>No photo here is counted by a model alone, so there is nothing to audit.</source>
-        <translation>这里没有仅由模型计数的照片，因此无需抽查。</translation>
-    </message>
-    <message>
-        <source>None of the audit&apos;s photos can be counted now. Draw anew.</source>
-        <translation>抽查的照片现在都无法计数，请重新抽样。</translation>
-    </message>
-    <message>
-        <source>There is no interval until each group has two reviews.</source>
-        <translation>每组至少复核两张照片后才有置信区间。</translation>
-    </message>
-    <message>
-        <source>An interval that rests on fewer than {count} reviews may be too narrow.</source>
-        <translation>复核少于 {count} 张时，置信区间可能偏窄。</translation>
-    </message>
-    <message>
-        <source>Every review changed the count by the same amount, so the interval has no width. Search each photo for missed buds, and review more.</source>
-        <translation>每次复核对计数的改动都相同，因此区间宽度为零。请在每张照片中仔细查找漏检的芽，并多复核一些照片。</translation>
-    </message>
-    <message>
-        <source>Reviewed out of turn, and not used until the draw reaches them: {count} photos.</source>
-        <translation>有 {count} 张照片未按抽样顺序复核，轮到它们时才会采用。</translation>
-    </message>
-    <message>
-        <source>Drawn on {date} with seed {seed}, from {photos} photos counted by {model} at a threshold of {threshold}.</source>
-        <translation>于 {date} 以随机种子 {seed} 从 {photos} 张照片中抽样；这些照片由 {model} 按阈值 {threshold} 计数。</translation>
-    </message>
-    <message>
-        <source>Mean of {photos} photos, {unit}: {uncorrected} uncorrected, and {corrected} after {reviews} reviews.</source>
-        <translation>{photos} 张照片的均值（{unit}）：校正前为 {uncorrected}，复核 {reviews} 张后为 {corrected}。</translation>
-    </message>
-    <message>
-        <source>About {more} more reviews should give a sound interval within ±{percent}%.</source>
-        <translation>大约再复核 {more} 张，即可得到 ±{percent}% 以内的可靠区间。</translation>
-    </message>
-    <message>
-        <source>The interval is within ±{percent}%.</source>
-        <translation>区间已在 ±{percent}% 以内。</translation>
-    </message>
-    <message>
         <source>95% from</source>
         <translation>95% 下限</translation>
     </message>
@@ -2677,14 +2531,6 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>照片</translation>
     </message>
     <message>
-        <source>Labelled before</source>
-        <translation>此前已标注</translation>
-    </message>
-    <message>
-        <source>Reviews</source>
-        <translation>复核数</translation>
-    </message>
-    <message>
         <source>Uncorrected</source>
         <translation>校正前</translation>
     </message>
@@ -2693,32 +2539,24 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>校正后</translation>
     </message>
     <message>
-        <source>The interval of the corrected mean says how near it is to a full review.</source>
-        <translation>校正后均值的区间表示它与全部复核的结果有多接近。</translation>
+        <source>Picked by hand</source>
+        <translation>自行挑选</translation>
     </message>
     <message>
-        <source>Field mean</source>
-        <translation>田间均值</translation>
+        <source>In random order</source>
+        <translation>按随机顺序</translation>
     </message>
     <message>
-        <source>That of the field mean also holds the variation between its n plants or plots: publish that one.</source>
-        <translation>田间均值的区间还包含 n 个植株或小区之间的变异，发表时请用这一个。</translation>
+        <source>Means of all photos, {unit}. This interval says only how near a full review would be. Publish those of the other tables, which also hold the variation between plants or plots.</source>
+        <translation>全部照片的均值（{unit}）。此区间只表示与全部复核的结果相差多少。发表时请用其他表格中的区间，它们还包含植株或小区之间的变异。</translation>
     </message>
     <message>
-        <source>Corrected counts</source>
-        <translation>校正后的计数</translation>
+        <source>Correction</source>
+        <translation>校正</translation>
     </message>
     <message>
-        <source>All photos</source>
-        <translation>所有照片</translation>
-    </message>
-    <message>
-        <source>Before and after correction</source>
-        <translation>校正前后对比</translation>
-    </message>
-    <message>
-        <source>The model</source>
-        <translation>模型</translation>
+        <source>No check of the model</source>
+        <translation>不用于核验模型</translation>
     </message>
     <message>
         <source>The reviewed photos</source>
@@ -2749,12 +2587,28 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>每个切块</translation>
     </message>
     <message>
+        <source>Your reviews stay nearer to the model than your blind counts do, so they check nothing until the two agree again. Look harder for missed and false boxes.</source>
+        <translation>您的复核结果比盲数更接近模型，因此在两者重新一致之前不能用于核验。请更仔细地查找漏检和误检。</translation>
+    </message>
+    <message>
+        <source>Your blind counts show that your reviews leave errors in. Look harder for missed and false boxes.</source>
+        <translation>盲数表明您的复核仍留有错误。请更仔细地查找漏检和误检。</translation>
+    </message>
+    <message>
+        <source>Photos accepted as the model boxed them: {count}. They check nothing, until you correct them or blind counts agree with them.</source>
+        <translation>按模型的框原样确认的照片：{count} 张。在您修正它们或盲数与之一致之前，它们不能用于核验。</translation>
+    </message>
+    <message>
         <source>These are counts {unit}, not densities: mark the frame on the photos, or confirm under “Area and yield” that they are cropped to it. Tiles need an area of their own.</source>
         <translation>这些是{unit}的计数，而不是密度：请在照片上标出样方框，或在“面积与产量”中确认照片已裁切到样方框。切块需要各自的面积。</translation>
     </message>
     <message>
         <source>No area is known, so these are counts {unit}, not densities.</source>
         <translation>面积未知，因此这些是{unit}的计数，而不是密度。</translation>
+    </message>
+    <message>
+        <source>Half-corrected photos: {count}. Each enters with the model&apos;s own count until you accept it.</source>
+        <translation>修正到一半的照片：{count} 张。确认之前，它们按模型原本的计数计入。</translation>
     </message>
     <message>
         <source>The model and your labels have no class name in common, so they are counted apart. If they mean the same thing, match the model&apos;s classes to yours.</source>
@@ -2771,6 +2625,10 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>{value} (95%: {low} to {high})</source>
         <translation>{value}（95% 区间：{low} 至 {high}）</translation>
+    </message>
+    <message>
+        <source>unchecked</source>
+        <translation>未核验</translation>
     </message>
     <message>
         <source>By plot</source>
@@ -2841,6 +2699,14 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>照片（按列表顺序）</translation>
     </message>
     <message>
+        <source>What is hollow or grey is unchecked: the model&apos;s count, with no interval.</source>
+        <translation>空心或灰色表示未核验：只是模型的计数，没有区间。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s counts are corrected by those reviews.</source>
+        <translation>模型的计数已按这些复核校正。</translation>
+    </message>
+    <message>
         <source>Mean and 95% interval of each treatment. Small points: its plots (n = {n}).</source>
         <translation>各处理的均值及 95% 置信区间。小点为该处理的各小区（n = {n}）。</translation>
     </message>
@@ -2887,6 +2753,18 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Field column</source>
         <translation>田间列</translation>
+    </message>
+    <message>
+        <source>Basis</source>
+        <translation>依据</translation>
+    </message>
+    <message>
+        <source>reviewed</source>
+        <translation>已复核</translation>
+    </message>
+    <message>
+        <source>corrected</source>
+        <translation>已校正</translation>
     </message>
     <message>
         <source>all classes</source>
@@ -3261,16 +3139,60 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>使用 floragui {version} 对 {photos} 张照片中的 {counted} 张进行了目标（{classes}）计数。</translation>
     </message>
     <message>
-        <source>To measure the model&apos;s error, a person corrected {reviews} photos drawn at random (seed {seed}). The figures under Audit, and only those, are corrected by the difference estimator with a finite-population correction.</source>
-        <translation>为衡量模型误差，随机抽取 {reviews} 张照片（随机种子 {seed}）进行人工修正。仅“抽查”部分的数值采用差值估计量校正，并作有限总体校正。</translation>
-    </message>
-    <message>
         <source>A person labelled or reviewed all of them.</source>
         <translation>全部照片均经人工标注或复核。</translation>
     </message>
     <message>
         <source>A person labelled or reviewed {reviewed} of them; the other {predicted} were counted by the model {model} ({architecture}, file hash {hash}, tiling {tiles}) at a score threshold of {threshold}.</source>
         <translation>其中 {reviewed} 张经人工标注或复核；其余 {predicted} 张由模型 {model}（{architecture}，文件哈希 {hash}，切块方式 {tiles}）按得分阈值 {threshold} 计数。</translation>
+    </message>
+    <message>
+        <source>Of the reviews, {count} followed a random order (seed {seed}).</source>
+        <translation>其中 {count} 张按随机顺序复核（随机种子 {seed}）。</translation>
+    </message>
+    <message>
+        <source>The reviewer saw a model&apos;s suggestions on {count} photos.</source>
+        <translation>复核者在 {count} 张照片上看到了模型的建议框。</translation>
+    </message>
+    <message>
+        <source>{count} reviews did not depart enough from the model&apos;s boxes to check them, and those photos were treated as unreviewed.</source>
+        <translation>{count} 次复核对模型的框改动过少，不足以核验，这些照片按未复核处理。</translation>
+    </message>
+    <message>
+        <source>The model was trained or tuned on {count} of the reviewed photos, which were not used to measure its error.</source>
+        <translation>已复核的照片中有 {count} 张曾用于训练或调整模型，未用于衡量其误差。</translation>
+    </message>
+    <message>
+        <source>The reviews were not checked by blind counts.</source>
+        <translation>复核未经盲数检验。</translation>
+    </message>
+    <message>
+        <source>In {count} quadrants that were counted again with no boxes shown, the reviewer marked {marked} objects, where the reviews had {boxed} and the model {suggested}.</source>
+        <translation>在不显示任何框而重新计数的 {count} 个象限中，复核者标出 {marked} 个目标，复核结果为 {boxed} 个，模型为 {suggested} 个。</translation>
+    </message>
+    <message>
+        <source>That is too few to judge the reviews by.</source>
+        <translation>其数量尚不足以评判复核。</translation>
+    </message>
+    <message>
+        <source>The latest of those counts agreed with the reviews.</source>
+        <translation>最近的盲数与复核一致。</translation>
+    </message>
+    <message>
+        <source>They showed that the reviews left errors in.</source>
+        <translation>盲数表明复核留有错误。</translation>
+    </message>
+    <message>
+        <source>They showed that the reviews kept part of the model&apos;s bias.</source>
+        <translation>盲数表明复核保留了模型的部分偏差。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s counts of {photos} photos were corrected by a Bayesian regression of the person&apos;s count on the model&apos;s, fitted to {pairs} reviewed photos, with a factor for each date, treatment and plot. Every analysis was repeated on {draws} imputations from it and pooled by Rubin&apos;s rules, so intervals and p values include the correction&apos;s uncertainty.</source>
+        <translation>{photos} 张照片的模型计数经贝叶斯回归校正：以 {pairs} 张已复核照片拟合人工计数对模型计数的回归，每个日期、处理和小区各有一个系数。每项分析在 {draws} 组插补数据上重复，并按 Rubin 规则合并，因此区间和 p 值包含校正的不确定性。</translation>
+    </message>
+    <message>
+        <source>For {photos} photos there were too few reviews to check the model. Figures that rest on them are marked unchecked, and have no interval or test.</source>
+        <translation>有 {photos} 张照片因复核过少而无法核验模型。基于它们的数值标为未核验，没有区间和检验。</translation>
     </message>
     <message>
         <source>No area was given, so counts are {unit}.</source>
@@ -3325,8 +3247,8 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>共 {dates} 个日期，下面为最后 {shown} 个分别给出图表。</translation>
     </message>
     <message>
-        <source>Audit</source>
-        <translation>抽查</translation>
+        <source>The correction of {label}</source>
+        <translation>{label} 的校正</translation>
     </message>
     <message>
         <source>The model against people&apos;s labels</source>
@@ -3351,6 +3273,42 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Areas differ tenfold or more, so check their units: {photos}.</source>
         <translation>面积相差十倍以上，请核对单位：{photos}。</translation>
+    </message>
+    <message>
+        <source>Every counted photo is reviewed.</source>
+        <translation>所有已计数的照片均已复核。</translation>
+    </message>
+    <message>
+        <source>Within {margin} of a full review. Reviews still worth making: about {more}.</source>
+        <translation>与全部复核的结果相差在 {margin} 以内。还值得复核约 {more} 张。</translation>
+    </message>
+    <message>
+        <source>Within {margin} of a full review. You may stop.</source>
+        <translation>与全部复核的结果相差在 {margin} 以内。可以停止了。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s counts of {dates} are unchecked, and give no interval or test.</source>
+        <translation>{dates} 的模型计数未经核验，没有区间和检验。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s counts are unchecked, and give no interval or test.</source>
+        <translation>模型的计数未经核验，没有区间和检验。</translation>
+    </message>
+    <message>
+        <source>Review 1 more photo of {date}</source>
+        <translation>再复核 1 张 {date} 的照片</translation>
+    </message>
+    <message>
+        <source>Review {more} more photos of {date}</source>
+        <translation>再复核 {more} 张 {date} 的照片</translation>
+    </message>
+    <message>
+        <source>Review 1 more photo</source>
+        <translation>再复核 1 张照片</translation>
+    </message>
+    <message>
+        <source>Review {more} more photos</source>
+        <translation>再复核 {more} 张照片</translation>
     </message>
 </context>
 <context>
@@ -3473,6 +3431,13 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Correct this quadrant, then press Q for the next. Esc shows the whole photo.</source>
         <translation>修正此象限后按 Q 转到下一个。按 Esc 显示整张照片。</translation>
+    </message>
+</context>
+<context>
+    <name>ReviewStrip</name>
+    <message>
+        <source>Review the next photo</source>
+        <translation>复核下一张照片</translation>
     </message>
 </context>
 <context>

@@ -3,12 +3,11 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from benchmarks.audit_coverage import simulate
-from floragui.analysis.audit import Sample, corrected_mean, reviews_needed
-from floragui.analysis.density import densities, shares, yield_kg
-from floragui.analysis.design import Design
-from floragui.analysis.treatments import compare_treatments
-from floragui.analysis.tukey import critical_range
+from floragui.analysis.trial.density import densities, shares, yield_kg
+from floragui.analysis.trial.design import Design
+from floragui.analysis.trial.pooling import Completed
+from floragui.analysis.trial.treatments import compare_treatments
+from floragui.analysis.trial.tukey import critical_range
 from floragui.project.trial.layout import Row
 
 # Plant, source photo, area and count of each file.
@@ -20,6 +19,10 @@ FILES = [
 ]
 
 
+def exactly(counts):
+    return Completed.exactly(np.array(counts, float))
+
+
 def design_of(rows):
     return Design([str(n) for n in range(len(rows))], {str(n): row for n, row in enumerate(rows)})
 
@@ -27,7 +30,7 @@ def design_of(rows):
 def one_plot(files):
     design = design_of([Row("P", plant, source_photo=source) for plant, source, _, _ in files])
     _, _, areas, counts = zip(*files, strict=True)
-    found = densities(design, np.array(counts, float), np.array(areas)).plots
+    found = densities(design, exactly(counts), np.array(areas)).plots
     return found.n[0], found.value[0], found.low[0], found.high[0]
 
 
@@ -51,7 +54,7 @@ def test_dates_stay_apart_and_a_plant_name_counts_only_within_its_plot():
         Row(plot, "T1", "N", date=date, source_photo="x") for date in ("d1", "d2") for plot in ("P10", "P2")
     ]
     design = design_of(rows)
-    found = densities(design, np.array([10.0, 20, 30, 50]), np.ones(4))
+    found = densities(design, exactly([10, 20, 30, 50]), np.ones(4))
     assert [visit.plot for visit in design.visits] == ["P2", "P10", "P2", "P10"]
     assert found.plots.value.tolist() == [20, 10, 50, 30]
     assert (found.treatments.value.tolist(), found.treatments.n.tolist()) == ([15, 40], [2, 2])
@@ -59,7 +62,7 @@ def test_dates_stay_apart_and_a_plant_name_counts_only_within_its_plot():
 
 def test_bloom_share_takes_its_error_from_the_plants():
     design = design_of([Row("P", str(plant)) for plant in range(6)])
-    found = shares(design, np.array([2.0, 10, 1, 12, 5, 0]), np.array([20.0, 20, 15, 25, 20, 0])).plots
+    found = shares(design, exactly([2, 10, 1, 12, 5, 0]), exactly([18, 10, 14, 13, 15, 0])).plots
     assert (found.n[0], found.value[0], found.low[0], found.high[0]) == approx(
         (5, 0.3, 0.049, 0.551), abs=5e-4
     )
@@ -70,7 +73,7 @@ def test_bloom_share_takes_its_error_from_the_plants():
 )
 def test_shares_without_an_interval(part, whole, share):
     found = shares(
-        design_of([Row("P", "1"), Row("P", "2")]), np.array(part, float), np.array(whole, float)
+        design_of([Row("P", "1"), Row("P", "2")]), exactly(part), exactly(np.subtract(whole, part))
     ).plots
     assert (found.value[0], found.low[0]) == approx((share, np.nan), nan_ok=True)
 
@@ -80,7 +83,7 @@ def test_yield():
     assert yield_kg(800, 6000, 2174) == approx(1104, abs=0.5)
 
 
-DENSITY = np.array([700.0, 780, 860, 760, 850, 910, 820, 880, 1000])
+DENSITY = np.array([[700.0, 780, 860, 760, 850, 910, 820, 880, 1000]])
 
 
 def test_treatments_in_blocks():
@@ -91,7 +94,7 @@ def test_treatments_in_blocks():
 
 
 def test_treatments_with_a_missing_plot():
-    found = compare_treatments(DENSITY[:-1], list("AAABBBCC"), list("12312312"))
+    found = compare_treatments(DENSITY[:, :-1], list("AAABBBCC"), list("12312312"))
     assert (found.residual_df, found.f) == approx((3, 65.23), abs=0.005)
     assert found.p == approx(0.0034, abs=5e-5)
 
@@ -103,7 +106,7 @@ def test_without_blocks_it_agrees_with_scipy_and_the_letters_agree_with_the_inte
         rng.normal(mean, 1, size) for mean, size in zip((0, 1, 2, 3, 4.5), (3, 5, 4, 6, 3), strict=True)
     ]
     names = [str(n) for n, group in enumerate(groups) for _ in group]
-    found = compare_treatments(np.concatenate(groups), names, [""] * len(names))
+    found = compare_treatments(np.concatenate(groups)[None], names, [""] * len(names))
     expected = stats.tukey_hsd(*groups).confidence_interval()
     assert found.means[:, None] - found.means + found.least_differences == approx(
         expected.high * (1 - np.eye(5)), abs=1e-6
@@ -115,7 +118,7 @@ def test_without_blocks_it_agrees_with_scipy_and_the_letters_agree_with_the_inte
 
 @pytest.mark.parametrize(("treatments", "blocks"), [("ABCD", "1111"), ("AAAA", "1212"), ("AABB", "1122")])
 def test_no_test_without_replication_or_where_treatments_are_the_blocks(treatments, blocks):
-    assert compare_treatments(DENSITY[:4], list(treatments), list(blocks)) is None
+    assert compare_treatments(DENSITY[:, :4], list(treatments), list(blocks)) is None
 
 
 @pytest.mark.parametrize(
@@ -125,31 +128,3 @@ def test_the_studentized_range_agrees_with_scipy(means, freedom):
     assert stats.studentized_range.sf(critical_range(means, freedom), means, freedom) == approx(
         0.05, abs=1e-6
     )
-
-
-def audited(known=(), differences=(3, 1, 4, 0, 2, 5, -1, 2), drawn=40):
-    return Sample(np.array(known, float), np.full(drawn, 20.0), 20.0 + np.array(differences))
-
-
-def test_audit_worked_example():
-    found = corrected_mean([audited()])
-    assert (found.uncorrected, found.mean, found.half_width) == approx((20, 22, 1.50), abs=0.005)
-    assert [reviews_needed([audited()], h) for h in (2, 1, 0.5, 0)] == [0, 13 - 8, 26 - 8, 40 - 8]
-
-
-def test_photos_picked_as_suspicious_are_known_counts_and_no_sample():
-    found = corrected_mean([audited(known=(35, 35))])
-    assert (found.mean * 42, found.half_width) == approx((950, 1.42), abs=0.005)
-
-
-def test_an_audit_has_no_interval_from_one_review_and_no_error_once_complete():
-    assert np.isnan(corrected_mean([audited(differences=[3])]).half_width)
-    assert reviews_needed([audited(differences=[3])], 1) is None
-    complete = corrected_mean([audited(differences=[3], drawn=1), audited([5], [], 0)])
-    assert (complete.mean, complete.half_width) == (14, 0)
-
-
-def test_corrected_intervals_hold_the_truth_about_95_times_in_100():
-    found = simulate(reviews=20, trials=1500)
-    assert 0.93 <= found.corrected_coverage <= 0.97
-    assert found.uncorrected_coverage < 0.05

@@ -59,7 +59,7 @@ def test_unlabelled_is_not_zero_and_labels_come_before_predictions(tmp_path):
     figures = plots(
         result, "plot", "date", "n", "density", "low", "photos", "photos_counted", "photos_reviewed"
     )
-    assert figures == [("1", None, 3, 6, 0, 4, 3, 2), ("2", None, 0, None, None, 1, 0, 0)]
+    assert figures == [("1", None, 3, 6, None, 4, 3, 2), ("2", None, 0, None, None, 1, 0, 0)]
     assert "3 of 4" in run("count", tmp_path)
 
 

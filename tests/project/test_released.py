@@ -20,8 +20,8 @@ from floragui.project.project import Project
 from floragui.project.runs.store import current_run
 from floragui.project.trial.frames import frame_of
 from floragui.project.trial.settings import StudySettings, read_settings
-from floragui.workflows.results.audit import current_audits
 from floragui.workflows.results.count import CountOptions, count
+from floragui.workflows.results.review_order import current_order, next_photos
 
 MODEL_HASH = "0123456789abcdef0123"
 
@@ -71,5 +71,4 @@ def test_the_study_gives_the_same_figures_and_its_audit_goes_on(project):
     assert (counts.classes, counts.problems) == (["bud"], [])
     assert counts.per_photo("bud").tolist() == [3, 3, 2, 3]
     assert counts.density("bud").plots.value.tolist() == [11]
-    (audit,) = current_audits(counts)
-    assert (audit.draw.seed, audit.queue(9)) == (7, ["b.jpg", "d.jpg", "c.jpg"])
+    assert (current_order(counts)[0].seed, next_photos(counts, 9)) == (7, ["b.jpg", "d.jpg", "c.jpg"])

@@ -21,6 +21,7 @@ from floragui.project.labels.save import read_version
 from floragui.project.project import Project
 from floragui.project.runs.store import current_run
 from tests.released import copy_released
+from tests.trials import label
 
 
 @pytest.fixture
@@ -37,7 +38,9 @@ def test_frames_classes_settings_and_the_users_threshold_give_the_same_counts(tr
     assert {photo["area_m2"] for photo in photos} == {0.2}
     assert (counted["model"], counted["problems"]) == ("small", [])
     assert counted["thresholds"] == approx({"disc": 0.454997, "tip": 0.87}, abs=1e-6)
-    assert (counted["dates"][0]["label"], counted["dates"][0]["yield_kg"]) == ("bloom", approx(1.6))
+    bloom = counted["dates"][0]
+    assert (bloom["label"], bloom["density"], bloom["basis"]) == ("bloom", approx(40 / 3), "unchecked")
+    assert (bloom["surface_m2"], bloom["buds_per_500g"], bloom["yield_kg"]) == (600, 2500, None)
 
 
 def test_the_audit_goes_on_from_its_three_reviews(trial):
@@ -45,7 +48,10 @@ def test_the_audit_goes_on_from_its_three_reviews(trial):
     assert (audit["seed"], audit["reviews"]) == (3, 3)
     assert audit["next"] == ["north/6.jpg", "south/3.jpg", "south/4.jpg", "south/2.jpg", "north/5.jpg"]
     (buds,) = (group for group in audit["groups"] if group["label"] == "bud")
-    assert (buds["known"], buds["uncorrected"], buds["corrected"]) == approx((4, 12.5, 15.833333))
+    assert (buds["known"], buds["reviews"], buds["uncorrected"]) == approx((4, 3, 12.5))
+    label(trial, "north/6.jpg", {"bloom": 3, "bud": 3})
+    buds = floragui.audit(trial).groups.as_records()[1]
+    assert buds["reviews"] == 4 and buds["low"] < 15 < buds["high"]
 
 
 def test_evaluation_knows_what_the_model_saw_and_suggested(trial):

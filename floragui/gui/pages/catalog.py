@@ -70,13 +70,6 @@ def pages() -> list[Page]:
             translate("Pages", "How well a model agrees with your labels"),
         ),
         Page(
-            "audit",
-            "clipboard-check",
-            "results.audit:AuditPage",
-            translate("Pages", "Audit"),
-            translate("Pages", "Correct the model's counts from a random sample"),
-        ),
-        Page(
             "check",
             "stethoscope",
             "check.page:CheckPage",

@@ -199,4 +199,5 @@ def _item(mark: Mark) -> pg.GraphicsObject:
         pen = pg.mkPen(colour, width=1 if mark.dashed else 2, style=style)
         return pg.PlotCurveItem(x, y, pen=pen, antialias=True)
     colour.setAlphaF(mark.opacity)
-    return pg.ScatterPlotItem(x=x, y=y, size=mark.size, pen=None, brush=colour)
+    pen, brush = (pg.mkPen(colour, width=1.5), None) if mark.hollow else (None, colour)
+    return pg.ScatterPlotItem(x=x, y=y, size=mark.size, pen=pen, brush=brush)

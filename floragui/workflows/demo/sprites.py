@@ -92,7 +92,7 @@ def _draw_blades(blades: list[_Blade], rng: np.random.Generator) -> Image.Image:
         direction = np.array([np.cos(blade.angle), np.sin(blade.angle)])
         ends = np.array([(0, 0), direction * blade.length])
         pad = blade.length * (blade.slenderness + 0.05) + 2
-        left, top = np.maximum(ends.min(0) - pad, -reach).astype(int)
+        left, top = np.maximum(ends.min(0) - pad, -reach).astype(int).tolist()
         right, bottom = np.minimum(ends.max(0) + pad, reach).astype(int)
         x, y = np.arange(left, right, dtype=np.float32), np.arange(top, bottom, dtype=np.float32)[:, None]
         cos, sin = direction.tolist()

@@ -8,6 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from floragui.analysis.estimate.order import review_order
+from floragui.analysis.estimate.strata import Strata
+from floragui.analysis.trial.design import Design
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.core.frame import Frame
@@ -19,6 +22,8 @@ from floragui.formats.tables.layout_sheet import Sheet
 from floragui.project.labels.save import save_labels
 from floragui.project.project import Project
 from floragui.project.trial.frames import set_frame
+from floragui.project.trial.layout import read_layout
+from floragui.project.trial.review_order import Draw, Rank, ReviewOrder, store_order
 from floragui.project.trial.settings import StudySettings, store_settings
 from floragui.workflows.demo.canopy import draw_canopy
 
@@ -32,6 +37,7 @@ _BLOOMS = {"control": 22, "compost": 15, "nitrogen": 8}
 _BLOCKS = {"1": 0.95, "2": 1.0, "3": 1.07}
 _DATES = {"2026-03-14": 0.88, "2026-03-21": 1.12}
 _PLANTS = ("T1", "T2")
+_SEED = 2026
 _STARTED, _FINISHED = "demo-started", "demo-finished"
 
 
@@ -41,11 +47,6 @@ class _Photo:
     layout_row: dict[str, str]
     shoots: int
     frame_corners: np.ndarray
-
-    @property
-    def labelled(self) -> bool:
-        """One plant of every plot on the last date, so that each plot has a share of blooms."""
-        return self.layout_row["plant"] == _PLANTS[0] and self.layout_row["date"] == max(_DATES)
 
 
 def draw_trial(folder: Path, progress: Progress = SILENT, scale: float = 1.0) -> Project:
@@ -69,18 +70,29 @@ def draw_trial(folder: Path, progress: Progress = SILENT, scale: float = 1.0) ->
         write_atomically(folder / "layout.csv", sheet.as_csv())
     project = Project.open(folder)
     store_settings(project, StudySettings(frame_cm=(_FRAME_CM, _FRAME_CM)))
+    reviewed = _review_one_of_each_plot(project)
     for photo, boxes in zip(photos, shoots, strict=True):
         key = photo.layout_row["photo"]
         set_frame(project, key, Frame(photo.frame_corners * scale))
-        if photo.labelled and project.label_path(key) is None:
+        if key in reviewed and project.label_path(key) is None:
             save_labels(project, key, _with_slips(boxes, photo.seed), verified=False, based_on=None)
     (marks / _FINISHED).touch()
     return project
 
 
+def _review_one_of_each_plot(project: Project) -> list[str]:
+    """The photos that get labels, as the first in the random order. They check the model on the others."""
+    design = Design(project.photos, read_layout(project).rows)
+    nothing = np.zeros(len(project.photos), bool)
+    order = review_order(Strata.of(design), ~nothing, nothing, nothing, _SEED)
+    keys = [project.photos[number] for number in order[: len(design.visits)]]
+    store_order(project, ReviewOrder(Draw(_SEED), {key: Rank(n, None) for n, key in enumerate(keys)}))
+    return keys
+
+
 def _plan() -> list[_Photo]:
     """Three randomised blocks of three plots, with two plants in each, photographed on two dates."""
-    rng = np.random.default_rng(2026)
+    rng = np.random.default_rng(_SEED)
     square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * _FRAME_SIDE_PX / 2
     photos: list[_Photo] = []
     for block, letter in zip(_BLOCKS, "ABC", strict=True):

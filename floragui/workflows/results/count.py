@@ -7,9 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from floragui.analysis.density import Levels, densities, shares
-from floragui.analysis.intervals import group_sums
-from floragui.analysis.treatments import Comparison, compare_treatments
+from floragui.analysis.estimate.correction import FAINT_FROM, Correction, Readings
+from floragui.analysis.estimate.figures import Figures
+from floragui.analysis.estimate.review_check import Verdict
+from floragui.analysis.trial.density import Levels
+from floragui.analysis.trial.groups import group_sums
+from floragui.analysis.trial.treatments import Comparison
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
 from floragui.core.frame import in_frame, quadrants
@@ -22,6 +25,7 @@ from floragui.project.project import Project
 from floragui.project.runs.predictions import Predictions
 from floragui.workflows.models import check_class_map, stored_run
 from floragui.workflows.results.oddities import oddities, photos_in_two_plots
+from floragui.workflows.results.reviews import Reviews
 from floragui.workflows.results.run_scores import RunScores
 from floragui.workflows.results.study import Study, load_study
 
@@ -56,7 +60,10 @@ class Coverage:
 
 
 class Counts:
-    """A photo has a person's counts, or else the model's, or else none. None is NaN, and never zero."""
+    """A photo has a person's counts, or else the model's, or else none. None is NaN, and never zero.
+
+    Those are its plain counts. Every figure of several photos takes the model's as the reviews correct them.
+    """
 
     def __init__(self, study: Study, predictions: Predictions | None, scores: RunScores | None) -> None:
         self.study, self.design, self.predictions, self.scores = study, study.design, predictions, scores
@@ -65,7 +72,11 @@ class Counts:
         self.by_model = scores.predicted & ~self.by_person if scores else np.zeros_like(self.by_person)
         # A person's labels that cannot be read are missing. The model's count must not stand in for them.
         self.by_model[[study.numbers[key] for key in study.unusable]] = False
-        model = scores.counts(predictions) if scores and predictions and self.by_model.any() else {}
+        self.reviews = Reviews.of(study, predictions, scores)
+        model_counts_any = self.by_model.any() or self.reviews.set_aside.any()
+        model = self._model = (
+            scores.counts(predictions) if scores and predictions and model_counts_any else {}
+        )
         # A person who writes "bud" where the model says "shoot" has not found zero shoots.
         self.names_differ = bool(person and model and not person.keys() & model.keys())
         self.classes = list(dict.fromkeys([*person, *model])) or list(study.project.class_names)
@@ -73,6 +84,10 @@ class Counts:
         self._per_photo: dict[str | None, np.ndarray] = {}
         for label in self.classes:
             by_person = person.get(label, np.nan if self.names_differ else 0)
+            # A person who did not look for a class has not found zero of it.
+            by_person = np.where(
+                study.mask(study.records.not_sought(label)) & (by_person == 0), np.nan, by_person
+            )
             by_model = np.where(self.by_model, model.get(label, np.nan), np.nan)
             self._per_photo[label] = np.where(self.by_person, by_person, by_model)
         self.counted = self.by_person | self.by_model
@@ -82,8 +97,9 @@ class Counts:
         self.per_m2 = bool(np.isfinite(study.areas[self.in_scope]).any())
         self.areas = study.areas if self.per_m2 else np.ones(len(study.photos))
         self._quadrants: dict[str, list[list[int]] | None] = {}
-        self._densities: dict[str | None, Levels] = {}
-        self._comparisons: dict[tuple[str | None, str], Comparison | None] = {}
+        self._corrections: dict[str | None, Correction] = {}
+        self._figures: dict[str | None, Figures] = {}
+        self._shares: dict[str, Levels] = {}
 
     @property
     def classes_or_all(self) -> Sequence[str | None]:
@@ -106,38 +122,64 @@ class Counts:
     def per_photo(self, label: str | None) -> np.ndarray:
         return self._per_photo[label]
 
+    def model_count(self, label: str | None) -> np.ndarray:
+        """On the reviewed photos too, as long as the model counts any photo."""
+        known = [counts for name, counts in self._model.items() if label in (ALL_CLASSES, name)]
+        if not (known and self.scores):
+            return np.full(len(self.areas), np.nan)
+        return np.where(self.scores.predicted & self.counted, sum(known), np.nan)
+
+    def figures(self, label: str | None) -> Figures:
+        if label not in self._figures:
+            classes = self.classes_or_all if label is ALL_CLASSES else [label]
+            self._figures[label] = Figures(
+                self.design, self.areas, [self._correction(one) for one in classes]
+            )
+        return self._figures[label]
+
+    @cached_property
+    def model_figures(self) -> Figures | None:
+        """Of the classes that the model counts, together. They decide how many reviews are needed."""
+        classes = [
+            label for label in self.classes if label in (self.predictions.classes if self.predictions else ())
+        ]
+        if len(classes) == 1:
+            return self.figures(classes[0])
+        return (
+            Figures(self.design, self.areas, [self._correction(one) for one in classes]) if classes else None
+        )
+
     def density(self, label: str | None) -> Levels:
         """Per m² if the study has areas, else per photo."""
-        if label not in self._densities:
-            self._densities[label] = densities(self.design, self.per_photo(label), self.areas)
-        return self._densities[label]
+        return self.figures(label).density
 
     def share(self, label: str) -> Levels:
-        # A photo without an area is left out, as it is from the densities.
-        totals = np.where(np.isnan(self.areas), np.nan, self.per_photo(ALL_CLASSES))
-        return shares(self.design, self.per_photo(label), totals)
+        if label not in self._shares:
+            self._shares[label] = self.figures(ALL_CLASSES).share_of(self._correction(label))
+        return self._shares[label]
 
     def comparison(self, label: str | None, date: str) -> Comparison | None:
-        if (label, date) not in self._comparisons:
-            self._comparisons[label, date] = self._compare(label, date)
-        return self._comparisons[label, date]
+        return self.figures(label).comparison(date)
 
-    def _compare(self, label: str | None, date: str) -> Comparison | None:
-        density, rank = self.density(label).plots.value, self.design.visit_treatment
-        on_date = self.design.visit_date == self.design.dates.index(date)
-        numbers = np.flatnonzero(on_date & (rank >= 0) & ~np.isnan(density))
-        numbers = numbers[np.argsort(rank[numbers], kind="stable")]
-        visits = [self.design.visits[number] for number in numbers]
-        if len({bool(visit.block) for visit in visits}) > 1:
-            return None
-        return compare_treatments(density[numbers], [v.treatment for v in visits], [v.block for v in visits])
+    def _correction(self, label: str | None) -> Correction:
+        if label not in self._corrections:
+            reviews, model = self.reviews, self.model_count(label)
+            person = np.where(self.by_person & ~reviews.set_aside, self.per_photo(label), np.nan)
+            # A photo without an area enters no figure, but its review still shows the model's error.
+            model[np.isnan(person) & np.isnan(self.areas)] = np.nan
+            faint = np.zeros(len(model))
+            if self.scores and self.predictions and label in self._model:
+                faint = self.scores.counts(self.predictions, FAINT_FROM)[label] - model
+            readings = Readings(person, model, faint, reviews.sampled, ~reviews.learnt)
+            self._corrections[label] = Correction(readings, self.study.strata)
+        return self._corrections[label]
 
     def used(self, label: str | None) -> np.ndarray:
-        return ~np.isnan(self.per_photo(label) + self.areas)
+        return self.figures(label).used
 
     def coverage(self, label: str | None, photo_group: np.ndarray, groups: int) -> Coverage:
         used = self.used(label)
-        kinds = (np.ones_like(used), used, used & self.by_person)
+        kinds = (np.ones_like(used), used, used & ~self.figures(label).unreviewed)
         return Coverage(*(group_sums(photo_group, kind, groups).astype(int) for kind in kinds))
 
     def each(self, keys: Sequence[str]) -> Iterator[tuple[str, Boxes]]:
@@ -178,9 +220,31 @@ class Counts:
         return [*self.study.problems, *(Problem(key, message) for key in unexplained)]
 
     @property
+    def review_doubt(self) -> str:
+        """Why some of the reviews are not believed, or not fully. Empty if they all are."""
+        if self.reviews.verdict is Verdict.LEAVES_BIAS:
+            return translate(
+                "Results",
+                "Your reviews stay nearer to the model than your blind counts do, so they check nothing "
+                "until the two agree again. Look harder for missed and false boxes.",
+            )
+        if self.reviews.verdict is Verdict.LEAVES_ERRORS:
+            return translate(
+                "Results",
+                "Your blind counts show that your reviews leave errors in. "
+                "Look harder for missed and false boxes.",
+            )
+        text = translate(
+            "Results",
+            "Photos accepted as the model boxed them: {count}. They check nothing, until you correct them "
+            "or blind counts agree with them.",
+        )
+        return text.format(count=f"{self.reviews.set_aside.sum():,}") if self.reviews.set_aside.any() else ""
+
+    @property
     def notes(self) -> list[str]:
         """What a reader must know to take these figures rightly."""
-        notes = []
+        notes = [self.review_doubt] if self.review_doubt else []
         if not self.per_m2 and self.study.settings.frame_cm:
             text = translate(
                 "Results",
@@ -201,6 +265,12 @@ class Counts:
                 "Results", "The model does not know {classes}: only reviewed photos count for that."
             )
             notes.append(text.format(classes=", ".join(self.unknown_to_model)))
+        if half_corrected := (self.by_model & self.study.mask(self.study.records.provenances)).sum():
+            text = translate(
+                "Results",
+                "Half-corrected photos: {count}. Each enters with the model's own count until you accept it.",
+            )
+            notes.append(text.format(count=f"{half_corrected:,}"))
         if self.design.has_tiles:
             text = translate("Results", "A bud on a seam may be boxed in two tiles, so counts may run high.")
             notes.append(text)

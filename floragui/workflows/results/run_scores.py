@@ -1,10 +1,18 @@
 """The scores of a run's boxes inside the frames, from which it is counted at any threshold."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from floragui.core.boxes import Boxes, closest
 from floragui.core.progress import SILENT, Progress
+from floragui.project.photos import PhotoIndex
 from floragui.project.runs.predictions import Predictions
 from floragui.workflows.results.study import Study
+
+# Programs round, truncate and count pixels from 1.
+_SAME_PLACE_PIXELS = 2
+_COUNTS_KEPT = 3
 
 
 class RunScores:
@@ -26,6 +34,10 @@ class RunScores:
                 scores.append(batch.boxes.score.compress(chosen))
                 self._lengths[name][photos] = batch.totals(chosen)
         self._scores = {name: np.concatenate(scores) for name, scores in parts.items()}
+        # Found as they are asked for, and kept while the slider moves and other photos are reviewed.
+        self._learnt: dict[int, bool] = {}
+        self._counts: dict[tuple[object, ...], dict[str, np.ndarray]] = {}
+        self._kept: dict[tuple[str, str], tuple[np.ndarray, np.ndarray, np.ndarray]] = {}
 
     def fit(self, study: Study, predictions: Predictions) -> bool:
         """Whether reading them again would give the same."""
@@ -35,11 +47,54 @@ class RunScores:
             and (study.photos, study.frames) == (self._photos, self._frames)
         )
 
-    def counts(self, predictions: Predictions) -> dict[str, np.ndarray]:
+    def counts(self, predictions: Predictions, share_of_threshold: float = 1) -> dict[str, np.ndarray]:
         """For each class, by the project's name, the count on each photo."""
+        question = (*predictions.thresholds.items(), *predictions.class_map.items(), share_of_threshold)
+        if known := self._counts.get(question):
+            return known
         counts = {label: np.zeros(len(self._photos)) for label in predictions.classes}
         for name, lengths in self._lengths.items():
-            kept = self._scores[name] >= np.float32(predictions.thresholds[name])
+            kept = self._scores[name] >= np.float32(share_of_threshold * predictions.thresholds[name])
             starts = (np.cumsum(lengths) - lengths)[lengths > 0]
             counts[predictions.class_map[name]][lengths > 0] += np.add.reduceat(kept, starts, dtype=np.int32)
+        self._counts = dict([*self._counts.items()][-_COUNTS_KEPT:]) | {question: counts}
         return counts
+
+    def has_learnt(self, study: Study, photos: np.ndarray) -> np.ndarray:
+        """Whether the model was trained or tuned on each of the photos with these numbers."""
+        seen = self._run.info.trained_on | self._run.info.validated_on
+        if seen and (new := [study.photos[n] for n in photos.tolist() if n not in self._learnt]):
+            fingerprints = PhotoIndex(study.project).fingerprints(new)
+            self._learnt |= {study.numbers[key]: fingerprints.get(key) in seen for key in new}
+        return np.array([self._learnt.get(number, False) for number in photos.tolist()], bool)
+
+    def corrections(self, study: Study, predictions: Predictions, keys: Sequence[str]) -> list[int]:
+        """For each labelled photo, the boxes to add and to remove that make the model's into its labels."""
+        versions = {key: study.labels_of(key).version for key in keys}
+        for key, boxes in self._run.each([key for key in keys if (key, versions[key]) not in self._kept]):
+            boxes = predictions.wanted(boxes)
+            kept = _among(predictions.in_project_names(boxes), study.labels_of(key).boxes)
+            self._kept[key, versions[key]] = boxes.score, boxes.class_id, kept
+        thresholds = np.array(
+            [predictions.thresholds[name] for name in predictions.model_classes()], np.float32
+        )
+        made = []
+        for key, version in versions.items():
+            by_class = study.labels_of(key).boxes.counts()
+            labels = sum(by_class.get(name, 0) for name in predictions.classes)
+            if (key, version) in self._kept:  # unless the photo has just been replaced
+                score, class_id, kept = self._kept[key, version]
+                counted = score >= thresholds[class_id]
+                labels += int(counted.sum() - 2 * (counted & kept).sum())
+            made.append(labels)
+        return made
+
+
+def _among(boxes: Boxes, labels: Boxes) -> np.ndarray:
+    """Which of a model's boxes stand unchanged among the labels."""
+    found = np.zeros(len(boxes), bool)
+    if len(boxes):
+        rows, _ = closest(labels, boxes, same_class_bonus=0.01)
+        same_place = (np.abs(labels.xyxy - boxes.xyxy[rows]) <= _SAME_PLACE_PIXELS).all(axis=1)
+        found[rows[same_place & (labels.with_names(boxes.names).class_id == boxes.class_id[rows])]] = True
+    return found

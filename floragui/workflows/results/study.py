@@ -1,13 +1,14 @@
 """What people have done in a project, read once: labels, frames, the layout and the settings."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from floragui.analysis.design import Design
+from floragui.analysis.estimate.strata import Strata
+from floragui.analysis.trial.design import Design
 from floragui.core.boxes import Boxes
 from floragui.core.errors import Problem
 from floragui.core.frame import Frame, in_frame
@@ -19,7 +20,10 @@ from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.trial.frames import all_frames, frame_of
 from floragui.project.trial.layout import Layout, Row, read_layout
+from floragui.project.trial.review_order import ReviewOrder
 from floragui.project.trial.settings import StudySettings, read_settings
+from floragui.workflows.results.areas import counted_areas, tiles_per_photo
+from floragui.workflows.results.review_records import ReviewRecords
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +40,8 @@ class Study:
     frames: dict[str, Frame]
     label_files: dict[str, Labels | BadFile]  # by photo
     tallies: dict[str, dict[str, int]]  # a person's count of each class, for the photos that have one
+    records: ReviewRecords
+    tiles_per_photo: dict[str, int]  # by tile
     photo_problems: tuple[Problem, ...] = ()
     in_two_plots: tuple[str, ...] = ()
 
@@ -56,6 +62,7 @@ class Study:
             frames=frames,
             label_files=_without(self.label_files, keys) | edited,
             tallies=_without(self.tallies, keys) | _tallies(edited, frames),
+            records=self.records.with_edits(self.project, keys),
         )
 
     @cached_property
@@ -100,19 +107,26 @@ class Study:
     @cached_property
     def areas(self) -> np.ndarray:
         """The counted area of each file in m², or NaN."""
-        settings, sources = self.settings, [row.source_photo for row in self.rows]
-        _, source, files = np.unique(np.array(sources, str), return_inverse=True, return_counts=True)
+        return counted_areas(self.photos, self.layout, self.settings, self.frames, self.tiles_per_photo)
 
-        def area(key: str, row: Row, is_tile: bool) -> float | None:
-            if key in self.layout.unknown_area:
-                return None
-            if self.layout.is_refused:  # It may say which photos are tiles, so the frame's size is no guide.
-                return settings.area_m2
-            # A tile shows only a part of the frame, so the frame's size says nothing about it.
-            whole_frame = key in self.frames or (settings.cropped_to_frame and not is_tile)
-            return row.area_m2 or settings.area_m2 or (settings.frame_m2 if whole_frame else None)
+    @cached_property
+    def strata(self) -> Strata:
+        return Strata.of(self.design)
 
-        return np.array(list(map(area, self.photos, self.rows, (files[source] > 1).tolist())), float)
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        return self.ranks_in(self.records.order)
+
+    def ranks_in(self, order: ReviewOrder) -> np.ndarray:
+        """Each photo's place in the order of review, or NaN."""
+        return np.array(
+            [order.ranks[key].number if key in order.ranks else None for key in self.photos], float
+        )
+
+    def mask(self, keys: Iterable[str]) -> np.ndarray:
+        chosen = np.zeros(len(self.photos), bool)
+        chosen[[self.numbers[key] for key in keys if key in self.numbers]] = True
+        return chosen
 
 
 def load_study(project: Project, date_order: str | None = None, progress: Progress = SILENT) -> Study:
@@ -130,6 +144,8 @@ def load_study(project: Project, date_order: str | None = None, progress: Progre
         frames,
         label_files,
         _tallies(label_files, frames),
+        ReviewRecords.read(project),
+        tiles_per_photo(project, layout),
     )
 
 

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
@@ -6,10 +5,8 @@ from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QToolTip
 from pytest import approx
 
-from floragui.gui.app.project_view import ProjectView
 from floragui.gui.detection.class_matching import ask_match
 from floragui.gui.pages.results import dialogs
-from floragui.gui.pages.results.audit import AuditPage
 from floragui.gui.pages.results.chart_view import save_chart
 from floragui.gui.pages.results.counts import CountsPage
 from floragui.gui.pages.results.evaluate import EvaluatePage
@@ -18,6 +15,7 @@ from floragui.project.trial.layout import read_layout
 from floragui.project.trial.settings import read_settings
 from floragui.reports.chart import Points
 from floragui.workflows.results.count import CountOptions, count
+from tests.seasons import season
 from tests.trials import block_trial, grid_boxes, make_trial, predict
 
 
@@ -51,7 +49,7 @@ def relabel(page, key, counts):
     editor.save()
 
 
-@pytest.mark.parametrize("kind", [CountsPage, EvaluatePage, AuditPage])
+@pytest.mark.parametrize("kind", [CountsPage, EvaluatePage])
 def test_a_page_with_nothing_to_show_says_what_to_do(show, tmp_path, kind):
     make_trial(tmp_path, {"a.jpg": None})
     page = show(kind, tmp_path)
@@ -63,7 +61,7 @@ def test_every_chart_and_table_draws_for_every_class(qtbot, show, tmp_path):
     page, titles = show(CountsPage, tmp_path / "trial"), set()
     for class_number in range(page.classes.count()):
         page.classes.setCurrentIndex(class_number)
-        for tab in range(6):
+        for tab in range(7):
             page.chart_tabs.setCurrentIndex(tab)
             page.table_tabs.setCurrentIndex(tab)
             titles.add((settle(qtbot, page).chart.plot.chart.title, page.table.table.name))
@@ -71,7 +69,7 @@ def test_every_chart_and_table_draws_for_every_class(qtbot, show, tmp_path):
             for mark in page.chart.plot.chart.marks:
                 if getattr(mark, "tip", None) and len(mark.x):
                     assert mark.tip(0) and mark.target(0) in page.workspace.project.photos
-    assert len(titles) == 6
+    assert len(titles) == 7
     save_chart(page.chart.plot.chart, tmp_path / "chart.png")
     with Image.open(tmp_path / "chart.png") as picture:
         assert (picture.size, round(picture.info["dpi"][0])) == ((2880, 1600), 400)
@@ -92,11 +90,12 @@ def test_a_point_opens_its_photo_and_an_edit_moves_it(qtbot, show, tmp_path):
 def test_the_threshold_shows_at_once_and_the_command_then_agrees(qtbot, show, tmp_path):
     project, _ = block_trial(tmp_path)
     page = show(CountsPage, tmp_path)
-    before = page.counts.density("bud").plots.value
+    before = page.counts.per_photo("bud")
     with qtbot.waitSignal(page.workspace.threshold_changed):
         page.threshold.slider.setValue(80)
         shown = page.counts.density("bud").plots.value
-    assert shown.sum() < before.sum() and page.workspace.editor.predictions.thresholds == {
+    assert page.counts.per_photo("bud").sum() < before.sum()
+    assert page.workspace.editor.predictions.thresholds == {
         "bud": 0.8,
         "bloom": 0.5,
     }
@@ -197,39 +196,24 @@ def test_models_stand_side_by_side_once_their_classes_are_matched(qtbot, show, t
     assert [model.scores.recall for model in settle(qtbot, page).assessment.models] == [1, 0.5]
 
 
-def test_an_audit_leads_from_photo_to_photo_and_corrects_the_mean(qtbot, show, tmp_path):
-    project = make_trial(tmp_path, {f"{n}.jpg": None for n in range(30)})
-    predict(project, dict.fromkeys(project.photos, 20))
-    page = show(AuditPage, tmp_path)
-    page.ask_draw().accept()
-    order = settle(qtbot, page).audit.queue(4)
-    page.next_button.click()
-    for done, counted in enumerate((24, 26, 25), 1):
-        relabel(page, page.opened[-1][0], counted)
-        qtbot.waitUntil(lambda done=done: len(page.opened) > done)
-    assert [key for key, _ in page.opened] == order
-    half_width = 4.303 * np.sqrt(0.9 / 3)
-    assert settle(qtbot, page).figure.text() == f"25.0 ± {half_width:.1f}"
-    assert "17 more" in page.forecast.text()
+def test_an_unchecked_date_is_drawn_hollow_and_its_button_leads_to_the_reviews_that_settle_it(
+    qtbot, show, tmp_path
+):
+    _, truth = season(tmp_path, dates=2)
+    page = show(CountsPage, tmp_path)
 
+    def hollow():
+        return {mark.hollow for mark in page.chart.plot.chart.marks if isinstance(mark, Points)}
 
-def test_accepting_drawn_photos_in_the_editor_walks_through_the_audit(qtbot, open_window, tmp_path):
-    project = make_trial(tmp_path, {f"{n}.jpg": None for n in range(3)})
-    predict(project, dict.fromkeys(project.photos, 5))
-    view = open_window(tmp_path).findChild(ProjectView)
-    view.show_page("audit")
-    page = settle(qtbot, view.page("audit"))
-    page.ask_draw().accept()
-    order = settle(qtbot, page).audit.queue(3)
-    page.next_button.click()
-    editor = view.page("annotate")
-    for key in order:
-        qtbot.waitUntil(lambda key=key: editor.desk.key == key and editor.canvas.ready)
-        view.window().activateWindow()
-        qtbot.waitUntil(view.window().isActiveWindow)
-        qtbot.keyClick(editor.canvas, Qt.Key.Key_Return)
-    qtbot.waitUntil(lambda: view.page_name == "audit")
-    assert settle(qtbot, page).audit.reviews == 3
+    assert hollow() == {True} and "unchecked" in page.chart.caption.text()
+    for more in range(6, 0, -1):
+        assert page.review.button.text() == f"Review {more} more photo{'s' * (more > 1)} of 2026-03-02"
+        qtbot.mouseClick(page.review.button, Qt.MouseButton.LeftButton)
+        key = page.opened[-1][0]
+        relabel(page, key, truth[key])
+        settle(qtbot, page)
+    assert hollow() == {False} and "corrected" in page.chart.caption.text()
+    assert page.review.button.text() == "Review 6 more photos of 2026-03-01"
 
 
 @pytest.mark.parametrize(

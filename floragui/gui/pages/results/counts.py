@@ -21,7 +21,8 @@ from floragui.gui.pages.results.page import (
     offer,
     picker,
 )
-from floragui.gui.widgets.basics import button, card, column, row, text_label
+from floragui.gui.pages.results.review_strip import ReviewStrip
+from floragui.gui.widgets.basics import button, card, column, row, stretched, text_label
 from floragui.gui.widgets.table_view import TableView
 from floragui.gui.widgets.tabs import Tabs
 from floragui.gui.workspace import Workspace
@@ -29,6 +30,7 @@ from floragui.reports.count_charts import CountCharts
 from floragui.reports.count_tables import table_makers
 from floragui.reports.html_report import write_report
 from floragui.reports.marked_photos import draw_boxes
+from floragui.reports.review_views import audit_table, corrected_classes
 from floragui.reports.save_tables import save_counts
 from floragui.workflows.layout.draft import LayoutDraft
 from floragui.workflows.results.count import ALL_CLASSES, Counts
@@ -44,6 +46,7 @@ class CountsPage(ResultsPage):
         self.date_button = button(self.tr("Say which…"), self._settle_dates)
         self._match_button = button(self.tr("Match classes…"), self._match_classes)
         self.notes = Notes(self.date_button, self._match_button)
+        self.review = ReviewStrip(workspace)
         self.chart_tabs, self.table_tabs = Tabs(self._draw_chart), Tabs(self._fill_table)
         self.chart = ChartView(workspace, self.chart_tabs)
         self.chart.plot.clicked.connect(self.open_photo)
@@ -61,7 +64,7 @@ class CountsPage(ResultsPage):
         halves.addWidget(card(column(self.chart)))
         halves.addWidget(card(column(row(self.table_tabs, None), self.table, self._table_caption, spacing=4)))
         halves.setSizes([600, 400])
-        self.content.setLayout(column(halves))
+        self.content.setLayout(column(self.review, stretched(halves), spacing=8))
         controls = row(
             self.classes,
             self.dates,
@@ -102,7 +105,7 @@ class CountsPage(ResultsPage):
         offer(self.classes, [*((label, label) for label in counts.classes), *everything], commonest)
         counted = study.design.photo_date[counts.used(self.classes.currentData())]
         offer(self.dates, [(date, date) for date in study.design.dates], int(counted.max(initial=0)))
-        notes = counts.notes
+        notes = [note for note in counts.notes if note != counts.review_doubt]  # The strip says that.
         if unclear := study.layout.unclear_dates:
             notes = [
                 self.tr("The layout's date {date} could be more than one day.").format(date=unclear.example)
@@ -127,6 +130,8 @@ class CountsPage(ResultsPage):
             self.threshold.follow(self.counts.predictions, self.classes.currentData())
         else:
             self.threshold.hide()
+        if self.counts:
+            self.review.show_progress(self.counts, self.dates.currentData())
         self._draw_chart()
         self._fill_table()
 
@@ -142,6 +147,7 @@ class CountsPage(ResultsPage):
             "map": self.tr("Field map"),
             "shares": self.tr("Class shares"),
             "photos": self.tr("By photo"),
+            "reviews": self.tr("Reviews"),
         }
         design = self.counts.design
         # With one plot a date, as from a fixed camera, there is nothing to set side by side.
@@ -152,6 +158,8 @@ class CountsPage(ResultsPage):
     def _fill_table(self) -> None:
         assert self.counts
         makers = table_makers(self.counts)
+        if corrected_classes(self.counts):
+            makers["audit"] = audit_table
         titles = {
             "plots": self.tr("Plots"),
             "treatments": self.tr("Treatments"),
@@ -159,10 +167,12 @@ class CountsPage(ResultsPage):
             "dates": self.tr("Whole trial"),
             "plants": self.tr("Plants"),
             "photos": self.tr("Photos"),
+            "audit": self.tr("Correction"),
         }
         self.table_tabs.offer({name: title for name, title in titles.items() if name in makers})
         table = makers[self.table_tabs.name](self.counts, self.classes.currentData())
-        self.table.show_table(table, None if table.name in ("dates", "photos") else self.dates.currentData())
+        has_all_dates = table.name in ("dates", "photos", "audit")
+        self.table.show_table(table, None if has_all_dates else self.dates.currentData())
         self._table_caption.setText(table.caption)
         self._table_caption.setVisible(bool(table.caption))
 

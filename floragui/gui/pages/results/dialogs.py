@@ -81,7 +81,7 @@ class AreaDialog(FormDialog):
         crop.addRow(self.tr("What was weighed"), self.weighed)
         area_hint = self.tr(
             "Measure your frame: a 30.48 cm foot gives 20% higher densities than a 33.33 cm chi. "
-            "An area in the layout comes before this one."
+            "The tiles of one photo share this area. An area in the layout comes before it."
         )
         yield_hint = self.tr("Weigh a sample of your own. Published figures differ 25-fold.")
         self.lay_out(

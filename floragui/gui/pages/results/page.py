@@ -13,7 +13,7 @@ from floragui.core.progress import Progress
 from floragui.core.thresholds import Thresholds
 from floragui.core.translation import translate
 from floragui.gui.background.jobs import LatestJob, ThreadJob
-from floragui.gui.pages.results.store import ResultsStore
+from floragui.gui.results_store import ResultsStore
 from floragui.gui.widgets.basics import EmptyState, column, show_error, stretched
 from floragui.gui.widgets.icons import icon
 from floragui.gui.widgets.progress_strip import ProgressStrip

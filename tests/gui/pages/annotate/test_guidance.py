@@ -1,6 +1,6 @@
 """What the editor tells someone who has not read the manual."""
 
-from tests.trials import make_trial, predict
+from tests.trials import make_trial
 
 
 def test_after_pre_annotating_a_labelled_photo_points_to_the_suggestions(hands, qtbot):
@@ -38,27 +38,6 @@ def test_long_names_are_cut_where_they_stay_different(hands_on, tmp_path):
     metrics = photos.fontMetrics()
     width = metrics.horizontalAdvance("north_field_0_came")
     assert len({photos.view.itemDelegate().shortened(key, metrics, width) for key in photos.model.keys}) == 5
-
-
-def test_accepting_an_audited_photo_opens_the_next_one_drawn_and_no_other(hands_on, tmp_path, qtbot):
-    project = make_trial(tmp_path, {f"{n}.jpg": None for n in range(12)})
-    predict(project, dict.fromkeys(project.photos, 3))
-    hands = hands_on(tmp_path)
-    hands.workspace.show_page("audit")
-    audit = hands.window.view.page("audit")
-    qtbot.waitUntil(lambda: audit.up_to_date)
-    audit.ask_draw().accept()
-    qtbot.waitUntil(lambda: audit.audit is not None)
-    order, opened = audit.audit.queue(3), []
-    hands.window.activateWindow()
-    audit.next_button.click()
-    hands.wait_for_photo()
-    hands.desk.photo_changed.connect(lambda: opened.append(hands.desk.key))
-    hands.press("Return", "Return")
-    assert opened == order[1:]
-    assert hands.page.notices.audit.isVisible()
-    hands.workspace.show_photo(order[0])
-    assert not hands.page.notices.audit.isVisible()
 
 
 def test_a_message_lights_the_status_bar_and_stays_with_its_page(hands):

@@ -7,7 +7,8 @@ from string import ascii_letters
 
 import numpy as np
 
-from floragui.analysis.tukey import critical_range, range_tail
+from floragui.analysis.trial.pooling import covariance_between, pooled_df
+from floragui.analysis.trial.tukey import critical_range, range_tail
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Comparison:
     difference_errors: np.ndarray  # standard error of each mean minus each other
     f: float
     p: float
-    residual_df: int
+    residual_df: int  # lowered where the correction of the counts is itself uncertain
     blocked: bool
 
     @cached_property
@@ -56,9 +57,12 @@ class Comparison:
 
 
 def compare_treatments(
-    density: np.ndarray, treatments: Sequence[str], blocks: Sequence[str]
+    density: np.ndarray, treatments: Sequence[str], blocks: Sequence[str], df: float = np.inf
 ) -> Comparison | None:
-    """One entry per plot. None if the plots leave no way to tell treatments from chance or from blocks."""
+    """`density` has a column for each plot and a row for each set of completed counts, and `df` is theirs.
+
+    None if the plots leave no way to tell treatments from chance or from blocks.
+    """
     from scipy.special import fdtrc
 
     names = list(dict.fromkeys(treatments))
@@ -68,25 +72,36 @@ def compare_treatments(
     # With centred block columns, the treatment coefficients are the means over all blocks.
     block_effects = in_block[:, 1:].astype(float) - in_block[:, :1]
     model = np.hstack([np.array(treatments)[:, None] == np.array(names), block_effects])
-    residual_df = len(density) - model.shape[1]
+    residual_df = len(model) - model.shape[1]
     if residual_df < 1 or np.linalg.matrix_rank(model) < model.shape[1]:
         return None
     inverse = np.linalg.inv(model.T @ model)
-    coefficients = inverse @ model.T @ density
-    residual = np.sum((density - model @ coefficients) ** 2)
-    if residual <= 1e-20 * np.sum(density**2):
+    coefficients = density @ model @ inverse
+    residuals = np.sum((density - coefficients @ model.T) ** 2, axis=1)
+    residual = residuals.mean()
+    if residual <= 1e-20 * np.sum(density[0] ** 2):
         return None
-    blocks_only = np.sum((density - in_block @ (density @ in_block / in_block.sum(axis=0))) ** 2)
-    variance = residual / residual_df
-    f = max(blocks_only - residual, 0) / (len(names) - 1) / variance
-    covariance = variance * inverse[: len(names), : len(names)]
-    own = np.diag(covariance)
+    means = coefficients[:, : len(names)]
+    within, between = residual / residual_df * inverse[: len(names), : len(names)], covariance_between(means)
+    contrasts = np.eye(len(names))[1:] - np.eye(len(names))[0]
+    differences, covariance = contrasts @ means[0], within + between
+    # Wald's F, which for plain counts is that of the type II sums of squares.
+    f = differences @ np.linalg.solve(contrasts @ covariance @ contrasts.T, differences) / len(contrasts)
+    of_within, of_between = _difference_variances(within), _difference_variances(between)
+    # Only the scatter of the expected counts rests on the plots' few degrees of freedom.
+    of_plots = of_within.sum() * min(residuals[0] / residual, 1)
+    error_df = round(float(pooled_df(of_plots, residual_df, (of_within + of_between).sum() - of_plots, df)))
     return Comparison(
         names,
-        coefficients[: len(names)],
-        np.sqrt(np.maximum(own[:, None] + own - 2 * covariance, 0)),
+        means[0],
+        np.sqrt(of_within + of_between),
         float(f),
-        float(fdtrc(len(names) - 1, residual_df, f)),
-        residual_df,
+        float(fdtrc(len(contrasts), error_df, f)),
+        error_df,
         in_block.shape[1] > 1,
     )
+
+
+def _difference_variances(covariance: np.ndarray) -> np.ndarray:
+    own = np.diag(covariance)
+    return np.maximum(own[:, None] + own - 2 * covariance, 0)

@@ -1,0 +1,111 @@
+"""The figures of one class, or of a sum of classes, at every level of a trial."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from floragui.analysis.estimate.correction import Correction
+from floragui.analysis.estimate.stopping import PRECISION, Outlook, outlook
+from floragui.analysis.trial.density import Levels, densities, shares
+from floragui.analysis.trial.design import Design
+from floragui.analysis.trial.groups import group_sums
+from floragui.analysis.trial.intervals import Estimates
+from floragui.analysis.trial.pooling import Completed
+from floragui.analysis.trial.treatments import Comparison, compare_treatments
+
+
+class Basis(StrEnum):
+    REVIEWED = "reviewed"  # a person counted every photo
+    CORRECTED = "corrected"
+    UNCHECKED = "unchecked"
+
+
+class Figures:
+    """Any analysis starts from `completed`, and draws no conclusion from the `unchecked` photos."""
+
+    def __init__(self, design: Design, areas: np.ndarray, classes: Sequence[Correction]) -> None:
+        self.design, self.areas, self._classes = design, areas, classes
+        self.used = ~np.isnan(sum(one.readings.plain for one in classes) + areas)
+        self.unreviewed = self.used & np.any([one.readings.unreviewed for one in classes], axis=0)
+        self.unchecked = self.used & np.any([one.unchecked for one in classes], axis=0)
+        self._comparisons: dict[str, Comparison | None] = {}
+
+    @cached_property
+    def completed(self) -> Completed:
+        return Completed.total([one.completed for one in self._classes])
+
+    @property
+    def least_reviewed(self) -> Correction:
+        """The class that decides how many reviews are still needed."""
+        return min(self._classes, key=lambda one: np.count_nonzero(one.readings.pairs))
+
+    def is_unchecked(self, photo_group: np.ndarray, groups: int) -> np.ndarray:
+        """For each of any groups of photos, such as plots, treatments or dates."""
+        return group_sums(photo_group, self.unchecked, groups) > 0
+
+    def basis(self, photo_group: np.ndarray, groups: int) -> list[Basis]:
+        """A group with no count at all is unchecked too."""
+        unchecked = self.is_unchecked(photo_group, groups) | (group_sums(photo_group, self.used, groups) == 0)
+        unreviewed = group_sums(photo_group, self.unreviewed, groups)
+        return [
+            Basis.UNCHECKED if doubtful else Basis.CORRECTED if left else Basis.REVIEWED
+            for doubtful, left in zip(unchecked.tolist(), unreviewed.tolist(), strict=True)
+        ]
+
+    @cached_property
+    def density(self) -> Levels:
+        return self._withholding(densities(self.design, self.completed, self.areas))
+
+    def share_of(self, part: Correction) -> Levels:
+        """One of the classes' share of their sum."""
+        others = Completed.total([one.completed for one in self._classes if one is not part])
+        # A photo without an area is left out, as it is from the densities.
+        counts = replace(part.completed, sets=np.where(self.used, part.completed.sets, np.nan))
+        return self._withholding(shares(self.design, counts, others))
+
+    def comparison(self, date: str) -> Comparison | None:
+        """Of the treatments that are checked on that date."""
+        if date not in self._comparisons:
+            self._comparisons[date] = self._compare(date)
+        return self._comparisons[date]
+
+    @cached_property
+    def unchecked_treatments(self) -> np.ndarray:
+        return self.is_unchecked(self.design.photo_treatment, len(self.design.treatment_dates))
+
+    def _compare(self, date: str) -> Comparison | None:
+        design, plots = self.design, self.density.plots
+        rank, on_date = design.visit_treatment, design.visit_date == design.dates.index(date)
+        checked = np.append(~self.unchecked_treatments, False)[rank]
+        numbers = np.flatnonzero(on_date & checked & ~np.isnan(plots.value))
+        numbers = numbers[np.argsort(rank[numbers], kind="stable")]
+        visits = [design.visits[number] for number in numbers]
+        if len({bool(visit.block) for visit in visits}) > 1:
+            return None
+        treatments, blocks = [visit.treatment for visit in visits], [visit.block for visit in visits]
+        return compare_treatments(plots.sets[:, numbers], treatments, blocks, self.completed.df)
+
+    def outlook(self, precision: float | None = None, date: str | None = None) -> Outlook:
+        """With no `precision`, the work may also stop where more of it would hardly narrow the intervals."""
+        treatments = self.density.treatments if precision is None else None
+        number = self.design.dates.index(date) if date else None
+        return outlook(
+            self.least_reviewed, self.completed, self.areas, treatments, precision or PRECISION, number
+        )
+
+    def _withholding(self, levels: Levels) -> Levels:
+        """A figure that rests on an unchecked photo keeps its value, and loses its interval."""
+
+        def blanked(found: Estimates, photo_group: np.ndarray) -> Estimates:
+            unchecked = self.is_unchecked(photo_group, len(found.n))
+            return replace(found, half_width=np.where(unchecked, np.nan, found.half_width))
+
+        return Levels(
+            levels.replicates,
+            blanked(levels.plots, self.design.photo_visit),
+            blanked(levels.treatments, self.design.photo_treatment),
+            blanked(levels.dates, self.design.photo_date),
+        )

@@ -1,0 +1,57 @@
+"""From counts per photo to density and class shares, each on its own kind of replicate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from floragui.analysis.trial.design import Design
+from floragui.analysis.trial.groups import divide, group_averages, group_sums
+from floragui.analysis.trial.intervals import Estimates, group_means, group_shares
+from floragui.analysis.trial.pooling import Completed
+
+
+@dataclass(frozen=True)
+class Levels:
+    """A plot rests on its plants or photos. A treatment, and the trial on one date, rest on their plots."""
+
+    replicates: np.ndarray
+    plots: Estimates  # as `Design.visits`
+    treatments: Estimates  # as `Design.treatment_dates`
+    dates: Estimates
+
+
+def densities(design: Design, counts: Completed, areas: np.ndarray) -> Levels:
+    """A photo whose count or area is NaN adds neither."""
+    source = np.where(np.isnan(counts.expected + areas), -1, design.photo_source)
+    sources = len(design.source_replicate)
+    by_source = divide(group_sums(source, counts.sets, sources), group_sums(source, areas, sources))
+    replicates = group_averages(design.source_replicate, by_source, len(design.replicate_visit))
+    plots = group_means(design.replicate_visit, replicates, len(design.visits), counts.df)
+    return Levels(
+        replicates[0],
+        plots,
+        group_means(design.visit_treatment, plots.sets, len(design.treatment_dates), counts.df),
+        group_means(design.visit_date, plots.sets, len(design.dates), counts.df),
+    )
+
+
+def shares(design: Design, counts: Completed, others: Completed) -> Levels:
+    """One class's share, beside the counts of all other classes. A photo enters only if both are known."""
+    replicate = np.where(np.isnan(counts.expected + others.expected), -1, design.photo_replicate)
+    replicates, visits, df = len(design.replicate_visit), len(design.visits), min(counts.df, others.df)
+    part, rest = (group_sums(replicate, found.sets, replicates) for found in (counts, others))
+    # The classes' sets rise and fall together. Mirroring one side takes the worst case for a share: that what
+    # the model misses of one class, it counts as another.
+    part, rest = np.broadcast_arrays(np.maximum(part, 0), np.maximum(2 * rest[0] - rest, 0))
+    whole = part + rest
+    plot_part, plot_whole = (group_sums(design.replicate_visit, values, visits) for values in (part, whole))
+    return Levels(
+        divide(part[0], whole[0]),
+        group_shares(design.replicate_visit, part, whole, visits, df),
+        group_shares(design.visit_treatment, plot_part, plot_whole, len(design.treatment_dates), df),
+        group_shares(design.visit_date, plot_part, plot_whole, len(design.dates), df),
+    )
+
+
+def yield_kg(density_per_m2: np.ndarray, surface_m2: float, buds_per_500g: float) -> np.ndarray:
+    return density_per_m2 * surface_m2 * 0.5 / buds_per_500g
