@@ -58,9 +58,6 @@ class Frame:
     def to_photo(self, uv: ArrayLike) -> np.ndarray:
         return _project(self._square_to_photo, uv)
 
-    def quadrant_corners(self, quadrant: int) -> np.ndarray:
-        return self.to_photo((_UNIT_SQUARE + np.array([quadrant % 2, quadrant // 2])) / 2)
-
 
 def in_frame(boxes: Boxes, frame: Frame | None) -> Boxes:
     """The boxes that count. Without a frame, all do."""

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from floragui.core.boxes import Boxes, paired_iou
+from floragui.core.boxes import Boxes, areas, intersections, nearby_blocks, paired_iou
 
 # Boxes this alike are one object whatever their classes: a flower is not both bud and bloom.
 _SAME_OBJECT_IOU = 0.7
 _BOXES_A_ROUND = 256
+_NESTED_SHARE = 0.8  # of the smaller box
 LEAST_VOTE = 0.01
 _VOTER_IOU, _SUPPORT_SHARE = 0.6, 0.6
 _FULL_SUPPORT = 7  # flora teaches this many cells to report each object
@@ -29,6 +30,20 @@ def non_max_suppression(boxes: Boxes, iou_limit: float) -> np.ndarray:
         kept.append(best[_survivors(len(best), better[in_order], worse[in_order])])
         remaining = np.delete(remaining, _overlapping_pairs(boxes, kept[-1], remaining, iou_limit)[1])
     return np.concatenate(kept)
+
+
+def not_nested(boxes: Boxes) -> np.ndarray:
+    """Which boxes remain when, of two of one class that lie one inside the other, the surer is kept."""
+    xyxy, size = boxes.xyxy, areas(boxes.xyxy)
+    rank = np.argsort(np.argsort(-boxes.score, kind="stable"))
+    pairs = [np.zeros((2, 0), int)]
+    for rows, others in nearby_blocks(xyxy, xyxy):
+        shared = intersections(xyxy[rows, None], xyxy[None, others])
+        one, other = np.nonzero(shared > _NESTED_SHARE * np.minimum(size[rows, None], size[others]))
+        pairs.append(np.stack([rows[one], others[other]]))
+    better, worse = np.hstack(pairs)
+    counts = (rank[better] < rank[worse]) & (boxes.class_id[better] == boxes.class_id[worse])
+    return _survivors(len(boxes), better[counts], worse[counts])
 
 
 def box_voting(boxes: Boxes, kept: np.ndarray) -> Boxes:

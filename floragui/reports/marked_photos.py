@@ -14,6 +14,7 @@ from floragui.project.labels.classes import ClassList
 from floragui.reports.chart import Axis, Blocks, Chart, named_axis
 from floragui.reports.svg import chart_as_svg
 from floragui.settings import setting
+from floragui.workflows.annotate.palette import stored_palette
 from floragui.workflows.results.count import Counts
 
 
@@ -31,12 +32,14 @@ def draw_boxes(
     ]
     if not keys:
         raise FloraError("None of these photos has labels or predictions to draw.")
-    # In the order in which the window meets them, which settles two classes that want one colour.
+    # In the order in which the window meets them, which settles their colours.
     classes = [
         *ClassList.read(study.project).names,
         *(counts.predictions.classes if counts.predictions else ()),
     ]
-    colours, problems = class_colours([*classes, *counts.classes], setting("class_colours", {})), []
+    chosen: dict[str, str] = setting("class_colours", {})
+    palette = stored_palette(study.project)
+    colours, problems = class_colours([*classes, *counts.classes], chosen, palette), []
     for done, (key, boxes) in enumerate(counts.each(keys)):
         progress.step(done, len(keys), "Drawing boxes")
         try:

@@ -40,12 +40,44 @@
         <translation>选中该处最小的框；再次单击选中下一个</translation>
     </message>
     <message>
-        <source>Double click on a missed bud</source>
-        <translation>双击漏检的芽</translation>
+        <source>Double click</source>
+        <translation>双击</translation>
     </message>
     <message>
-        <source>Add a box</source>
-        <translation>添加一个框</translation>
+        <source>Add a box on what was missed</source>
+        <translation>在漏检处添加框</translation>
+    </message>
+    <message>
+        <source>Review tool: click</source>
+        <translation>复核工具：单击</translation>
+    </message>
+    <message>
+        <source>Remove the mark there, or add the box that is shown</source>
+        <translation>删除该处的标记，或添加所预览的框</translation>
+    </message>
+    <message>
+        <source>Review tool: drag from a mark</source>
+        <translation>复核工具：从标记处拖动</translation>
+    </message>
+    <message>
+        <source>Remove every mark on the way</source>
+        <translation>删除沿途的所有标记</translation>
+    </message>
+    <message>
+        <source>Review tool: drag from a +</source>
+        <translation>复核工具：从 + 处拖动</translation>
+    </message>
+    <message>
+        <source>Add every + on the way</source>
+        <translation>添加沿途的所有 +</translation>
+    </message>
+    <message>
+        <source>Review tool: wheel</source>
+        <translation>复核工具：滚轮</translation>
+    </message>
+    <message>
+        <source>A larger or smaller box</source>
+        <translation>框变大或变小</translation>
     </message>
     <message>
         <source>Drag a box, corner or side</source>
@@ -108,8 +140,12 @@
         <translation>查看不带框的照片</translation>
     </message>
     <message>
-        <source>Abandon the drag, the tool, the selection or the quadrant</source>
-        <translation>取消拖动、工具、选择或象限</translation>
+        <source>Abandon the drag, the tool, the selection or the cell</source>
+        <translation>放弃拖动、工具、选择或当前格</translation>
+    </message>
+    <message>
+        <source>Review</source>
+        <translation>复核</translation>
     </message>
     <message>
         <source>Box list</source>
@@ -314,6 +350,29 @@
     <message>
         <source>Photo</source>
         <translation>照片</translation>
+    </message>
+</context>
+<context>
+    <name>CellCommands</name>
+    <message>
+        <source>Review cell by cell: done, next</source>
+        <translation>逐格复核：完成，下一格</translation>
+    </message>
+    <message>
+        <source>Previous cell</source>
+        <translation>上一格</translation>
+    </message>
+    <message>
+        <source>Next suggestion, least sure first</source>
+        <translation>下一个建议框（从最不确定的开始）</translation>
+    </message>
+    <message>
+        <source>Cell {number} of {cells}. Correct it, then press Q. Esc shows the whole photo.</source>
+        <translation>第 {number} 格，共 {cells} 格。修正后按 Q。按 Esc 显示整张照片。</translation>
+    </message>
+    <message>
+        <source>That was the last cell. Enter accepts the photo.</source>
+        <translation>已是最后一格。按 Enter 确认这张照片。</translation>
     </message>
 </context>
 <context>
@@ -964,8 +1023,8 @@
         <translation>画一个框</translation>
     </message>
     <message>
-        <source>Add boxes with one click each</source>
-        <translation>每单击一次添加一个框</translation>
+        <source>Review: one click removes a mark, or adds one</source>
+        <translation>复核：单击即可删除或添加标记</translation>
     </message>
     <message>
         <source>Place or adjust the frame</source>
@@ -984,8 +1043,16 @@
         <translation>单类别模式：新建的框使用当前类别</translation>
     </message>
     <message>
-        <source>Click each missed bud, or drag to draw its box. Esc ends.</source>
-        <translation>单击每个漏检的芽，或拖动画框。按 Esc 结束。</translation>
+        <source>A larger box at the pointer</source>
+        <translation>指针处的框变大</translation>
+    </message>
+    <message>
+        <source>A smaller box at the pointer</source>
+        <translation>指针处的框变小</translation>
+    </message>
+    <message>
+        <source>Click what is false or missed. Drag from mark to mark, or from + to +, for several.</source>
+        <translation>单击误检或漏检之处。从一个标记拖到另一个标记，或从 + 拖到 +，可一次处理多个。</translation>
     </message>
     <message>
         <source>Drag a corner of the frame, or click four new ones. Esc ends.</source>
@@ -1502,8 +1569,20 @@
         <translation>按 P 获取建议框，按 W 画框</translation>
     </message>
     <message>
-        <source>Counts once accepted</source>
-        <translation>确认后才计数</translation>
+        <source>Nothing left to check</source>
+        <translation>没有待检查的建议框</translation>
+    </message>
+    <message>
+        <source>D, A or Enter finishes this photo. Not done yet? U marks it as unfinished.</source>
+        <translation>按 D、A 或 Enter 即完成这张照片。还没做完？按 U 标记为未完成。</translation>
+    </message>
+    <message>
+        <source>This photo has no count until you press Enter.</source>
+        <translation>按 Enter 之前，这张照片没有计数。</translation>
+    </message>
+    <message>
+        <source>Until you press Enter, the list and Counts have the model&apos;s count, {count}.</source>
+        <translation>按 Enter 之前，列表和计数页使用模型的计数：{count}。</translation>
     </message>
     <message>
         <source>The model found nothing</source>
@@ -2347,6 +2426,13 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Reading the project…</source>
         <translation>正在读取项目…</translation>
+    </message>
+</context>
+<context>
+    <name>PhotoModel</name>
+    <message>
+        <source>The model&apos;s count. Your corrections count once you accept the photo.</source>
+        <translation>这是模型的计数。确认照片后，您的修正才会计入。</translation>
     </message>
 </context>
 <context>
@@ -3369,18 +3455,6 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>保存</translation>
     </message>
     <message>
-        <source>Review by quadrant: done, next</source>
-        <translation>按象限复核：完成并转到下一个</translation>
-    </message>
-    <message>
-        <source>Previous quadrant</source>
-        <translation>上一个象限</translation>
-    </message>
-    <message>
-        <source>Next suggestion, least sure first</source>
-        <translation>下一个建议框（从最不确定的开始）</translation>
-    </message>
-    <message>
         <source>Pre-annotate this photo</source>
         <translation>预标注此照片</translation>
     </message>
@@ -3397,8 +3471,20 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>已保存。</translation>
     </message>
     <message>
-        <source>Some suggestions were hidden. Look them over, then press {key} again.</source>
-        <translation>有些建议框此前被隐藏了。请查看后再按一次 {key}。</translation>
+        <source>Mark as unfinished</source>
+        <translation>标记为未完成</translation>
+    </message>
+    <message>
+        <source>Clear this photo&apos;s suggestions</source>
+        <translation>清除这张照片的建议框</translation>
+    </message>
+    <message>
+        <source>Finished {photo}. Count: {count}.</source>
+        <translation>已完成 {photo}。计数：{count}。</translation>
+    </message>
+    <message>
+        <source>Some suggestions were out of sight. Look them over, then press {key} again.</source>
+        <translation>有些建议框尚未显示过。请查看后再按 {key}。</translation>
     </message>
     <message>
         <source>This photo has no boxes. Press {key} again to record a count of zero.</source>
@@ -3425,12 +3511,12 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>已在本软件中标为已复核。此标注格式无法记录“已核验”标记。</translation>
     </message>
     <message>
-        <source>All four quadrants are done. Enter accepts the photo.</source>
-        <translation>四个象限都已完成。按 Enter 确认此照片。</translation>
+        <source>The boxes are kept, but they count only once you press Enter.</source>
+        <translation>框已保留，但按 Enter 之后才会计数。</translation>
     </message>
     <message>
-        <source>Correct this quadrant, then press Q for the next. Esc shows the whole photo.</source>
-        <translation>修正此象限后按 Q 转到下一个。按 Esc 显示整张照片。</translation>
+        <source>The frame now takes in suggestions. Check them, then press Enter.</source>
+        <translation>样方框内现在有新的建议框。请检查后按 Enter。</translation>
     </message>
 </context>
 <context>
@@ -3495,8 +3581,8 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>调低会显示更多建议框，误检也更多。计数不受影响。快捷键：[ 和 ]</translation>
     </message>
     <message>
-        <source>Back to the boxes that the model counts</source>
-        <translation>恢复为模型计入的框</translation>
+        <source>Back to the score that leaves the fewest edits</source>
+        <translation>回到所需修改最少的分数</translation>
     </message>
     <message>
         <source>All classes</source>
@@ -3694,6 +3780,46 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>The wheel zooms without Ctrl</source>
         <translation>滚轮直接缩放（无需按 Ctrl）</translation>
+    </message>
+    <message>
+        <source>Dots in place of boxes</source>
+        <translation>以点代替框</translation>
+    </message>
+    <message>
+        <source>Dots where boxes would crowd</source>
+        <translation>框太密时显示为点</translation>
+    </message>
+    <message>
+        <source>Dots</source>
+        <translation>点</translation>
+    </message>
+    <message>
+        <source>Boxes</source>
+        <translation>框数</translation>
+    </message>
+    <message>
+        <source>Marks</source>
+        <translation>标记</translation>
+    </message>
+    <message>
+        <source>Thin</source>
+        <translation>细</translation>
+    </message>
+    <message>
+        <source>Medium</source>
+        <translation>中</translation>
+    </message>
+    <message>
+        <source>Thick</source>
+        <translation>粗</translation>
+    </message>
+    <message>
+        <source>Very thick</source>
+        <translation>很粗</translation>
+    </message>
+    <message>
+        <source>Line width</source>
+        <translation>线宽</translation>
     </message>
     <message>
         <source>Brighter</source>

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from floragui.core.colours import PALETTE, class_colours
+from floragui.core.colours import PALETTE, class_colours, palette_against
 
 # Machado, Oliveira and Fernandes (2009), at full severity, for linear RGB.
 EYES = {
@@ -27,6 +27,23 @@ def test_colours_differ_from_each_other_and_from_leaves(eye):
         assert np.linalg.norm(seen_lab(first, EYES[eye]) - seen_lab(second, EYES[eye])) > 20, (first, second)
 
 
-def test_a_class_keeps_its_colour_across_projects_and_shares_it_with_no_other():
-    assert class_colours(["shoot"], {})["shoot"] == class_colours(["blooming", "shoot"], {})["shoot"]
+def test_no_two_classes_share_a_colour_and_the_users_choice_wins():
     assert len(set(class_colours(["bud", "blooming", "red", "green", "芽", "花"], {}).values())) == 6
+    assert class_colours(["bud", "bloom"], {"bloom": "#123456"}, PALETTE[::-1]) == {
+        "bud": PALETTE[-1],
+        "bloom": "#123456",
+    }
+
+
+@pytest.mark.parametrize(
+    ("background", "clashing"),
+    [
+        ((110, 70, 100), "#ff2fb3"),
+        ((200, 170, 80), "#ffb000"),
+        ((120, 180, 230), "#2ec9ff"),
+        ((235, 230, 230), "#ffe0ee"),
+    ],
+)
+def test_a_colour_like_that_of_the_photos_comes_late(background, clashing):
+    pixels = np.array([background] * 4 + [(47, 107, 60)] * 6)
+    assert palette_against(pixels).index(clashing) >= 4

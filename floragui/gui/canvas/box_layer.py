@@ -1,29 +1,37 @@
-"""Paints thousands of boxes in a few calls: solid for a person's, dashed for a model's."""
+"""Paints thousands of boxes or dots quickly: solid for a person's, and the less sure the more broken."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QImage, QPainter, QPen, QTransform
 
 from floragui.gui.canvas.content import CanvasContent, rects
+from floragui.gui.canvas.dots import SHADOW, Kind, kinds, paint_dots, radius_px
 from floragui.gui.canvas.viewport import Viewport
 from floragui.gui.widgets import theme
 
-SHADOW = QColor("#101410")
 _UNCOUNTED = QColor("#a9b0ab")
 _CROWD = 1200  # with more boxes than this on screen, thin lines are both clearer and quicker
+_DASHES = {Kind.UNSURE: (2, 4), Kind.LIKELY: (5, 5), Kind.SURE: (10, 4)}
 _MOST_CAPTIONS = 200
 _SMALLEST_CAPTIONED_PX = 22
 
 
+@dataclass(frozen=True)
+class Look:
+    line_width: int = 2
+    targets: bool = False  # boxes have a dot too, to aim at
+
+
 def box_styles(content: CanvasContent, selection: np.ndarray) -> np.ndarray:
-    """A code for how each box is drawn: 2 × the index of its colour, plus 1 if it is dashed."""
+    """A code for how each box is drawn, made of the index of its colour and its `Kind`."""
     classes = len(content.boxes.names)
     colour = np.where(content.counted, content.boxes.class_id, classes)
     colour[selection] = classes + 1
-    return colour * 2 + content.suggested
+    return colour * len(Kind) + kinds(content.boxes.score, content.suggested)
 
 
 def is_crowded(content: CanvasContent, view: Viewport) -> bool:
@@ -39,27 +47,45 @@ class BoxLayer:
         self._included[rows] = True
         boxes, style_of = content.boxes, box_styles(content, selection)[rows]
         colours = [*map(theme.class_colour, boxes.names), _UNCOUNTED, QColor("white")]
-        self._groups = [
-            (colours[style // 2], bool(style % 2), rects(boxes.xyxy[rows[style_of == style]]))
-            for style in sorted(set(style_of.tolist()))
-        ]
+        self._outlines: list[tuple[QColor, Kind, list[QRectF]]] = []
+        self._dots: list[tuple[QColor, Kind, np.ndarray]] = []
+        for style in sorted(set(style_of.tolist())):
+            (colour, kind), xyxy = divmod(style, len(Kind)), boxes.xyxy[rows[style_of == style]]
+            self._dots.append((colours[colour], Kind(kind), (xyxy[:, :2] + xyxy[:, 2:]) / 2))
+            is_selected = colour == len(colours) - 1
+            if is_selected or not content.as_dots:
+                self._outlines.append((colours[colour], Kind(kind), rects(xyxy)))
         difficult = boxes.xyxy[rows[boxes.difficult[rows]]]
         side = (difficult[:, 2:] - difficult[:, :2]).min(axis=1, keepdims=True) / 4
         self._difficult_marks = rects(np.hstack([difficult[:, :2], difficult[:, :2] + side]))
 
-    def paint(self, painter: QPainter, view: Viewport, ratio: float, shift: ArrayLike = (0, 0)) -> None:
+    def paint(
+        self, painter: QPainter, view: Viewport, ratio: float, look: Look, shift: ArrayLike = (0, 0)
+    ) -> None:
         """`painter` works in device pixels, of which there are `ratio` for each of the viewport's."""
         crowded = is_crowded(self._content, view)
-        thickness = 1 if crowded else round(2 * ratio)
+        self._paint_outlines(painter, view, ratio, 1 if crowded else round(look.line_width * ratio), shift)
+        if self._content.as_dots or (look.targets and not crowded):
+            radius = (
+                radius_px(look.line_width) * ratio * (0.65 if crowded or not self._content.as_dots else 1)
+            )
+            for colour, kind, centres in self._dots:
+                points = view.to_screen(centres + shift)
+                on_screen = ((points > -radius) & (points < view.size + radius)).all(axis=1)
+                paint_dots(painter, points[on_screen] * ratio, colour, kind, radius)
+
+    def _paint_outlines(
+        self, painter: QPainter, view: Viewport, ratio: float, thickness: int, shift: ArrayLike
+    ) -> None:
         scale = view.scale * ratio
         x, y = (view.to_screen(shift) * ratio - thickness // 2).tolist()
         # Qt draws a one-pixel line ten times quicker than a wider dashed one, so wide lines are stacked.
         for step in reversed(range(thickness + 1)):
             painter.setTransform(QTransform(scale, 0, 0, scale, x + step, y + step))
-            for colour, dashed, group in self._groups:
+            for colour, kind, group in self._outlines:
                 pen = QPen(SHADOW if step == thickness else colour, 0)
-                if dashed and step < thickness:  # over an unbroken shadow, dashes show on pale leaves too
-                    pen.setDashPattern([(4 if crowded else 8) * ratio, (2 if crowded else 5) * ratio])
+                if kind in _DASHES and step < thickness:  # over an unbroken shadow, to show on pale leaves
+                    pen.setDashPattern([length * ratio for length in _DASHES[kind]])
                 painter.setPen(pen)
                 painter.drawRects(group)
         for mark in self._difficult_marks:
@@ -73,7 +99,9 @@ class BoxLayer:
         rows = rows[boxes.sizes[rows, 0] * view.scale >= _SMALLEST_CAPTIONED_PX]
         if len(rows) > _MOST_CAPTIONS:
             return
-        corners = np.rint(view.to_screen(boxes.xyxy[rows, :2]) * ratio).astype(int).tolist()
+        beside = view.to_screen(boxes.centres[rows]) + np.array([9, 7])
+        places = beside if self._content.as_dots else view.to_screen(boxes.xyxy[rows, :2])
+        corners = np.rint(places * ratio).astype(int).tolist()
         for name, (x, y) in zip(boxes[rows].label, corners, strict=True):
             image = caption(name, theme.class_colour(name).name(), ratio)
             painter.drawImage(QPoint(x - 1, max(y - image.height(), 0)), image)

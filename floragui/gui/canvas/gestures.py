@@ -48,6 +48,50 @@ class DrawBox(Gesture):
             self.canvas.drawn.emit(self.xyxy)
 
 
+class Stroke(Gesture):
+    """Gathers the marks that it passes, of the kind that it began on."""
+
+    def __init__(self, canvas: Surface, start: np.ndarray, row: int) -> None:
+        super().__init__(canvas, start)
+        self.content, self.rows, self._path = canvas.scene.content, np.array([row]), [start]
+
+    def passed(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def move(self, point: np.ndarray, square: bool) -> None:
+        self.rows = np.union1d(self.rows, self.passed(self._path[-1], point))
+        self._path.append(point)
+
+    def paint(self, painter: QPainter) -> None:
+        marks.paint_trail(painter, self.view, np.array(self._path))
+
+
+class Remove(Stroke):
+    def passed(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        return self.content.dots_along(start, end, self.view.scale)
+
+    def finish(self) -> None:
+        self.canvas.remove_requested.emit(self.rows)
+
+    def paint(self, painter: QPainter) -> None:
+        super().paint(painter)
+        marks.paint_crosses(painter, self.view, self.content.boxes[self.rows].centres)
+
+
+class TakeFaint(Stroke):
+    def passed(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        return self.content.faint_along(start, end, self.view.scale)
+
+    def finish(self) -> None:
+        self.canvas.faint_taken.emit(self.rows)
+
+    def paint(self, painter: QPainter) -> None:
+        super().paint(painter)
+        taken = self.content.faint[self.rows]
+        for xyxy, name in zip(taken.xyxy, taken.label, strict=True):
+            marks.paint_box(painter, self.view, xyxy, theme.class_colour(name), outlined=True)
+
+
 class RubberBand(Gesture):
     def move(self, point: np.ndarray, square: bool) -> None:
         self.xyxy = np.concatenate([np.minimum(self.start, point), np.maximum(self.start, point)])
@@ -82,7 +126,7 @@ class Move(Gesture):
             signal.emit(self.rows, self._from + np.tile(self._shift, 2))
 
     def paint(self, painter: QPainter) -> None:
-        self._layer.paint(painter, self.view, 1, self._shift)
+        self._layer.paint(painter, self.view, 1, self.canvas.scene.look, self._shift)
 
 
 class Resize(Gesture):

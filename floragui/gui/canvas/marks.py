@@ -5,13 +5,14 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from floragui.core.frame import Frame
-from floragui.gui.canvas.box_layer import SHADOW, caption
+from floragui.gui.canvas.box_layer import caption
 from floragui.gui.canvas.content import rects
+from floragui.gui.canvas.dots import SHADOW
 from floragui.gui.canvas.viewport import Viewport
 
 FRAME_COLOUR = QColor("#fff45c")
 _VERIFIED = QColor("#3ccf7f")
-_WHITE = QColor("white")
+_WHITE, _REMOVING = QColor("white"), QColor("#e0190f")
 
 
 def paint_grid(painter: QPainter, view: Viewport, area: Frame, done: frozenset[int]) -> None:
@@ -53,12 +54,31 @@ def paint_verified(painter: QPainter, view: Viewport) -> None:
 
 
 def paint_box(painter: QPainter, view: Viewport, xyxy: np.ndarray, colour: QColor, outlined: bool) -> None:
-    """Under the pointer, or being drawn. Lit rather than coloured, since the bud's colour is being judged."""
+    """Under the pointer, or being drawn. Lit, not tinted, since the object's colour is being judged."""
     rect = rects(view.to_screen([xyxy]))[0]
     painter.fillRect(rect, QColor(255, 255, 255, 36))
     if outlined:
+        painter.setPen(QPen(SHADOW, 4, j=Qt.PenJoinStyle.MiterJoin))
+        painter.drawRect(rect)
         painter.setPen(QPen(colour, 2, j=Qt.PenJoinStyle.MiterJoin))
         painter.drawRect(rect)
+
+
+def paint_crosses(painter: QPainter, view: Viewport, centres: np.ndarray) -> None:
+    """Over the marks that are about to be removed."""
+    points = view.to_screen(centres).tolist()
+    lines = [QLineF(x - 7, y - slope, x + 7, y + slope) for x, y in points for slope in (-7, 7)]
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for pen in (QPen(_WHITE, 5.5), QPen(_REMOVING, 3)):
+        painter.setPen(pen)
+        painter.drawLines(lines)
+    painter.restore()
+
+
+def paint_trail(painter: QPainter, view: Viewport, points: np.ndarray) -> None:
+    painter.setPen(QPen(QColor(255, 255, 255, 150), 3))
+    painter.drawPolyline(_polygon(view.to_screen(points)))
 
 
 def paint_handles(painter: QPainter, view: Viewport, xyxy: np.ndarray, colour: QColor) -> None:

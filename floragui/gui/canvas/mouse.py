@@ -1,6 +1,7 @@
 """What a click or a drag means on the canvas, by the current tool and by what lies under the pointer."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
@@ -12,6 +13,7 @@ from floragui.gui.canvas.surface import Surface, Tool
 
 _Button, _Modifier, _Cursor = Qt.MouseButton, Qt.KeyboardModifier, Qt.CursorShape
 _DRAG_PX = 3
+_REVIEW_DRAG_PX = 7  # quick clicks slip, and must not become strokes or tiny boxes
 
 
 @dataclass
@@ -21,6 +23,14 @@ class _Press:
     screen: np.ndarray
     point: np.ndarray
     double: bool
+
+
+class Aim(NamedTuple):
+    """What the review tool would do at a place. At most one is given."""
+
+    removes: int | None = None
+    takes_faint: int | None = None
+    adds: np.ndarray | None = None
 
 
 class Mouse:
@@ -50,6 +60,24 @@ class Mouse:
         if self.position is None or not self._canvas.ready:
             return None
         return self._box_at(self._view.to_photo(self.position))
+
+    def aim(self, point: np.ndarray | None = None) -> Aim:
+        """By default at the pointer. The nearer mark wins, so that each of two close ones can be hit."""
+        canvas, content, scale = self._canvas, self._scene.content, self._view.scale
+        if point is None and self.position is not None:
+            point = self._view.to_photo(self.position)
+        if point is None or not (canvas.tool is Tool.REVIEW and canvas.ready and canvas.editable):
+            return Aim()
+        dot, faint = content.dots_along(point, point, scale)[:1], content.faint_along(point, point, scale)[:1]
+        if not (len(dot) or len(faint)):
+            return Aim(adds=self._previewed(point))
+        centres = np.vstack([content.boxes[dot].centres, content.faint[faint].centres])
+        is_dot = np.hypot(*(centres - point).T).argmin() < len(dot)
+        return Aim(removes=int(dot[0])) if is_dot else Aim(takes_faint=int(faint[0]))
+
+    def _previewed(self, point: np.ndarray) -> np.ndarray | None:
+        on_photo = (point >= 0).all() and (point <= self._view.photo_size).all()
+        return self._canvas.preview.at(point, self._view.scale) if on_photo else None
 
     def press(self, event: QMouseEvent) -> None:
         self.position = position_of(event)
@@ -90,7 +118,8 @@ class Mouse:
         if press is None:
             return
         if self.gesture is None:
-            if np.abs(position - press.screen).max() < _DRAG_PX:
+            slack = _REVIEW_DRAG_PX if self._canvas.tool is Tool.REVIEW else _DRAG_PX
+            if np.abs(position - press.screen).max() < slack:
                 return
             self.gesture = self._gesture_for(press)
             self._scene.lifted = self.gesture.lifted
@@ -111,7 +140,9 @@ class Mouse:
                 if distances.min() <= 2 * GRAB_RADIUS_PX:
                     return gestures.MoveFrameCorner(self._canvas, point, corners, int(distances.argmin()))
             return gestures.Pan(self._canvas, point)
-        if left and self._canvas.tool is not Tool.SELECT:
+        if self._canvas.tool is Tool.REVIEW:
+            return self._review_gesture(point) if left else gestures.Pan(self._canvas, point)
+        if left and self._canvas.tool is Tool.DRAW:
             return gestures.DrawBox(self._canvas, point)
         if left and (handle := content.handle_at(point, self._view.scale, self._scene.selection)):
             self._canvas.selected.emit(np.array([handle.row]))
@@ -122,24 +153,46 @@ class Mouse:
         self._select_for_drag(row)
         return gestures.Move(self._canvas, point, self._scene.selection, ask=not left)
 
+    def _review_gesture(self, point: np.ndarray) -> gestures.Gesture:
+        aim = self.aim(point)
+        if aim.removes is not None:
+            return gestures.Remove(self._canvas, point, aim.removes)
+        if aim.takes_faint is not None:
+            return gestures.TakeFaint(self._canvas, point, aim.takes_faint)
+        return gestures.DrawBox(self._canvas, point)
+
+    def _review_click(self, point: np.ndarray) -> None:
+        aim = self.aim(point)
+        if aim.removes is not None:
+            self._canvas.remove_requested.emit(np.array([aim.removes]))
+        elif aim.takes_faint is not None:
+            self._canvas.faint_taken.emit(np.array([aim.takes_faint]))
+        elif aim.adds is not None:
+            self._canvas.add_requested.emit(aim.adds)
+
     def _click(self, press: _Press) -> None:
         under, selection = self._scene.content.under(press.point, self._view.scale), self._scene.selection
         if press.modifiers & (_Modifier.ShiftModifier | _Modifier.ControlModifier):
             self._canvas.selected.emit(np.setxor1d(selection, under[:1]))
         elif self._canvas.tool is Tool.FRAME:
             self._add_corner(press)
-        elif self._canvas.tool is Tool.CLICK:
-            if not press.double:
-                self._canvas.add_requested.emit(*press.point.tolist())
+        elif self._canvas.tool is Tool.REVIEW:
+            if not press.double:  # which would take back what the first click did
+                self._review_click(press.point)
+        elif self._canvas.tool is Tool.SELECT and press.double and not self._is_on_a_dot(press.point):
+            self._canvas.selected.emit(NO_ROWS)
+            if (xyxy := self._previewed(press.point)) is not None:
+                self._canvas.add_requested.emit(xyxy)
         elif self._canvas.tool is Tool.SELECT and len(under):
             # Clicking again steps through the boxes that overlap there.
             again = len(selection) == 1 and selection[0] in under
             index = (under.tolist().index(selection[0]) + 1) % len(under) if again else 0
             self._canvas.selected.emit(under[[index]])
-        elif self._canvas.tool is Tool.SELECT and press.double:
-            self._canvas.add_requested.emit(*press.point.tolist())
         else:
             self._canvas.selected.emit(NO_ROWS)
+
+    def _is_on_a_dot(self, point: np.ndarray) -> bool:
+        return len(self._scene.content.dots_along(point, point, self._view.scale)) > 0
 
     def _add_corner(self, press: _Press) -> None:
         if not press.double:

@@ -7,14 +7,15 @@ import numpy as np
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QImage, QPainter
 
+from floragui.core.cells import Cell
 from floragui.core.frame import Frame
 from floragui.gui.canvas import marks
-from floragui.gui.canvas.box_layer import BoxLayer, box_styles, is_crowded
+from floragui.gui.canvas.box_layer import BoxLayer, Look, box_styles, is_crowded
 from floragui.gui.canvas.content import NO_ROWS, CanvasContent, rects
 from floragui.gui.canvas.photo_layer import Tone, paint_photo
 from floragui.gui.canvas.viewport import Viewport
 
-_LINE_REACH_PX = 6
+_LINE_REACH_PX = 16  # the widest dot, on the smallest box
 _HASH_WEIGHTS = np.cumprod(np.full(6, 0x9E3779B97F4A7C15, np.uint64))
 
 
@@ -44,7 +45,8 @@ class Scene:
         self.content = CanvasContent()
         self.selection = NO_ROWS
         self.lifted = NO_ROWS  # being dragged, and so drawn by the gesture
-        self.active_quadrant: int | None = None
+        self.cell: Cell | None = None
+        self.look = Look()
         self.tone = Tone()
         self.smooth = True
         self.boxes_hidden = False
@@ -82,7 +84,14 @@ class Scene:
         resting = content.visible.copy()
         resting[self.lifted] = False
         backdrop = (*photo, content.frame, content.done_quadrants, content.verified, content.boxes.names)
-        backdrop += (self.active_quadrant, self.show_grid, self.show_captions, self.boxes_hidden)
+        backdrop += (
+            self.cell,
+            self.look,
+            content.as_dots,
+            self.show_grid,
+            self.show_captions,
+            self.boxes_hidden,
+        )
         before, now = (
             self._painted,
             _Painted((*backdrop, is_crowded(content, view)), content, self.selection, resting),
@@ -96,7 +105,7 @@ class Scene:
             if kept is not None:
                 painter.drawImage(0, 0, kept)
             if not self.boxes_hidden:
-                layer.paint(painter, view, ratio)
+                layer.paint(painter, view, ratio, self.look)
                 if self.show_captions:
                     layer.paint_captions(painter, view, ratio)
                 painter.scale(ratio, ratio)
@@ -123,13 +132,13 @@ class Scene:
     def _paint_areas(self, painter: QPainter) -> None:
         frame, view = self.content.frame, self.view
         area = frame or Frame.whole(view.photo_size)
-        if self.active_quadrant is not None:
-            marks.shade_outside(painter, view, area.quadrant_corners(self.active_quadrant))
+        if self.cell:
+            marks.shade_outside(painter, view, self.cell.corners(area))
         elif frame:
             marks.shade_outside(painter, view, np.array(frame.corners))
         if frame:
             marks.paint_frame(painter, view, np.array(frame.corners), closed=True, handles=False)
-        if self.show_grid or self.active_quadrant is not None:
+        if self.show_grid or self.cell:
             marks.paint_grid(painter, view, area, self.content.done_quadrants)
         if self.content.verified:
             marks.paint_verified(painter, view)

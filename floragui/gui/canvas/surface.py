@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QTimer, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
+from floragui.gui.canvas.preview import Preview
 from floragui.gui.canvas.scene import Scene
 from floragui.gui.canvas.viewport import Viewport
 
@@ -13,7 +14,7 @@ from floragui.gui.canvas.viewport import Viewport
 class Tool(Enum):
     SELECT = auto()
     DRAW = auto()
-    CLICK = auto()  # a click adds a box, a drag draws one
+    REVIEW = auto()  # a click or a stroke removes marks or adds them; elsewhere a drag draws
     FRAME = auto()
 
 
@@ -22,12 +23,15 @@ class Surface(QWidget):
     drawn = Signal(object)  # xyxy
     reshaped = Signal(object, object)  # rows, xyxy
     dropped = Signal(object, object)  # rows, xyxy: dragged with the right button
-    add_requested = Signal(float, float)
+    add_requested = Signal(object)  # xyxy, as the preview has it
+    remove_requested = Signal(object)  # rows
+    faint_taken = Signal(object)  # rows of the faint boxes
     nudged = Signal(int, int)
     frame_placed = Signal(object)  # corners
     menu_requested = Signal(QPoint)
     escaped = Signal()
     released = Signal()
+    painted = Signal()
     pointer_moved = Signal()
     view_changed = Signal()
 
@@ -35,6 +39,7 @@ class Surface(QWidget):
         super().__init__()
         self.view = Viewport()
         self.scene = Scene(self.view)
+        self.preview = Preview()
         self.tool = Tool.SELECT
         self.editable = True
         self.always_square = self.always_crosshair = self.wheel_zooms = False

@@ -1,5 +1,7 @@
 """The canvas: shows a scene, and signals what the mouse and keys ask for. It changes no box itself."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import (
@@ -37,6 +39,7 @@ class Canvas(Surface):
         super().__init__()
         self.mouse = Mouse(self)
         self._message = ""
+        self._turned = 0.0  # the wheel's notches that have not made a step yet
         self.at_rest.timeout.connect(self._sharpen)
         self.setMouseTracking(True)
         self.setMinimumSize(320, 240)
@@ -63,12 +66,20 @@ class Canvas(Surface):
         if self.mouse.gesture and len(self.mouse.gesture.rows) and content is not self.scene.content:
             self.mouse.abandon()
         self.scene.content, self.scene.selection = content, selection
+        self.preview.reset()
         self.redraw()
 
     def set_tool(self, tool: Tool) -> None:
         self.mouse.abandon()
         self.tool = tool
+        self.scene.look = replace(self.scene.look, targets=tool is Tool.REVIEW)
         self.mouse.update_cursor()
+
+    def step_size(self, steps: int) -> None:
+        """Makes the box that a click would add larger or smaller."""
+        if self.mouse.aim().adds is not None:
+            self.preview.step(steps)
+            self.update()
 
     def zoom_to(self, scale: float) -> None:
         self.view.zoom_to(scale, self.mouse.position)
@@ -87,6 +98,7 @@ class Canvas(Surface):
             painter.drawImage(QRectF(0, 0, image.width() / ratio, image.height() / ratio), image)
             if self.ready and not self.scene.boxes_hidden:
                 paint_overlay(painter, self, self.mouse)
+        self.painted.emit()
 
     def _sharpen(self) -> None:
         if self.busy:
@@ -127,6 +139,11 @@ class Canvas(Surface):
         notches = np.array([event.angleDelta().x(), event.angleDelta().y()]) / 120
         if self.wheel_zooms or event.modifiers() & _Modifier.ControlModifier:
             self.view.zoom_to(self.view.scale * _ZOOM_PER_NOTCH ** notches[1], position_of(event))
+        elif self.tool is Tool.REVIEW and not (notches[0] or event.modifiers()):
+            # A touchpad sends parts of a notch.
+            whole, self._turned = divmod(self._turned + notches[1] + 0.5, 1)
+            self._turned -= 0.5
+            return self.step_size(int(whole))
         else:
             pixels = event.pixelDelta()
             delta = notches * 80 if pixels.isNull() else np.array([pixels.x(), pixels.y()])

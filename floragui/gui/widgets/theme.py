@@ -1,6 +1,6 @@
 """The light and dark looks, and each class's colour."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from string import Template
 
@@ -55,6 +55,7 @@ class _Theme(QObject):
         super().__init__()
         self.dark = False
         self.class_colours: dict[str, str] = {}
+        self.palette: Sequence[str] = ()
 
 
 @cache
@@ -72,7 +73,14 @@ def colour(role: str) -> QColor:
 
 def use_classes(names: Iterable[str]) -> None:
     """Start afresh with a project's classes, so that no two of them share a colour."""
-    notifier().class_colours = class_colours(names, setting("class_colours", {}))
+    notifier().class_colours = class_colours(names, setting("class_colours", {}), notifier().palette)
+
+
+def use_palette(palette: Sequence[str]) -> None:
+    before, notifier().palette = notifier().class_colours, palette
+    use_classes(before)
+    if notifier().class_colours != before:
+        notifier().changed.emit()
 
 
 def choose_class_colour(name: str, chosen: QColor) -> None:

@@ -19,12 +19,18 @@ def add(shown: Shown, boxes: Boxes, from_model: bool = False) -> Snapshot:
     return _credit_model(snapshot, shown) if from_model else snapshot
 
 
+def add_by_click(shown: Shown, boxes: Boxes, from_model: bool) -> Snapshot:
+    """Unlike a box that was drawn, it may have any fit."""
+    return _note_dots(add(shown, boxes, from_model), shown)
+
+
 def keep(shown: Shown, rows: np.ndarray) -> Snapshot:
     """Take the suggestions among `rows` as they are."""
     rows = rows[shown.suggested[rows]]
     if not len(rows):
         return shown.snapshot
-    return _credit_model(_append(shown.snapshot, shown.boxes[rows], shown.ids[rows]), shown)
+    snapshot = _append(shown.snapshot, shown.boxes[rows], shown.ids[rows])
+    return _note_dots(_credit_model(snapshot, shown), shown)
 
 
 def remove(shown: Shown, rows: np.ndarray) -> Snapshot:
@@ -86,15 +92,19 @@ def replace_boxes(snapshot: Snapshot, boxes: Boxes) -> Snapshot:
     )
 
 
-def finish_quadrant(shown: Shown, quadrant: int, box_quadrants: np.ndarray) -> Snapshot:
-    snapshot = keep(shown, np.flatnonzero(box_quadrants == quadrant))
+def finish_quadrant(snapshot: Snapshot, quadrant: int) -> Snapshot:
+    """No model adds a suggestion there any more."""
     return replace(snapshot, done_quadrants=snapshot.done_quadrants | {quadrant})
 
 
 def accept(shown: Shown, by_hand: Collection[str] = ()) -> Snapshot:
     """`by_hand` are the classes that the person says they box themselves, where a model does not."""
-    snapshot = _finished(keep(shown, np.arange(len(shown.boxes))), shown, by_hand)
     before = shown.snapshot
+    # Nobody checks the suggestions outside the frame.
+    counted = before.frame.contains(shown.boxes.centres) if before.frame else shown.suggested
+    snapshot = _finished(keep(shown, np.flatnonzero(counted)), shown, by_hand)
+    if not shown.as_dots:
+        snapshot = replace(snapshot, provenance=replace(snapshot.provenance, as_dots=False))
     is_same = snapshot.boxes is before.boxes and snapshot.provenance == before.provenance
     if is_same and before.accepted and not before.done_quadrants:
         return before
@@ -124,15 +134,6 @@ def toggle_verified(shown: Shown, file_holds_it: bool, by_hand: Collection[str] 
     return replace(accept(shown, by_hand), verified=file_holds_it)
 
 
-def next_quadrant(snapshot: Snapshot, active: int | None) -> int | None:
-    """The next one that is not done. None ends the round; a new round on a finished photo starts anew."""
-    following = range(4) if active is None else [*range(active + 1, 4), *range(active)]
-    for quadrant in following:
-        if quadrant not in snapshot.done_quadrants:
-            return quadrant
-    return 0 if active is None else None
-
-
 def not_there_yet(shown: Shown, boxes: Boxes, photo_size: tuple[int, int]) -> Boxes:
     """What a paste adds: the parts that lie on the photo, without repeats of the boxes on it."""
     boxes = replace(boxes, xyxy=clip(boxes.xyxy, *photo_size))
@@ -150,6 +151,12 @@ def _finished(snapshot: Snapshot, shown: Shown, by_hand: Collection[str]) -> Sna
     return replace(
         snapshot, labelled=True, done_quadrants=frozenset(), unfinished=False, provenance=provenance
     )
+
+
+def _note_dots(snapshot: Snapshot, shown: Shown) -> Snapshot:
+    if not shown.as_dots:
+        return snapshot
+    return replace(snapshot, provenance=replace(snapshot.provenance, as_dots=True))
 
 
 def _corrected(snapshot: Snapshot, boxes: int) -> Snapshot:

@@ -37,22 +37,35 @@ class Status(IntEnum):
     REVIEWED = 5
 
 
+def status_of(shown: Shown) -> Status:
+    snapshot = shown.snapshot
+    if snapshot.labelled:
+        return Status.REVIEWED if snapshot.accepted or snapshot.verified else Status.LABELLED
+    if not shown.has_count:
+        return Status.UNLABELLED
+    return Status.IN_PROGRESS if snapshot.in_progress else Status.SUGGESTED
+
+
 @dataclass(frozen=True, slots=True)
 class Summary:
+    """A half-corrected photo has the model's count, as it has in the results.
+
+    Its false boxes may be gone while its missed ones are not added yet, which is further from the truth.
+    """
+
     status: Status
     counts: dict[str, int] | None = None  # inside the frame; None is unknown, which is not zero
     doubt: int = 0
 
     @classmethod
     def of(cls, shown: Shown) -> Self:
-        snapshot, boxes = shown.snapshot, in_frame(shown.boxes, shown.snapshot.frame)
+        snapshot, predicted = shown.snapshot, shown.predicted
         if snapshot.labelled:
-            reviewed = snapshot.accepted or snapshot.verified
-            return cls(Status.REVIEWED if reviewed else Status.LABELLED, boxes.counts())
-        if not shown.has_count:
-            return cls(Status.UNLABELLED)
-        status = Status.IN_PROGRESS if snapshot.in_progress else Status.SUGGESTED
-        return cls(status, boxes.counts(), shown.predicted.doubt if shown.predicted else 0)
+            return cls(status_of(shown), in_frame(snapshot.boxes, snapshot.frame).counts())
+        if predicted is None:
+            return cls(status_of(shown))
+        counted = in_frame(predicted.boxes[predicted.margin >= 0], snapshot.frame)
+        return cls(status_of(shown), counted.counts(), predicted.doubt)
 
 
 def worked_on(project: Project) -> tuple[list[str], list[str]]:

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from floragui.core.boxes import Boxes, closest
 from floragui.core.frame import quadrants
+from floragui.core.nms import not_nested
 from floragui.project.editing.snapshot import Snapshot, new_ids
 from floragui.project.runs.predictions import Predictions
 
 SAME_OBJECT_IOU = 0.5
 _DOUBT_MARGIN = 0.15
+_FAINTEST_SCORE = 0.03
+_SPARE_FAINT_BOXES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +36,16 @@ class Predicted:
         model_hash = predictions.run.info.model_hash
         return cls(boxes.renamed(predictions.class_map), new_ids(len(boxes)), margin, model_hash)
 
+    @cached_property
+    def distinct(self) -> np.ndarray:
+        """The boxes that reach the threshold and about as many of the next best, less the nested ones."""
+        wanted = 2 * int((self.margin >= 0).sum()) + _SPARE_FAINT_BOXES
+        rows = np.argsort(-self.margin, kind="stable")[:wanted]
+        rows = rows[(self.margin[rows] >= 0) | (self.boxes.score[rows] >= _FAINTEST_SCORE)]
+        distinct = np.zeros(len(self.boxes), bool)
+        distinct[rows] = not_nested(self.boxes[rows])
+        return distinct
+
     @property
     def doubtful(self) -> np.ndarray:
         """The boxes that a small move of the threshold would add or remove."""
@@ -50,6 +64,7 @@ class Shown:
     boxes: Boxes
     ids: np.ndarray
     predicted: Predicted | None
+    as_dots: bool = False  # the person sees where the boxes are, but not how they fit
 
     @property
     def suggested(self) -> np.ndarray:
@@ -85,18 +100,6 @@ def show(
         rows = rows[~np.isin(where, list(snapshot.done_quadrants))]
     boxes = Boxes.concat([snapshot.boxes, predicted.boxes[rows]])
     return Shown(snapshot, boxes, np.concatenate([snapshot.ids, predicted.ids[rows]]), predicted)
-
-
-def best_hidden_at(shown: Shown, x: float, y: float) -> Boxes | None:
-    """The best-scoring prediction centred near a point, among those that are not on screen already."""
-    if shown.predicted is None:
-        return None
-    boxes = shown.predicted.boxes
-    near = boxes[(np.abs(boxes.centres - (x, y)) <= 0.35 * boxes.sizes).all(axis=1)]
-    near = near[closest(near, shown.boxes)[1] < SAME_OBJECT_IOU]
-    # Of two with like scores, the one centred on the click is the bud, and the other a clump around it.
-    centredness = 1 - 2 * (np.abs(near.centres - (x, y)) / np.maximum(near.sizes, 1)).max(axis=1)
-    return near[[int((near.score * centredness**2).argmax())]] if len(near) else None
 
 
 def _claimed(predicted: Boxes, decided: Boxes) -> np.ndarray:

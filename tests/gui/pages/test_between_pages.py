@@ -158,12 +158,16 @@ class Person:
         for key, counts in expected.items():
             summary = desk.editor.summary(key)
             self.qtbot.waitUntil(lambda key=key, summary=summary: photo_list.summary(key) == summary)
+            assert summary.counts == counts, key
             if summary.status is not Status.IN_PROGRESS:
                 frame = desk.editor.document(key).snapshot.frame
-                assert summary.counts == counts, key
                 assert in_frame(boxes.get(key, Boxes.of()), frame).counts() == counts, key
-                if key == desk.key and not desk.viewed_thresholds:
-                    assert annotate.headline.figure.text() == str(sum(counts.values()))
+            if key == desk.key:
+                total, headline = str(sum(counts.values())), annotate.headline
+                if summary.status >= Status.LABELLED:
+                    assert int(headline.figure.text()) - desk.pending == int(total)
+                elif not desk.stepping_finishes:
+                    assert headline.outlook.text().endswith(f" {total}.")
 
 
 @pytest.fixture

@@ -61,7 +61,7 @@ def random_edit(editor, rng):
         lambda: edits.relabel(shown, rows, name),
         lambda: edits.mark_difficult(shown, rows, True),
         lambda: edits.keep(shown, rows),
-        lambda: edits.finish_quadrant(shown, int(x % 4), where),
+        lambda: edits.finish_quadrant(edits.keep(shown, np.flatnonzero(where == x % 4)), int(x % 4)),
         lambda: edits.accept(shown),
         lambda: edits.replace_boxes(shown.snapshot, grid_boxes(int(x % 5))),
         lambda: replace(shown.snapshot, frame=Frame([(0, 0), (x + 99, 0), (800, 700), (0, y + 99)])),

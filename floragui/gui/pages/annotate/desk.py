@@ -1,17 +1,22 @@
 """Where the person is: which photo, which boxes are selected, which class is in hand."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from floragui.core.boxes import Boxes
+from floragui.core.cells import Cell, plan_cells
 from floragui.core.errors import FloraError
-from floragui.core.frame import OUTSIDE, quadrants
+from floragui.core.frame import OUTSIDE, Frame, quadrants
 from floragui.core.thresholds import Thresholds
 from floragui.gui.canvas.content import NO_ROWS, CanvasContent
 from floragui.gui.workspace import Workspace
+from floragui.project.editing import edits
 from floragui.project.editing.by_hand import ByHand
 from floragui.project.editing.document import Document
+from floragui.project.editing.offer import faint_boxes, offered, would_crowd
 from floragui.project.editing.snapshot import Snapshot
 from floragui.project.editing.suggestions import Shown, show
 from floragui.project.runs.predictions import Predictions
@@ -23,7 +28,7 @@ class Desk(QObject):
     selection_changed = Signal()
     class_changed = Signal()
     order_changed = Signal()
-    quadrant_changed = Signal()
+    cell_changed = Signal()
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
@@ -36,7 +41,10 @@ class Desk(QObject):
         self.content = CanvasContent()
         self.quadrant_of = NO_ROWS
         self.selection = NO_ROWS
-        self.active_quadrant: int | None = None
+        self.cell: Cell | None = None
+        self.screen_px = np.array([800, 600])
+        self._cells: list[Cell] = []
+        self._marks, self._is_crowded, self._offers_faint = "auto", False, False
         self.edited_this_visit = False
         self.hidden_ids: set[int] = set()
         self.only_class: str | None = None
@@ -44,6 +52,8 @@ class Desk(QObject):
         self.second_opinion = False  # suggestions on labelled photos too
         self.suggesting: Predictions | None = None  # whose suggestions this photo shows
         self._viewed: tuple[str, Thresholds] | None = None  # with the id of their run
+        self._defaults: dict[str, Thresholds] = {}  # by the id of their run
+        self._defaults_here = self._defaults
         self._chosen_class: str | None = None
         self._by_hand = ByHand(workspace.project)
         self.set_order(workspace.project.photos)
@@ -61,15 +71,28 @@ class Desk(QObject):
         )
 
     @property
+    def default_thresholds(self) -> Thresholds | None:
+        """Those that leave the fewest edits, as far as was known when the photo was opened."""
+        if not self.suggesting:
+            return None
+        return self._defaults_here.get(self.suggesting.run.id, self.suggesting.thresholds)
+
+    @property
     def viewed_thresholds(self) -> Thresholds | None:
-        """Those at which the canvas suggests, where they are not the ones that count."""
+        """Those at which the canvas suggests."""
         run = self.suggesting and self.suggesting.run
-        return self._viewed[1] if run and self._viewed and self._viewed[0] == run.id else None
+        return (
+            self._viewed[1] if run and self._viewed and self._viewed[0] == run.id else self.default_thresholds
+        )
 
     def suggest_from(self, thresholds: Thresholds) -> None:
         if predictions := self.suggesting:
-            self._viewed = None if thresholds == predictions.thresholds else (predictions.run.id, thresholds)
+            self._viewed = None if thresholds == self.default_thresholds else (predictions.run.id, thresholds)
             self.refresh()
+
+    def suggest_by_default_from(self, predictions: Predictions, thresholds: Thresholds) -> None:
+        """From the next photo on, so that nothing appears or vanishes under the person's eyes."""
+        self._defaults = {} if thresholds == predictions.thresholds else {predictions.run.id: thresholds}
 
     @property
     def pending(self) -> int:
@@ -80,7 +103,7 @@ class Desk(QObject):
         names = self.editor.class_names
         if self._chosen_class in names:
             return self._chosen_class
-        on_photo = self.shown.boxes.counts()
+        on_photo = {name: count for name, count in self.shown.boxes.counts().items() if name in names}
         return max(on_photo, key=on_photo.__getitem__) if on_photo else next(iter(names), None)
 
     def choose_class(self, name: str) -> None:
@@ -117,6 +140,10 @@ class Desk(QObject):
         place = self.place_of[self.key] + step if self.key in self.place_of else step - 1
         return self.order[place] if 0 <= place < len(self.order) else None
 
+    def upcoming(self, count: int) -> list[str]:
+        """The photos that Enter will open next."""
+        return [key for key in map(self.neighbour, range(1, count + 1)) if key]
+
     def open(self, key: str) -> None:
         if key == self.key:
             return
@@ -127,7 +154,7 @@ class Desk(QObject):
             self.size, self.photo_problem = self.document.size, None
         except FloraError as error:
             self.photo_problem = str(error)
-        self.active_quadrant = None
+        self.cell, self._is_crowded, self._defaults_here = None, False, self._defaults
         self.photo_changed.emit()
         self.refresh()
 
@@ -141,7 +168,8 @@ class Desk(QObject):
             self.shown = self.editor.shown(
                 self.key, self.viewed_thresholds, self.second_opinion, self.suggesting
             )
-        shown, snapshot = self.shown, self.shown.snapshot
+        self.shown = shown = self._as_offered(self.shown, before)
+        snapshot = shown.snapshot
         self.quadrant_of = quadrants(shown.boxes.centres, self.size, snapshot.frame)
         visible = ~np.isin(shown.ids, list(self.hidden_ids)) & (not self.all_hidden)
         if self.only_class is not None:
@@ -161,8 +189,32 @@ class Desk(QObject):
             snapshot.frame,
             snapshot.done_quadrants,
             snapshot.verified,
+            shown.as_dots,
+            faint_boxes(shown) if self._shows_faint else Boxes.of(),
         )
         self.changed.emit()
+
+    def _as_offered(self, shown: Shown, before: Shown) -> Shown:
+        shown = offered(shown)
+        # The view must not change under the hand: it turns to dots as a photo opens or suggestions arrive.
+        if not self._is_crowded and (shown.predicted is not before.predicted or not self.edited_this_visit):
+            self._is_crowded = would_crowd(shown.boxes)
+        return replace(shown, as_dots={"auto": self._is_crowded, "dots": True, "boxes": False}[self._marks])
+
+    @property
+    def _shows_faint(self) -> bool:
+        is_suggesting = self.second_opinion or not self.shown.snapshot.labelled
+        return self._offers_faint and is_suggesting and not self.all_hidden and self.only_class is None
+
+    def choose_marks(self, marks: str) -> None:
+        """One of "dots", "boxes" and "auto"."""
+        self._marks = marks
+        self.refresh()
+
+    def offer_faint(self, wanted: bool) -> None:
+        if wanted != self._offers_faint:
+            self._offers_faint = wanted
+            self.refresh()
 
     def select(self, rows: np.ndarray) -> None:
         self.selection = rows.astype(int)
@@ -173,21 +225,39 @@ class Desk(QObject):
         own = len(self.shown.snapshot.boxes)
         self.select(np.arange(own - count, own))
 
-    def enter_quadrant(self, quadrant: int | None) -> None:
-        self.active_quadrant = quadrant
-        self.quadrant_changed.emit()
+    @property
+    def area(self) -> Frame:
+        return self.content.frame or Frame.whole(self.size)
+
+    @property
+    def cells(self) -> list[Cell]:
+        """They stay as they are for as long as the person is in one."""
+        if self.cell is None:
+            self._cells = plan_cells(self.area, self.content.boxes.sizes, self.screen_px)
+        return self._cells
+
+    @property
+    def active_quadrant(self) -> int | None:
+        return self.cell.quadrant if self.cell else None
+
+    def enter_cell(self, cell: Cell | None) -> None:
+        self.cell = cell
+        self.cell_changed.emit()
+
+    @property
+    def stepping_finishes(self) -> bool:
+        return self.edited_this_visit and edits.finishes_by_hand(self.shown)
 
     def commit(self, snapshot: Snapshot, series: object = None) -> bool:
         """Make one undo step on this photo, or say why not."""
         try:
             if self.photo_problem:
                 raise FloraError(self.photo_problem)
-            changes = snapshot is not self.shown.snapshot
+            self.edited_this_visit |= self.editable and snapshot is not self.shown.snapshot
             self.editor.apply({self.key: snapshot}, series=series)
         except FloraError as error:
             self.workspace.say(str(error))
             return False
-        self.edited_this_visit |= changes
         return True
 
     def _on_change(self, keys: list[str]) -> None:

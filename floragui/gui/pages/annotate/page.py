@@ -12,6 +12,7 @@ from floragui.gui.canvas.surface import Tool
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.pages.annotate.autosave import Autosave
 from floragui.gui.pages.annotate.commands.boxes import BoxCommands
+from floragui.gui.pages.annotate.commands.cells import CellCommands
 from floragui.gui.pages.annotate.commands.drawing import DrawCommands
 from floragui.gui.pages.annotate.commands.files import FileCommands
 from floragui.gui.pages.annotate.commands.frames import FrameCommands
@@ -25,6 +26,7 @@ from floragui.gui.pages.annotate.panels.notices import Notices
 from floragui.gui.pages.annotate.panels.photo_list import PhotoList
 from floragui.gui.pages.annotate.panels.threshold import ThresholdPanel
 from floragui.gui.pages.annotate.stage import Stage
+from floragui.gui.pages.annotate.tuning import Tuning
 from floragui.gui.widgets.basics import EmptyState, action, column, confirm, stretched
 from floragui.gui.workspace import Workspace
 from floragui.settings import setting, store_setting
@@ -38,11 +40,13 @@ class AnnotatePage(QWidget):
         self.workspace = workspace
         self.desk = desk = Desk(workspace, self)
         self.canvas = canvas = Canvas()
+        self.tuning = Tuning(desk)
         self.stage = Stage(desk, canvas)
         self.autosave = Autosave(desk, canvas)
         self.drawing = DrawCommands(desk, canvas)
         self.boxes = BoxCommands(desk, canvas, self.drawing.tools[Tool.DRAW])
-        self.review = ReviewCommands(desk, canvas, self.stage, self.autosave)
+        self.cells = CellCommands(desk, canvas, self.stage)
+        self.review = ReviewCommands(desk, canvas, self.stage, self.autosave, self.cells)
         self.frames = FrameCommands(desk, canvas)
         self.viewing = ViewCommands(desk, canvas)
         self.files = FileCommands(desk, canvas)
@@ -92,9 +96,14 @@ class AnnotatePage(QWidget):
             self.viewing,
             self.files,
         )
-        tools = [drawing.tools[tool] for tool in (Tool.SELECT, Tool.DRAW, Tool.CLICK)]
+        tools = [drawing.tools[tool] for tool in (Tool.SELECT, Tool.DRAW, Tool.REVIEW)]
         options = self._submenu(
-            self.tr("New boxes"), drawing.single_class, drawing.keep_drawing, drawing.squares
+            self.tr("New boxes"),
+            drawing.single_class,
+            drawing.keep_drawing,
+            drawing.squares,
+            drawing.larger,
+            drawing.smaller,
         )
         rename = boxes.command(
             self.tr("Rename or merge the current class…"), self.classes.rename, needs=boxes.can_edit
@@ -130,25 +139,31 @@ class AnnotatePage(QWidget):
                     boxes.keep,
                     boxes.delete,
                     boxes.delete_pointed,
+                    review.clear_suggestions,
                     None,
                     rename,
                 ),
             ],
             "view": [
                 *(*zoom, viewing.wheel_zooms, None, viewing.hide_all, viewing.show_all, viewing.captions),
+                *(viewing.dots, viewing.marks.menuAction(), viewing.line_width.menuAction()),
                 *(viewing.grid, viewing.crosshair, viewing.line_colour, self._box_list_switch, None),
                 *(viewing.brighter, viewing.darker, None, lower, higher, review.second_opinion),
             ],
             "go": [
-                *(review.next, review.previous, review.accept, review.verify, None),
-                *(review.next_quadrant, review.previous_quadrant, review.next_doubtful),
+                *(review.next, review.previous, review.accept, review.verify, review.unfinished, None),
+                *(self.cells.next, self.cells.previous, self.cells.next_doubtful),
             ],
         }
 
     def gestures(self) -> list[tuple[str, str]]:
         return [
             (self.tr("Click"), self.tr("Select the smallest box there; again for the next one")),
-            (self.tr("Double click on a missed bud"), self.tr("Add a box")),
+            (self.tr("Double click"), self.tr("Add a box on what was missed")),
+            (self.tr("Review tool: click"), self.tr("Remove the mark there, or add the box that is shown")),
+            (self.tr("Review tool: drag from a mark"), self.tr("Remove every mark on the way")),
+            (self.tr("Review tool: drag from a +"), self.tr("Add every + on the way")),
+            (self.tr("Review tool: wheel"), self.tr("A larger or smaller box")),
             (self.tr("Drag a box, corner or side"), self.tr("Move or resize it; Ctrl makes a square")),
             (self.tr("Drag the photo, or middle button"), self.tr("Pan")),
             (self.tr("Shift+drag, Shift+click"), self.tr("Select several boxes")),
@@ -157,7 +172,7 @@ class AnnotatePage(QWidget):
             (self.tr("Arrows, Shift+arrows"), self.tr("Move the selection by 1 or 10 pixels")),
             ("1 – 9", self.tr("Choose a class, and give it to the selection")),
             (self.tr("Hold H"), self.tr("See the photo without its boxes")),
-            ("Esc", self.tr("Abandon the drag, the tool, the selection or the quadrant")),
+            ("Esc", self.tr("Abandon the drag, the tool, the selection or the cell")),
         ]
 
     def _submenu(self, title: str, *commands: QAction) -> QAction:
@@ -205,12 +220,12 @@ class AnnotatePage(QWidget):
             [self.review.pre_annotate],
             [self.boxes.undo, self.boxes.redo],
             [viewing.zoom_out, self._zoom, viewing.zoom_in, viewing.fit_window],
-            [viewing.grid, viewing.captions, self._opener(bar, viewing.tone_menu, "sun")],
+            [viewing.dots, self._opener(bar, viewing.tone_menu, "sun")],
         ):
             if bar.actions():
                 bar.addSeparator()
             bar.addActions(group)
-        names = [self.tr("Select"), self.tr("Draw"), self.tr("Click"), self.tr("Frame"), self.tr("Suggest")]
+        names = [self.tr("Select"), self.tr("Draw"), self.tr("Review"), self.tr("Frame"), self.tr("Suggest")]
         for command, name in zip([*tools.values(), self.review.pre_annotate], names, strict=True):
             command.setIconText(name)
             cast(QToolButton, bar.widgetForAction(command)).setToolButtonStyle(
@@ -233,6 +248,7 @@ class AnnotatePage(QWidget):
         self.classes.default_label_changed.connect(partial(setattr, self.drawing, "default_label"))
         self.box_list.row_chosen.connect(self.stage.bring_into_view)
         self.drawing.tools[Tool.FRAME].triggered.connect(self.frames.offer)
+        self.frames.moved.connect(self.review.offer_unchecked)
         for field in (self.classes.default_label, self.photo_list.filter.search):
             field.left.connect(canvas.setFocus)
         self.photo_list.view.pressed.connect(lambda: canvas.setFocus())

@@ -7,15 +7,15 @@ from PySide6.QtCore import QObject, QTimer
 
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
-from floragui.core.frame import Frame
 from floragui.formats.files import BadFile
 from floragui.gui.background.photo_loader import PhotoLoader, Wanted, reduction, wanted
+from floragui.gui.canvas.content import CanvasContent
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.widgets import theme
 from floragui.project.photos import PhotoIndex
 
-_QUADRANT_MARGIN = 0.07  # enough to see a bud on the dividing line whole
+_NO_PLACES = np.zeros(0, np.complex64)
 _CLOSE_UP = 7  # how many of its own widths fit across the screen when a box is pointed out
 
 
@@ -25,17 +25,43 @@ class Stage(QObject):
         self._desk, self._canvas = desk, canvas
         self._wanted: Wanted | None = None
         self._zoomed_by_us = False
+        self._seen = _NO_PLACES  # of the suggestions that have been on screen
+        self._all_seen: CanvasContent | None = None
         self.loader = PhotoLoader(self)
         self.loader.loaded.connect(self._on_loaded)
         self.loader.failed.connect(self._on_failed)
         self._slow = QTimer(self, singleShot=True, interval=250)
         self._slow.timeout.connect(lambda: canvas.set_picture(None, self.tr("Loading…")))
         desk.photo_changed.connect(self._on_photo)
-        desk.quadrant_changed.connect(self._on_quadrant)
+        desk.cell_changed.connect(self._on_cell)
         desk.order_changed.connect(self._fetch)
         for signal in (desk.changed, desk.selection_changed, desk.class_changed):
             signal.connect(self._on_content)
         canvas.view_changed.connect(self._on_view)
+        canvas.painted.connect(self._note_seen)
+
+    def unseen(self) -> np.ndarray:
+        """Which of the desk's boxes are suggestions that have never been on screen."""
+        self._note_seen()
+        return self._unseen(self._desk.content)
+
+    def show_everything(self) -> None:
+        desk = self._desk
+        desk.hidden_ids, desk.only_class, desk.all_hidden = set(), None, False
+        desk.refresh()
+        desk.enter_cell(None)
+
+    def _unseen(self, content: CanvasContent) -> np.ndarray:
+        return content.suggested & ~np.isin(_places(content.boxes), self._seen)
+
+    def _note_seen(self) -> None:
+        content, canvas = self._desk.content, self._canvas
+        if content is self._all_seen or not canvas.ready or canvas.scene.boxes_hidden:
+            return
+        rows = np.flatnonzero(self._unseen(content))
+        now = np.intersect1d(rows, content.centred_in(canvas.view.visible)) if len(rows) else rows
+        self._seen = np.concatenate([self._seen, _places(content.boxes)[now]])
+        self._all_seen = content if len(now) == len(rows) else None
 
     def point_out(self, xyxy: Sequence[float]) -> None:
         """Zoom in on a place, and select the box that lies there."""
@@ -61,9 +87,9 @@ class Stage(QObject):
 
     def _on_photo(self) -> None:
         desk, canvas = self._desk, self._canvas
-        canvas.scene.active_quadrant = None
+        canvas.scene.cell, self._seen = None, _NO_PLACES
         canvas.view.set_photo_size(desk.size)
-        # The person's own zoom carries over to the next photo; a close-up of a quadrant or box does not.
+        # The person's own zoom carries over to the next photo; a close-up of a cell or box does not.
         if self._zoomed_by_us:
             self._zoomed_by_us = False
             canvas.view.fit_to("window")
@@ -76,6 +102,7 @@ class Stage(QObject):
 
     def _on_view(self) -> None:
         desk = self._desk
+        desk.screen_px = self._canvas.view.size
         if (
             desk.key
             and not desk.photo_problem
@@ -129,15 +156,17 @@ class Stage(QObject):
             canvas.drawing_colour = theme.class_colour(desk.current_class)
         canvas.set_content(desk.content, desk.selection)
 
-    def _on_quadrant(self) -> None:
+    def _on_cell(self) -> None:
         desk, canvas = self._desk, self._canvas
-        canvas.scene.active_quadrant = desk.active_quadrant
-        if desk.active_quadrant is None:
+        canvas.scene.cell = desk.cell
+        if desk.cell:
+            self._show_area(desk.cell.surroundings(desk.area))
+        else:
             self._zoomed_by_us = False
             canvas.view.fit_to("window")
             canvas.view_moved()
-            return
-        corners = (desk.content.frame or Frame.whole(desk.size)).quadrant_corners(desk.active_quadrant)
-        low, high = corners.min(axis=0), corners.max(axis=0)
-        margin = (high - low) * _QUADRANT_MARGIN
-        self._show_area(np.concatenate([low - margin, high + margin]))
+
+
+def _places(boxes: Boxes) -> np.ndarray:
+    """A number for each centre. Unlike an id, it outlasts the reading anew of a run."""
+    return boxes.centres @ np.array([1, 1j], np.complex64)

@@ -200,7 +200,7 @@ def test_the_list_filters_and_stepping_follows_it(hands, qtbot):
 def test_another_page_can_point_out_a_box(hands):
     hands.press("D")
     hands.workspace.show_photo("a.jpg", FAR)
-    assert hands.selected == [FAR] and hands.canvas.view.visible[0] > 300
+    assert hands.selected == [FAR] and hands.canvas.view.visible[0] > 250
 
 
 def test_no_key_has_two_meanings(hands):

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QAction, QActionGroup
 
-from floragui.core.boxes import Boxes, clip
+from floragui.core.boxes import Boxes
 from floragui.gui.canvas.content import NO_ROWS
 from floragui.gui.canvas.surface import Tool
 from floragui.gui.canvas.view import Canvas
@@ -13,7 +13,7 @@ from floragui.gui.pages.annotate.commands.base import Commands
 from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.widgets.prompts import ask_class
 from floragui.project.editing import edits
-from floragui.project.editing.suggestions import best_hidden_at
+from floragui.project.editing.offer import best_hidden_at, sizes_at
 
 _FIRST_BOX_SHARE = 1 / 36  # of the photo's longer side, until some box shows what is typical
 
@@ -28,7 +28,12 @@ class DrawCommands(Commands):
         for tool, text, key, icon_name in (
             (Tool.SELECT, self.tr("Select and move boxes"), "Ctrl+J", "mouse-pointer-2"),
             (Tool.DRAW, self.tr("Draw a box"), "W", "square-dashed"),
-            (Tool.CLICK, self.tr("Add boxes with one click each"), "E", "mouse-pointer-click"),
+            (
+                Tool.REVIEW,
+                self.tr("Review: one click removes a mark, or adds one"),
+                "E",
+                "mouse-pointer-click",
+            ),
             (Tool.FRAME, self.tr("Place or adjust the frame"), "F", "frame"),
         ):
             needs = None if tool is Tool.SELECT else self.can_edit
@@ -54,13 +59,24 @@ class DrawCommands(Commands):
             self._set_single,
         )
         canvas.drawn.connect(self._draw)
-        canvas.add_requested.connect(self._add_at)
+        self.larger, self.smaller = (
+            self.command(text, partial(canvas.step_size, steps), key, repeats=True)
+            for text, steps, key in (
+                (self.tr("A larger box at the pointer"), 1, "Z"),
+                (self.tr("A smaller box at the pointer"), -1, "Shift+Z"),
+            )
+        )
+        canvas.preview.sizes_at = self._sizes_at
+        canvas.add_requested.connect(self._add_previewed)
+        canvas.faint_taken.connect(self._take_faint)
+        canvas.remove_requested.connect(lambda rows: desk.commit(edits.remove(desk.shown, rows)))
         canvas.escaped.connect(self._escape)
         desk.changed.connect(self._note_sizes)
 
     def use_tool(self, tool: Tool) -> None:
         self.tools[tool].setChecked(True)
         self.canvas.set_tool(tool)
+        self.desk.offer_faint(tool is Tool.REVIEW)
 
     def _pick(self, tool: Tool) -> None:
         # W twice still means draw, as it does in LabelImg.
@@ -69,8 +85,10 @@ class DrawCommands(Commands):
         self.canvas.setFocus()
         if tool is not Tool.SELECT:
             self.desk.select(NO_ROWS)
-        if tool is Tool.CLICK:
-            self.say(self.tr("Click each missed bud, or drag to draw its box. Esc ends."))
+        if tool is Tool.REVIEW:
+            self.say(
+                self.tr("Click what is false or missed. Drag from mark to mark, or from + to +, for several.")
+            )
         elif tool is Tool.FRAME and self.desk.content.frame:
             self.say(self.tr("Drag a corner of the frame, or click four new ones. Esc ends."))
         elif tool is Tool.FRAME:
@@ -87,8 +105,8 @@ class DrawCommands(Commands):
             self.use_tool(Tool.SELECT)
         elif len(self.desk.selection):
             self.desk.select(NO_ROWS)
-        elif self.desk.active_quadrant is not None:
-            self.desk.enter_quadrant(None)
+        elif self.desk.cell:
+            self.desk.enter_cell(None)
 
     def _class_for_new_box(self) -> str | None:
         name = self.desk.current_class
@@ -104,28 +122,31 @@ class DrawCommands(Commands):
         if self.canvas.tool is Tool.DRAW and not self._sticky:
             self.use_tool(Tool.SELECT)
         if name := self._class_for_new_box():
-            self._add(Boxes.of([xyxy], [name]))
+            self._reveal([name])
+            self.desk.commit(edits.add(self.desk.shown, Boxes.of([xyxy], [name])))
 
-    def _add_at(self, x: float, y: float) -> None:
-        width, height = self.desk.size
-        if not (0 <= x <= width and 0 <= y <= height and self.can_edit()) or not (
-            name := self._class_for_new_box()
-        ):
-            return
-        if found := best_hidden_at(self.desk.shown, x, y):
-            xyxy = found.xyxy
-        else:
-            half = self._typical_size.get(name, np.full(2, max(width, height) * _FIRST_BOX_SHARE)) / 2
-            xyxy = np.array([[x, y, x, y]]) + np.concatenate([-half, half])
-        self._add(Boxes.of(clip(xyxy, width, height), [name]), from_model=found is not None)
+    def _sizes_at(self, point: np.ndarray) -> tuple[np.ndarray, int]:
+        desk, name = self.desk, self.default_label or self.desk.current_class or ""
+        typical = self._typical_size.get(name, np.full(2, max(desk.size) * _FIRST_BOX_SHARE))
+        return sizes_at(best_hidden_at(desk.shown, point), point, typical, desk.size)
 
-    def _add(self, box: Boxes, from_model: bool = False) -> None:
-        desk = self.desk
-        # A box that vanished as it was made would be made again, and counted twice.
-        desk.all_hidden = False
-        if desk.only_class not in (None, box.label[0]):
-            desk.only_class = None
-        desk.commit(edits.add(desk.shown, box, from_model))
+    def _add_previewed(self, xyxy: np.ndarray) -> None:
+        if self.can_edit() and (name := self._class_for_new_box()):
+            predicted = self.desk.shown.predicted
+            from_model = predicted is not None and bool((predicted.boxes.xyxy == xyxy).all(axis=1).any())
+            self._reveal([name])
+            self.desk.commit(edits.add_by_click(self.desk.shown, Boxes.of([xyxy], [name]), from_model))
+
+    def _take_faint(self, rows: np.ndarray) -> None:
+        boxes = self.desk.content.faint[rows]
+        self._reveal(boxes.label)
+        self.desk.commit(edits.add_by_click(self.desk.shown, boxes, from_model=True))
+
+    def _reveal(self, classes: list[str]) -> None:
+        """A box that vanished as it was made would be made again, and counted twice."""
+        self.desk.all_hidden = False
+        if set(classes) != {self.desk.only_class}:
+            self.desk.only_class = None
 
     def _note_sizes(self) -> None:
         boxes = self.desk.shown.boxes

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Signal
 
 from floragui.core.errors import FloraError
 from floragui.core.frame import Frame
@@ -20,6 +21,8 @@ from floragui.workflows.annotate.propose_frame import propose_frame
 
 
 class FrameCommands(Commands):
+    moved = Signal()  # the frame that the open photo had
+
     def __init__(self, desk: Desk, canvas: Canvas) -> None:
         super().__init__(desk, canvas)
         self._search = LatestJob(self)
@@ -61,7 +64,10 @@ class FrameCommands(Commands):
 
     def _set(self, frame: Frame | None) -> None:
         # Not through the desk: a frame is no work on the boxes, so D must not then finish the photo.
+        had_frame = self.desk.content.frame is not None
         self.editor.apply({self.desk.key: replace(self.desk.shown.snapshot, frame=frame)})
+        if had_frame:
+            self.moved.emit()
 
     def _place(self, corners: np.ndarray) -> None:
         try:

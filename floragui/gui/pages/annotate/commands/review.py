@@ -1,13 +1,13 @@
-"""Working through photos: stepping, quadrants, accepting and verifying."""
+"""Working through photos: stepping, accepting and verifying."""
 
 from functools import partial
 
 import numpy as np
 
-from floragui.gui.canvas.content import NO_ROWS
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.pages.annotate.autosave import Autosave
 from floragui.gui.pages.annotate.commands.base import Commands
+from floragui.gui.pages.annotate.commands.cells import CellCommands
 from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.pages.annotate.stage import Stage
 from floragui.project.editing import edits
@@ -15,9 +15,11 @@ from floragui.project.labels.save import cannot_hold
 
 
 class ReviewCommands(Commands):
-    def __init__(self, desk: Desk, canvas: Canvas, stage: Stage, autosave: Autosave) -> None:
+    def __init__(
+        self, desk: Desk, canvas: Canvas, stage: Stage, autosave: Autosave, cells: CellCommands
+    ) -> None:
         super().__init__(desk, canvas)
-        self._stage, self._autosave = stage, autosave
+        self._stage, self._autosave, self._cells = stage, autosave, cells
         self._asked_if_empty = False
         command, can_edit = self.command, self.can_edit
         self.next = command(
@@ -33,15 +35,13 @@ class ReviewCommands(Commands):
             self.tr("Verified"), self._toggle_verified, "Space", needs=can_edit, checked=False
         )
         self.save = command(self.tr("Save"), self._save, "Ctrl+S", needs=can_edit)
-        self.next_quadrant = command(
-            self.tr("Review by quadrant: done, next"), self._finish_quadrant, "Q", "grid-2x2"
+        self.unfinished = command(
+            self.tr("Mark as unfinished"), self._mark_unfinished, "U", "circle-ellipsis", self._can_reopen
         )
-        self.previous_quadrant = command(self.tr("Previous quadrant"), self._back_a_quadrant, "Shift+Q")
-        self.next_doubtful = command(
-            self.tr("Next suggestion, least sure first"),
-            self._next_doubtful,
-            "N",
-            needs=lambda: desk.pending,
+        self.clear_suggestions = command(
+            self.tr("Clear this photo's suggestions"),
+            self._clear_suggestions,
+            needs=lambda: desk.pending and can_edit(),
         )
         self.pre_annotate = command(
             self.tr("Pre-annotate this photo"), self._pre_annotate, "P", "sparkles", needs=can_edit
@@ -60,10 +60,12 @@ class ReviewCommands(Commands):
             self.second_opinion.setChecked(False)
 
     def _step(self, step: int) -> None:
-        if self.desk.edited_this_visit:
-            self.desk.commit(edits.finish_by_hand(self.desk.shown, self.desk.by_hand))
-        if key := self.desk.neighbour(step):
-            self.desk.open(key)
+        desk = self.desk
+        if desk.stepping_finishes and desk.commit(edits.finish_by_hand(desk.shown, desk.by_hand)):
+            done = self.tr("Finished {photo}. Count: {count}.")
+            self.say(done.format(photo=desk.key, count=int(desk.content.counted.sum())))
+        if key := desk.neighbour(step):
+            desk.open(key)
 
     def _save(self) -> None:
         self.desk.commit(edits.finish_by_hand(self.desk.shown, self.desk.by_hand))
@@ -76,14 +78,10 @@ class ReviewCommands(Commands):
         desk = self.desk
         if not self.canvas.ready or self.canvas.busy:
             return False
-        if (desk.content.suggested & ~desk.content.visible).any():
-            desk.hidden_ids, desk.only_class, desk.all_hidden = set(), None, False
-            desk.refresh()
-            self.say(
-                self.tr("Some suggestions were hidden. Look them over, then press {key} again.").format(
-                    key=key_name
-                )
-            )
+        if (self._stage.unseen() | desk.content.suggested & ~desk.content.visible).any():
+            self._stage.show_everything()
+            text = self.tr("Some suggestions were out of sight. Look them over, then press {key} again.")
+            self.say(text.format(key=key_name))
             return False
         if not (desk.shown.has_count or self._asked_if_empty):
             self._asked_if_empty = True
@@ -105,14 +103,14 @@ class ReviewCommands(Commands):
             self.say(done)
             self._autosave.save_now()
         elif key := desk.neighbour(1):
-            by_quadrant = desk.active_quadrant is not None
+            by_cell = desk.cell is not None
             self.say(done)
             desk.open(key)
-            if by_quadrant:
-                self._finish_quadrant()
+            if by_cell:
+                self._cells.go_on()
         else:
             self.say(done + " " + self.tr("That was the last photo of the list."))
-            desk.enter_quadrant(None)
+            desk.enter_cell(None)
 
     def _toggle_verified(self) -> None:
         desk = self.desk
@@ -123,39 +121,33 @@ class ReviewCommands(Commands):
         self.verify.setChecked(desk.content.verified)
         self._autosave.save_now()
 
-    def _finish_quadrant(self) -> None:
-        desk, quadrant = self.desk, self.desk.active_quadrant
-        if quadrant is not None and not self.canvas.ready:
-            return
-        if quadrant is not None and desk.editable:
-            desk.commit(edits.finish_quadrant(desk.shown, quadrant, desk.quadrant_of))
-        desk.select(NO_ROWS)
-        desk.enter_quadrant(edits.next_quadrant(desk.shown.snapshot, quadrant))
-        if desk.active_quadrant is None:
-            self.say(self.tr("All four quadrants are done. Enter accepts the photo."))
-        else:
-            self.say(self.tr("Correct this quadrant, then press Q for the next. Esc shows the whole photo."))
+    def _mark_unfinished(self) -> None:
+        if self.desk.commit(edits.mark_unfinished(self.desk.shown.snapshot)):
+            self.say(self.tr("The boxes are kept, but they count only once you press Enter."))
 
-    def _back_a_quadrant(self) -> None:
-        self.desk.enter_quadrant(((self.desk.active_quadrant or 0) - 1) % 4)
+    def _can_reopen(self) -> bool:
+        snapshot = self.desk.shown.snapshot
+        return self.can_edit() and not snapshot.unfinished and (snapshot.labelled or snapshot.in_progress)
 
-    def _next_doubtful(self) -> None:
-        desk, content = self.desk, self.desk.content
-        candidates = content.suggested & content.visible
-        if desk.active_quadrant is not None:
-            candidates &= desk.quadrant_of == desk.active_quadrant
-        rows = np.flatnonzero(candidates)
-        rows = rows[content.boxes.score[rows].argsort(kind="stable")].tolist()
-        if rows:
-            at = next((place for place, row in enumerate(rows) if row in desk.selection), -1)
-            desk.select(np.array([rows[(at + 1) % len(rows)]]))
-            self._stage.bring_into_view(int(desk.selection[0]))
+    def _clear_suggestions(self) -> None:
+        self.desk.commit(edits.remove(self.desk.shown, np.flatnonzero(self.desk.shown.suggested)))
+
+    def offer_unchecked(self) -> None:
+        """A frame that has grown takes in suggestions which nobody checked when the photo was accepted."""
+        desk = self.desk
+        if desk.shown.snapshot.labelled and desk.shown.snapshot.models and not desk.second_opinion:
+            self._second_opinion_just_here()
+            if desk.pending:
+                self.say(self.tr("The frame now takes in suggestions. Check them, then press Enter."))
 
     def _pre_annotate(self) -> None:
         if self.desk.shown.snapshot.labelled and not self.desk.second_opinion:
-            self.second_opinion.trigger()
-            self._opinion_just_here = True
+            self._second_opinion_just_here()
         self.desk.workspace.pre_annotate(photos=[self.desk.key])
+
+    def _second_opinion_just_here(self) -> None:
+        self.second_opinion.trigger()
+        self._opinion_just_here = True
 
     def _toggle_second_opinion(self) -> None:
         self._opinion_just_here = False

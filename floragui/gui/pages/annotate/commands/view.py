@@ -1,9 +1,12 @@
 """Zoom, and what the canvas shows."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QColorDialog, QFormLayout, QMenu, QSlider, QWidget, QWidgetAction
 
 from floragui.gui.canvas.photo_layer import Tone
@@ -12,6 +15,7 @@ from floragui.gui.pages.annotate.commands.base import Commands
 from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.widgets import theme
 from floragui.gui.widgets.basics import button
+from floragui.settings import setting, store_setting
 
 _ZOOM_STEP = 0.1
 _BRIGHTNESS_STEP = 15
@@ -63,6 +67,18 @@ class ViewCommands(Commands):
             False,
             partial(setattr, canvas, "wheel_zooms"),
         )
+        self.dots = command(
+            self.tr("Dots in place of boxes"), self._toggle_dots, "O", "circle-dot", checked=False
+        )
+        marks = {
+            "auto": self.tr("Dots where boxes would crowd"),
+            "dots": self.tr("Dots"),
+            "boxes": self.tr("Boxes"),
+        }
+        self.marks = self._choices(self.tr("Marks"), "marks", "auto", marks, desk.choose_marks)
+        widths = {1: self.tr("Thin"), 2: self.tr("Medium"), 3: self.tr("Thick"), 4: self.tr("Very thick")}
+        self.line_width = self._choices(self.tr("Line width"), "line_width", 2, widths, self._set_line_width)
+        desk.changed.connect(lambda: self.dots.setChecked(desk.shown.as_dots))
         self.brightness, self.contrast = self._slider(), self._slider()
         self.brighter = command(self.tr("Brighter"), partial(self._brighten, 1), "B", repeats=True)
         self.darker = command(self.tr("Darker"), partial(self._brighten, -1), "Shift+B", repeats=True)
@@ -74,6 +90,32 @@ class ViewCommands(Commands):
             theme.choose_class_colour(name, colour)
             self.desk.class_changed.emit()
 
+    def _choices(
+        self, title: str, name: str, default: object, texts: Mapping[Any, str], apply: Callable[[Any], object]
+    ) -> QMenu:
+        """A menu whose choice is remembered between runs."""
+
+        def choose(value: object) -> None:
+            store_setting(name, value)
+            apply(value)
+
+        menu, group = QMenu(title, self.canvas), QActionGroup(self)
+        chosen = stored if (stored := setting(name, default)) in texts else default
+        for value, text in texts.items():
+            menu.addAction(
+                group.addAction(self.command(text, partial(choose, value), checked=value == chosen))
+            )
+        apply(chosen)
+        return menu
+
+    def _toggle_dots(self) -> None:
+        _, dots, boxes = self.marks.actions()
+        (boxes if self.desk.shown.as_dots else dots).trigger()
+
+    def _set_line_width(self, width: int) -> None:
+        self.canvas.scene.look = replace(self.canvas.scene.look, line_width=width)
+        self.canvas.redraw()
+
     def _set(self, option: str, on: bool) -> None:
         setattr(self.canvas.scene, option, on)
         self.canvas.redraw()
@@ -84,7 +126,7 @@ class ViewCommands(Commands):
         self.canvas.zoom_to(scale + direction * max(_ZOOM_STEP, scale / 20 if scale > 2 else 0))
 
     def _fit(self, fit: Literal["window", "width"]) -> None:
-        self.desk.enter_quadrant(None)
+        self.desk.enter_cell(None)
         self.canvas.view.fit_to(fit)
         self.canvas.view_moved()
 

@@ -10,7 +10,7 @@ from floragui.gui.pages.annotate.commands.review import ReviewCommands
 from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.widgets.basics import button, column, row, stretched, text_label, tooltip
 from floragui.gui.widgets.controls import unfocused
-from floragui.project.editing.overview import Status, Summary
+from floragui.project.editing.overview import Status, status_of
 
 
 def _tool_button(command: QAction) -> QToolButton:
@@ -82,13 +82,18 @@ class Headline(QWidget):
         self.detail = text_label(role="muted")
         for label in (self.status, self.detail):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setLayout(row(self.figure, stretched(column(self.status, self.detail, spacing=0)), spacing=10))
+        self.outlook = text_label(role="muted", wrap=True)
+        self.outlook.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self.outlook.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._counted: tuple[tuple[object, ...], dict[str, int] | None] = (), None
+        figure = row(self.figure, stretched(column(self.status, self.detail, spacing=0)), spacing=10)
+        self.setLayout(column(figure, self.outlook, spacing=2))
         desk.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         desk, content = self._desk, self._desk.content
         broken = desk.photo_problem or desk.document.problem
-        status = Status.PROBLEM if broken else Summary.of(desk.shown).status
+        status = Status.PROBLEM if broken else status_of(desk.shown)
         self.figure.setText(str(content.counted.sum()) if desk.shown.has_count else "–")
         self.status.setText(self.tr("Verified") if content.verified else self._status_names[status])
         amounts = {
@@ -98,9 +103,23 @@ class Headline(QWidget):
         }
         hints = {
             Status.UNLABELLED: self.tr("P suggests boxes, W draws one"),
-            Status.IN_PROGRESS: self.tr("Counts once accepted"),
+            Status.IN_PROGRESS: self.tr("Nothing left to check"),
             Status.SUGGESTED: self.tr("The model found nothing"),
             Status.PROBLEM: self.tr("Not counted"),
         }
         parts = [text.format(count=count) for text, count in amounts.items() if count]
         self.detail.setText(" · ".join(parts) or hints.get(status, self.tr("A person's count")))
+        self.outlook.setText(self._outlook() if status in (Status.SUGGESTED, Status.IN_PROGRESS) else "")
+
+    def _outlook(self) -> str:
+        """What an unfinished photo counts as, and what finishes it."""
+        desk = self._desk
+        if desk.stepping_finishes:
+            return self.tr("D, A or Enter finishes this photo. Not done yet? U marks it as unfinished.")
+        inputs = desk.key, desk.editor.predictions, desk.content.frame
+        if self._counted[0] != inputs:
+            self._counted = inputs, desk.editor.summary(desk.key).counts
+        if self._counted[1] is None:
+            return self.tr("This photo has no count until you press Enter.")
+        text = self.tr("Until you press Enter, the list and Counts have the model's count, {count}.")
+        return text.format(count=sum(self._counted[1].values()))

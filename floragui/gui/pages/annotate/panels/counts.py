@@ -171,7 +171,7 @@ class QuadrantTiles(QWidget):
             )
         )
         desk.changed.connect(self.update)
-        desk.quadrant_changed.connect(self.update)
+        desk.cell_changed.connect(self.update)
 
     def counts(self, quadrant: int) -> dict[str, int]:
         return self._desk.content.boxes[self._desk.quadrant_of == quadrant].counts()
@@ -179,7 +179,8 @@ class QuadrantTiles(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position()
         quadrant = int(at.x() >= self.width() / 2) + 2 * int(at.y() >= self.height() / 2)
-        self._desk.enter_quadrant(None if quadrant == self._desk.active_quadrant else quadrant)
+        first = next(cell for cell in self._desk.cells if cell.quadrant == quadrant)
+        self._desk.enter_cell(None if quadrant == self._desk.active_quadrant else first)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         desk = self._desk

@@ -58,6 +58,8 @@ class PhotoModel(QAbstractListModel):
             return key
         if role == Qt.ItemDataRole.ToolTipRole and (summary := self.summary(key)):
             counts = [f"{name}: {count}" for name, count in (summary.counts or {}).items()]
+            if counts and summary.status is Status.IN_PROGRESS:
+                counts.append(self.tr("The model's count. Your corrections count once you accept the photo."))
             return tooltip("\n".join([key, self._status_names[summary.status], *counts]))
         return None
 

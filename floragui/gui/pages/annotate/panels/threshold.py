@@ -15,7 +15,7 @@ class ThresholdPanel(QWidget):
         self.threshold = ThresholdSlider(
             self.tr("Score"),
             self.tr("Lower shows more suggestions, and more false ones. No count moves. Keys: [ and ]"),
-            self.tr("Back to the boxes that the model counts"),
+            self.tr("Back to the score that leaves the fewest edits"),
         )
         for control in (self.threshold.slider, self.threshold.reset):
             unfocused(control)
@@ -33,11 +33,12 @@ class ThresholdPanel(QWidget):
             self.threshold.slider.setValue(self.threshold.slider.value() + hundredths)
 
     def _show(self) -> None:
-        predictions, viewed = self._desk.suggesting, self._desk.viewed_thresholds
+        predictions = self._desk.suggesting
+        viewed, default = self._desk.viewed_thresholds, self._desk.default_thresholds
         self.setVisible(bool(predictions and predictions.classes))
-        if predictions:
+        if predictions and viewed and default:
             refill(self.which, predictions.classes)
             self.which.setVisible(len(predictions.classes) > 1)
             classes = predictions.model_classes(self.which.currentData())
-            self.threshold.show_thresholds(viewed or predictions.thresholds, predictions.thresholds, classes)
-            self._hint.setVisible(viewed is not None)
+            self.threshold.show_thresholds(viewed, default, classes)
+            self._hint.setVisible(viewed != default)
