@@ -14,7 +14,7 @@ SIZE = (1200, 800)
 
 
 @cache
-def _picture():
+def _plain_picture():
     return encode_jpeg(np.full((SIZE[1], SIZE[0], 3), (60, 120, 50), np.uint8))
 
 
@@ -42,9 +42,8 @@ def make_trial(folder, labelled, layout=None):
     """`labelled` gives each photo's counts, or None. `layout` is the text of layout.csv."""
     for name, counts in labelled.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        # The name goes into a JPEG comment, so that each photo has a fingerprint of its own.
-        comment = b"\xff\xfe" + (len(name.encode()) + 2).to_bytes(2) + name.encode()
-        (folder / name).write_bytes(_picture()[:2] + comment + _picture()[2:])
+        # The name goes after the picture's data, so that each photo has a picture fingerprint of its own.
+        (folder / name).write_bytes(_plain_picture() + name.encode() + b"\xff\xd9")
         if counts is not None:
             label(folder, name, counts)
     if layout is not None:

@@ -1,6 +1,6 @@
 """From a photo on disk to its boxes: decode, cut, run the network, merge."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -37,11 +37,23 @@ class PhotoDetector:
     output_format: OutputFormat = OutputFormat.YOLOV5
     exact: bool = False  # decode at full size, as YOLOv5 itself does
 
-    def detect(self, photo: Path | np.ndarray, tiles: str, floor: float) -> Boxes:
-        """Boxes scoring `floor` or more, best first, in pixels of the whole upright photo."""
+    def detect(
+        self,
+        photo: Path | np.ndarray,
+        tiles: str,
+        floor: float,
+        seen: Callable[[np.ndarray], object] | None = None,
+    ) -> Boxes:
+        """Boxes scoring `floor` or more, best first, in pixels of the whole upright photo.
+
+        `seen` is shown the picture as it was decoded.
+        """
         size = photo_size(photo) if isinstance(photo, Path) else (photo.shape[1], photo.shape[0])
         grid = plan_tiles(size, self.metadata.view, tiles)
-        boxes = self.detect_resized(read_resized(photo, size, grid.size, self.exact), grid, floor)
+        image = read_resized(photo, size, grid.size, self.exact)
+        if seen:
+            seen(image)
+        boxes = self.detect_resized(image, grid, floor)
         to_photo = np.tile(np.divide(size, grid.size), 2).astype(np.float32)
         return replace(boxes, xyxy=clip(boxes.xyxy * to_photo, *size))
 

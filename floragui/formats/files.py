@@ -1,5 +1,6 @@
 """The one way to tell that a file has changed, to read it within a limit, and to replace it safely."""
 
+import hashlib
 import os
 import shutil
 import sys
@@ -52,6 +53,10 @@ def stamp_of(file: str | Path) -> FileStamp | None:
     except OSError:
         return None
     return FileStamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def version_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:20]
 
 
 def read_limited(path: Path, max_bytes: int) -> bytes:

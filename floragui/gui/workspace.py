@@ -1,12 +1,15 @@
 """What all pages of one open project share. The editor says what changed, and this signals it."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from floragui.gui.background.jobs import LatestJob
 from floragui.gui.widgets import theme
 from floragui.project.editing.editor import Editor
+from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.runs.store import Run
 from floragui.workflows.layout.draft import LayoutDraft
@@ -42,6 +45,7 @@ class Workspace(QObject):
         self.current_photo: str | None = None
         self.audit_photo: str | None = None  # being reviewed for the audit, which picks the next
         self.editor = editor = Editor(project)
+        self._following = LatestJob(self)
         self._slider_rest = QTimer(self, singleShot=True, interval=_SLIDER_REST_MS)
         editor.on_saved.append(self.photos_saved.emit)
         editor.on_predictions.append(self.predictions_changed.emit)
@@ -59,6 +63,17 @@ class Workspace(QObject):
     def latest_run(self) -> Run | None:
         """The one that the user last chose or started, whether or not it counts."""
         return self.editor.last_tried or self.run
+
+    def follow_photos(self) -> None:
+        """In the background. Where many files had changed, the window opened on a guess at which is which."""
+        self._following.start(self.project.identities.settle, self._on_photos_found, self.say)
+
+    def _on_photos_found(self, _: object) -> None:
+        if self.project.identities.guessed_wrongly:
+            self.reopen()
+        else:
+            remember = partial(PhotoIndex(self.project).remember_worked_on, others=None)
+            self._following.start(remember, lambda _: None, self.say)
 
     def save_layout(self, draft: LayoutDraft) -> None:
         draft.save()

@@ -22,6 +22,9 @@ from floragui.project.discovery.listing import Listing, as_key, list_folder
 from floragui.project.discovery.pairing import Pairing, split_key
 from floragui.project.discovery.places import Places
 from floragui.project.discovery.strays import Strays
+from floragui.project.identity.identities import Identities
+from floragui.project.identity.record import stem_of
+from floragui.project.identity.store import RecordStore
 from floragui.project.storage.database import NewerFormat
 from floragui.project.storage.state import State
 
@@ -47,6 +50,8 @@ class Project:
         self._formats = editable_formats()
         self._chosen_format = self._stored_format()
         self._listing = list_folder(root)
+        records = RecordStore(self.state_dir, self.state, lambda: self.read_only)
+        self.identities = self.state.photo_ids = Identities(self._listing.photos, records)
         self._labels = self._listing
         if labels_dir:
             self._labels = list_folder(labels_dir) if labels_dir.exists() else Listing()
@@ -120,6 +125,16 @@ class Project:
             if file not in others and os.path.lexists(file):
                 return file
         return None
+
+    def label_files_with_stem(self, stem: str) -> list[Path]:
+        return self._label_files_by_stem.get(stem, [])
+
+    @cached_property
+    def _label_files_by_stem(self) -> dict[str, list[Path]]:
+        by_stem: dict[str, list[Path]] = {}
+        for key, file in self._labels.label_files.items():
+            by_stem.setdefault(stem_of(key), []).append(Path(file))
+        return by_stem
 
     def new_label_path(self, key: str) -> Path:
         """Where the photo's first label file goes."""

@@ -8,7 +8,9 @@ from floragui.core.errors import Problem
 from floragui.core.progress import SILENT, Progress
 from floragui.formats.files import BadFile
 from floragui.project.discovery.class_lists import BadClassList
+from floragui.project.identity.identities import InDoubt, Withheld
 from floragui.project.labels.balance import ClassFigures, class_figures
+from floragui.project.labels.drawn_on import OtherPicture
 from floragui.project.labels.fixes import Fix, size_fixes
 from floragui.project.labels.index import each_labelled, problem_of
 from floragui.project.labels.read import Flaw, Labels
@@ -71,6 +73,7 @@ class CheckResult:
 
 def check(project: Project, thorough: bool = True, progress: Progress = SILENT) -> CheckResult:
     """Unless `thorough`, a photo that begins and ends properly is not decoded."""
+    project.identities.settle(progress)
     inspected, identical = PhotoIndex(project).inspect(thorough, progress)
     sizes = {key: size for key, size in inspected.items() if not isinstance(size, BadFile)}
     findings = [
@@ -81,9 +84,7 @@ def check(project: Project, thorough: bool = True, progress: Progress = SILENT) 
     labelled: dict[str, Labels] = {}
     for key, labels in each_labelled(project, list(sizes), sizes.__getitem__, progress):
         if isinstance(labels, BadFile):
-            is_own_fault = project.label_file(key) and not isinstance(labels, BadClassList)
-            fixes = (Fix.SET_ASIDE,) if is_own_fault else ()
-            findings.append(Finding(problem_of(project, labels), key, fixes=fixes))
+            findings.append(Finding(problem_of(project, labels), key, fixes=_ways_out(project, key, labels)))
         else:
             labelled[key] = labels
             photos[key] = None if labels.incomplete and labels.partly_understood else labels
@@ -111,6 +112,15 @@ def check(project: Project, thorough: bool = True, progress: Progress = SILENT) 
     )
 
 
+def _ways_out(project: Project, key: str, error: BadFile) -> tuple[Fix, ...]:
+    if isinstance(error, InDoubt):
+        return Fix.SAME_PHOTO, Fix.OTHER_PHOTO
+    if isinstance(error, OtherPicture):
+        return Fix.KEEP_BOXES, Fix.SET_ASIDE
+    is_own_fault = project.label_file(key) and not isinstance(error, BadClassList | Withheld)
+    return (Fix.SET_ASIDE,) if is_own_fault else ()
+
+
 def _without_unsafe_fixes(finding: Finding, labelled: Mapping[str, Labels]) -> Finding:
     labels = labelled.get(finding.photo or "")
     return replace(finding, fixes=()) if labels and labels.partly_understood else finding
@@ -122,7 +132,7 @@ def _label_findings(project: Project, key: str, labels: Labels) -> Iterator[Find
         if flaw is Flaw.CORNERS and labels.first_untidy is not None:
             box = labels.boxes.xyxy[labels.first_untidy].tolist()
         if flaw is Flaw.SIZE and labels.labelled_size:
-            fixes = size_fixes(project, key, labels.labelled_size, labels.photo_size)
+            fixes = size_fixes(project, key, labels)
         yield Finding(problem, key, box, fixes if project.label_file(key) else ())
     if repeats := labels.repeats:
         message = f"Boxes that lie exactly on another of their class, and are counted twice: {len(repeats)}."

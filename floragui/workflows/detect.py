@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
+
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
 from floragui.core.parallel import in_parallel
@@ -16,6 +18,7 @@ from floragui.engine.devices import Device, choose_device
 from floragui.engine.loading import open_detector
 from floragui.formats.files import BadFile, blaming
 from floragui.formats.models.metadata import ModelMetadata, is_onnx
+from floragui.formats.photos.appearance import thumbnail_of
 from floragui.formats.photos.fingerprint import file_hash
 from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
@@ -120,8 +123,13 @@ def _detect_each(
         # Stamped first: a photo replaced meanwhile then counts as not done.
         with blaming(path):
             stamp = Stamp.of(path)
-        return key, stamp, detector.detect(path, run.info.tiles, run.info.floor)
 
+        def keep_thumbnail(picture: np.ndarray) -> None:
+            thumbnails[key] = thumbnail_of(picture)
+
+        return key, stamp, detector.detect(path, run.info.tiles, run.info.floor, keep_thumbnail)
+
+    thumbnails: dict[str, bytes] = {}
     problems, unsaved = [], []
     started = saved_at = time.monotonic()
     try:
@@ -132,12 +140,12 @@ def _detect_each(
                 PhotoIndex(project).note_failure(key, error)
                 problems.append(Problem(key, error.reason))
             if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
-                run.write_many(unsaved)
+                run.write_many(unsaved, thumbnails)
                 unsaved, saved_at = [], time.monotonic()
             progress.step(number, len(keys), "Detecting")
     finally:
         if unsaved:
-            run.write_many(unsaved)
+            run.write_many(unsaved, thumbnails)
     if len(keys) - len(problems) > 1:
         run.note(seconds_per_photo=(time.monotonic() - started) / (len(keys) - len(problems)))
     return problems

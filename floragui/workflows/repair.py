@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from floragui.core.errors import FloraError, Problem
 from floragui.core.progress import SILENT, Progress
-from floragui.project.labels.fixes import Applied, Fix, apply_fix
+from floragui.project.labels.fixes import Answered, Applied, Fix, Rewritten, apply_fix
+from floragui.project.labels.save import current_version
 from floragui.project.project import Project
 from floragui.workflows.check import CheckResult, Finding
 
@@ -18,6 +19,16 @@ class Repair:
     @property
     def photos(self) -> list[str]:
         return [applied.key for applied in self.applied]
+
+    @property
+    def with_moved_work(self) -> list[str]:
+        """The photos whose frame and review may have changed as well as their labels."""
+        return [
+            applied.key
+            for applied in self.applied
+            if isinstance(applied, Answered)
+            or (isinstance(applied, Rewritten) and applied.record and applied.record.pose_is_guessed)
+        ]
 
 
 def repair(
@@ -37,11 +48,17 @@ def repair(
             break
         labels = result.photos.get(key)
         try:
-            if applied := apply_fix(project, key, fix, labels.version if labels else None, result.spellings):
+            version = labels.version if labels else _version_in_doubt(project, key, fix)
+            if applied := apply_fix(project, key, fix, version, result.spellings):
                 done.applied.append(applied)
         except (FloraError, OSError) as error:
             done.problems.append(Problem(file, f"Not fixed. {error}"))
     return done
+
+
+def _version_in_doubt(project: Project, key: str, fix: Fix) -> str | None:
+    """Labels drawn on another picture were withheld from the check, which so has no version of them."""
+    return current_version(project, key) if fix is Fix.KEEP_BOXES else None
 
 
 def undo_repair(project: Project, done: Repair, progress: Progress = SILENT) -> Repair:

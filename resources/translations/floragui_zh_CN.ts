@@ -408,6 +408,10 @@
         <source>Reading labels</source>
         <translation>正在读取标注</translation>
     </message>
+    <message>
+        <source>Looking for moved photos</source>
+        <translation>正在查找被移动的照片</translation>
+    </message>
 </context>
 <context>
     <name>CheckPage</name>
@@ -2513,12 +2517,44 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>适用于被逆时针旋转过的照片。</translation>
     </message>
     <message>
+        <source>Turn the boxes round</source>
+        <translation>将框旋转半圈</translation>
+    </message>
+    <message>
+        <source>For a photo that was turned upside down.</source>
+        <translation>适用于被上下颠倒的照片。</translation>
+    </message>
+    <message>
+        <source>Mirror the boxes</source>
+        <translation>镜像翻转框</translation>
+    </message>
+    <message>
+        <source>In the way that the photo was mirrored.</source>
+        <translation>按照片被镜像的方式翻转。</translation>
+    </message>
+    <message>
         <source>The boxes are right</source>
         <translation>框的位置无误</translation>
     </message>
     <message>
-        <source>Correct only the size that the file records.</source>
-        <translation>只更正文件中记录的尺寸。</translation>
+        <source>They stay where they are, and count.</source>
+        <translation>框保持原位，并计入结果。</translation>
+    </message>
+    <message>
+        <source>It is the same photo</source>
+        <translation>是同一张照片</translation>
+    </message>
+    <message>
+        <source>It takes over that photo&apos;s frame and review.</source>
+        <translation>它将沿用那张照片的样方框和复核记录。</translation>
+    </message>
+    <message>
+        <source>It is another photo</source>
+        <translation>是另一张照片</translation>
+    </message>
+    <message>
+        <source>It starts with no frame or review.</source>
+        <translation>它没有样方框和复核记录，从头开始。</translation>
     </message>
     <message>
         <source>Use the commoner spelling</source>

@@ -10,8 +10,8 @@ import pytest
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.formats.files import BadFile
+from floragui.formats.photos import appearance
 from floragui.formats.photos.decode import CUT_OFF
-from floragui.project import photos as photo_index
 from floragui.project.labels import index as label_index
 from floragui.project.labels.history import earlier_versions
 from floragui.project.labels.index import all_labels
@@ -44,9 +44,9 @@ def clear(project):
     return save_labels(project, "a.jpg", Boxes.of(), verified=False, based_on=read_labels(project, "a.jpg"))
 
 
-def test_photos_are_in_natural_order_and_looking_writes_nothing(root):
+def test_photos_are_in_natural_order_and_opening_writes_nothing(root):
     project = Project.open(write_files(root, dict.fromkeys(["T10.jpg", "t2.jpg", "sub/1.jpg"], ...)))
-    all_labels(project)
+    assert read_labels(project, "a.jpg")
 
     assert project.photos == ["a.jpg", "sub/1.jpg", "t2.jpg", "T10.jpg"]
     assert (project.state.all("x"), project.state.get("x", "y"), project.state_dir.exists()) == (
@@ -190,7 +190,7 @@ def test_a_cut_off_photo_is_not_counted_until_it_is_copied_again(root):
     assert len(all_labels(Project.open(write_files(root, dict.fromkeys(files, whole))))[0]) == 3
 
 
-def test_among_many_photos_the_shortest_are_decoded_and_a_check_finds_the_rest(root):
+def test_among_many_photos_even_a_long_cut_one_is_found_without_a_check(root):
     whole = noisy_jpeg()
     files = {f"{number}.jpg": whole for number in range(110)}
     files |= {
@@ -199,8 +199,6 @@ def test_among_many_photos_the_shortest_are_decoded_and_a_check_finds_the_rest(r
     }
     age(write_files(root, files | {name.replace(".jpg", ".xml"): voc() for name in files}))
 
-    assert [problem.file for problem in all_labels(Project.open(root))[1]] == ["short.jpg"]
-    check(Project.open(root))
     assert [problem.file for problem in all_labels(Project.open(root))[1]] == ["long.jpg", "short.jpg"]
 
 
@@ -212,16 +210,11 @@ def test_the_labelled_photos_of_a_first_study_are_all_decoded_and_only_once(root
     age(write_files(root, files | {name.replace(".jpg", ".xml"): voc() for name in files}))
     assert [problem.file for problem in all_labels(Project.open(root))[1]] == ["large.jpg"]
 
-    decoded, size = [], photo_index.whole_photo_size
-
-    def watched(path, thorough=False):
-        decoded.extend([path.name] * thorough)
-        return size(path, thorough)
-
-    monkeypatch.setattr(photo_index, "whole_photo_size", watched)
+    decoded = []
+    monkeypatch.setattr(appearance, "read_photo", lambda path, _: decoded.append(path.name))
     write_files(root, {"0.xml": voc(attributes=' verified="yes"')})
     assert [problem.file for problem in all_labels(Project.open(root))[1]] == ["large.jpg"]
-    assert set(decoded) <= {"large.jpg"}
+    assert decoded == []
 
 
 def test_damage_that_any_job_met_keeps_a_photo_out_until_a_check_finds_it_whole(root):

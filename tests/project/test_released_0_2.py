@@ -20,6 +20,7 @@ from floragui.project.labels.history import earlier_versions
 from floragui.project.labels.save import read_version
 from floragui.project.project import Project
 from floragui.project.runs.store import current_run
+from tests.project.identity.tidying import add_comment
 from tests.released import copy_released
 from tests.trials import label
 
@@ -96,3 +97,17 @@ def test_the_model_file_finds_the_same_boxes(trial):
     # Processors round int8 sums differently.
     assert left_sides == approx((9.32, 28.87, 73.9, 84.59, 146.98, 159.42), abs=1)
     assert scores == approx((0.9298, 0.9182, 0.9325, 0.8259, 0.9371, 0.8655), abs=0.04)
+
+
+@pytest.mark.parametrize("opened_first", [True, False])
+def test_its_work_follows_photos_that_are_moved_and_tagged(trial, opened_first):
+    untouched = shutil.copytree(trial, trial.with_name("untouched"))
+    before = floragui.count(trial if opened_first else untouched).as_json()
+    for folder in ("north", "south"):
+        (trial / "march").mkdir(exist_ok=True)
+        (trial / folder).rename(trial / "march" / folder)
+    add_comment(trial / "march/north/1.jpg")
+    after = floragui.count(trial).as_json()
+    assert after["photos"] == {f"march/{key}": photo for key, photo in before["photos"].items()}
+    assert (after["plots"], after["problems"]) == (before["plots"], [])
+    assert floragui.evaluate(trial).as_json()["trained_left_out"] == 1

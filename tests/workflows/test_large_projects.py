@@ -12,6 +12,7 @@ from floragui.core.progress import SILENT
 from floragui.project import photos as photo_index
 from floragui.project.editing.overview import Summary, all_summaries, shown_photos
 from floragui.project.editing.review import Review, store_review
+from floragui.project.identity import identities, matching
 from floragui.project.labels.index import all_labels
 from floragui.project.project import Project
 from floragui.project.runs import store as predictions
@@ -23,6 +24,7 @@ from floragui.workflows.detect import DetectOptions, detect
 from floragui.workflows.results.count import CountOptions, count
 from tests.detectors import buds_and_blooms, three_box_model
 from tests.label_files import age
+from tests.project.identity.tidying import write_photo
 from tests.trials import grid_boxes, label, make_trial, predict
 
 CLASSES = ("tip", "weed", "bud", "bloom")
@@ -90,9 +92,10 @@ def test_photos_whose_times_changed_in_a_copy_are_opened_once_and_a_replaced_one
     age(copy)
     assert current_run(Project.open(copy)).done() == predicted
 
-    opened, fingerprint = [], photo_index.photo_fingerprint
-    monkeypatch.setattr(photo_index, "photo_fingerprint", lambda p: opened.append(p.name) or fingerprint(p))
-    shutil.copyfile(copy / "4.jpg", copy / "1.jpg")
+    opened, fingerprint = [], matching.photo_fingerprint
+    for module in (matching, identities):
+        monkeypatch.setattr(module, "photo_fingerprint", lambda p: opened.append(p.name) or fingerprint(p))
+    write_photo(copy / "1.jpg", seed=0)
     os.utime(copy / "1.jpg", (0, 0))
     assert current_run(Project.open(copy)).done() == predicted - {"1.jpg"}
     assert opened == ["1.jpg"]

@@ -17,11 +17,15 @@ FIXES = (
     "scale",
     "turn-right",
     "turn-left",
+    "turn-half",
+    "mirror",
     "keep-boxes",
     "respell",
     "drop-repeats",
     "drop-entries",
     "set-aside",
+    "same-photo",
+    "other-photo",
 )
 
 

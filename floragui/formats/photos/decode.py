@@ -44,16 +44,13 @@ def photo_orientation(path: Path) -> int:
         return _header(file)[2]
 
 
-def whole_photo_size(path: Path, thorough: bool = False) -> tuple[int, int]:
-    """Like `photo_size`, but refuses a photo that is cut off.
-
-    A file that ends as its format should is decoded only if `thorough`, which also finds damage inside.
-    """
+def whole_photo_size(path: Path) -> tuple[int, int]:
+    """Like `photo_size`, but refuses a photo that is cut off. One that ends properly is not decoded."""
     with blaming(path), path.open("rb") as file:
         size = _upright_size(*_header(file))
         file.seek(max(file.seek(0, os.SEEK_END) - 8, 0))
         ends_properly = file.read().endswith((jpeg.END, b"IEND\xaeB`\x82"))
-    if thorough or not ends_properly:
+    if not ends_properly:
         with blaming(path):
             _decode(read_limited(path, MAX_PHOTO_BYTES), reduce=8, jpeg_colours="GRAY")
     return size
@@ -62,7 +59,7 @@ def whole_photo_size(path: Path, thorough: bool = False) -> tuple[int, int]:
 def read_photo(path: Path, reduce: int = 1) -> np.ndarray:
     """The upright picture as contiguous RGB bytes, each side divided by 1, 2, 4 or 8 and rounded up."""
     with blaming(path):
-        return _turn_upright(*_decode(read_limited(path, MAX_PHOTO_BYTES), reduce))
+        return turn_upright(*_decode(read_limited(path, MAX_PHOTO_BYTES), reduce))
 
 
 def photo_date(path: Path) -> datetime | None:
@@ -159,7 +156,7 @@ def _as_rgb(image: "Image", size: tuple[int, int]) -> np.ndarray:
     return np.array(rgb if rgb.size == size else rgb.resize(size, _pillow().Resampling.BOX))
 
 
-def _turn_upright(picture: np.ndarray, orientation: int) -> np.ndarray:
+def turn_upright(picture: np.ndarray, orientation: int) -> np.ndarray:
     if orientation == 1:
         return picture
     import cv2

@@ -13,7 +13,7 @@ END = b"\xff\xd9"
 _FRAME_MARKERS = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _BARE_MARKERS = frozenset([0x00, 0x01, *range(0xD0, 0xD9)])
 _SEQUENTIAL_FRAMES = (0xC0, 0xC1)
-_APP0, _APP1, _SCAN = 0xE0, 0xE1, 0xDA
+_APP0, _APP1, _COMMENT, _SCAN = 0xE0, 0xE1, 0xFE, 0xDA
 _WHOLE_SPECTRUM = bytes([0, 63, 0])
 _NO_HEADER = "The photo is cut off or damaged before its picture starts. Copy it again."
 _ORIENTATION_TAG = 0x0112
@@ -21,7 +21,7 @@ _MAX_HEADER_STEPS = 100_000
 
 
 def read_header(file: BinaryIO) -> tuple[int, int, int]:
-    """Stored width, stored height and EXIF orientation."""
+    """Stored width, stored height and EXIF orientation. Leaves `file` where the picture starts."""
     size, orientation = (0, 0), None
     for marker, length in _segments(file):
         if marker in _FRAME_MARKERS and size == (0, 0):
@@ -32,6 +32,13 @@ def read_header(file: BinaryIO) -> tuple[int, int, int]:
     if 0 in size:
         raise BadFile(_NO_HEADER)
     return *size, orientation or 1
+
+
+def comment_spans(file: BinaryIO) -> list[tuple[int, int]]:
+    """Where each comment starts and ends."""
+    return [
+        (file.tell() - 4, file.tell() + length) for marker, length in _segments(file) if marker == _COMMENT
+    ]
 
 
 def without_oddities(data: bytes) -> bytes:

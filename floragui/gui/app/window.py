@@ -82,6 +82,7 @@ class MainWindow(QMainWindow):
         labels_are_gone = labels is not None and labels == last.labels and last.photo and not labels.is_dir()
         try:
             project = Project.open(last.folder, labels, class_file)
+            project.identities.guess()
             self._drop_project()
             workspace = Workspace(project, labels)
         except (FloraError, OSError) as error:
@@ -114,6 +115,7 @@ class MainWindow(QMainWindow):
         if first_photo is not None:
             workspace.show_photo(first_photo)
         ask_if_needed(workspace, self.view)
+        workspace.follow_photos()
 
     def _refresh_menus(self) -> None:
         self.menus.refresh(self.view)

@@ -286,16 +286,27 @@ class Editor:
 
     def forget(self, key: str) -> None:
         """Drop a photo that is gone from the project, and its part in the history."""
+        self.project.forget(key)
+        self._drop(key)
+        _tell(self.on_saved, [key])
+
+    def reload(self, keys: Sequence[str]) -> None:
+        """For saved photos whose stored work has been moved or changed hands. Their history ends."""
+        for key in keys:
+            self._drop(key)
+        self.use_run(self.run)
+        _tell(self.on_change, list(keys))
+        _tell(self.on_saved, list(keys))
+
+    def _drop(self, key: str) -> None:
         self._touched.pop(key, None)
         self._untouched.pop(key, None)
         self.save_errors.pop(key, None)
-        self.project.forget(key)
         for steps in (self._done, self._undone):
             for step in steps:
                 step.before.pop(key, None)
                 step.after.pop(key, None)
             steps[:] = [step for step in steps if step.after or step.classes]
-        _tell(self.on_saved, [key])
 
     # Files
 

@@ -5,12 +5,14 @@ export or outside script can therefore mistake it for a finished photo.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from floragui.core.boxes import Boxes
+from floragui.core.pose import Move
 from floragui.project.editing.provenance import Provenance
 from floragui.project.editing.snapshot import Snapshot
+from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 
 _KIND = "review"
@@ -59,6 +61,15 @@ class Review:
             stored.get("unfinished", False),
         )
 
+    def moved(self, move: Move | None) -> Self:
+        """As it lies on the photo resized or turned."""
+        if move is None:
+            return self
+        quadrants = frozenset(map(move.cell, self.done_quadrants))
+        return replace(
+            self, draft=move.boxes(self.draft), dismissed=move.boxes(self.dismissed), done_quadrants=quadrants
+        )
+
     def to_json(self) -> dict[str, Any]:
         stored = {
             "draft": _boxes_to_json(self.draft),
@@ -73,19 +84,25 @@ class Review:
 
 
 def review_of(project: Project, key: str) -> Review:
-    return Review.from_json(project.state.get(_KIND, key) or {})
+    return Review.from_json(project.state.get(_KIND, key) or {}).moved(project.identities.since_first(key))
 
 
 def all_reviews(project: Project) -> dict[str, Review]:
-    return {key: Review.from_json(stored) for key, stored in project.state.all(_KIND).items()}
+    since_first = project.identities.since_first
+    return {
+        key: Review.from_json(stored).moved(since_first(key))
+        for key, stored in project.state.all(_KIND).items()
+    }
 
 
 def store_review(project: Project, key: str, review: Review) -> None:
-    stored = review.to_json()
+    move = project.identities.since_first(key)
+    stored = review.moved(move and move.back).to_json()
     if stored == (project.state.get(_KIND, key) or {}):
         return
     if stored:
         project.state.put(_KIND, key, stored)
+        PhotoIndex(project).remember([key])
     else:
         project.state.delete(_KIND, key)
 

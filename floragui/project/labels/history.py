@@ -63,5 +63,6 @@ def keep_version(project: Project, key: str, data: bytes, version: str, suffix: 
 
 def _folder(project: Project, key: str) -> Path:
     # The hash keeps paths distinct and short enough for Windows; the name lets a person find the photo.
+    key = project.identities.id_of(key)
     name = re.sub(r"\W", "_", key.rpartition("/")[2])[-14:]
     return project.state_dir / "history" / f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:12]}"

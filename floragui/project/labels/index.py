@@ -12,10 +12,10 @@ from floragui.core.boxes import Boxes
 from floragui.core.errors import Problem
 from floragui.core.progress import SILENT, Progress
 from floragui.core.translation import translate
-from floragui.formats.files import BadFile
+from floragui.formats.files import BadFile, version_of
 from floragui.formats.labels.label_file import Size
 from floragui.formats.labels.registry import editable_formats
-from floragui.project.labels.read import Flaw, Labels, read_labels, version_of
+from floragui.project.labels.read import Flaw, Labels, read_labels
 from floragui.project.labels.spellings import misspelt, usual_spellings
 from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
@@ -27,8 +27,26 @@ _BOX = np.dtype([(name, column.dtype, column.shape[1:]) for name, column in Boxe
 
 def all_labels(project: Project, progress: Progress = SILENT) -> tuple[dict[str, Labels], list[Problem]]:
     """The labels of every labelled photo that is whole, and each problem met on the way."""
-    files = dict(each_labelled(project, list(project.photos), PhotoIndex(project).size, progress))
+    files = whole_labelled(project, progress)
     return _readable(files), label_problems(project, files)
+
+
+def whole_labelled(project: Project, progress: Progress = SILENT) -> dict[str, Labels | BadFile]:
+    """For results, which must not rest on a damaged photo: each labelled one is decoded, once."""
+    index = PhotoIndex(project)
+    index.remember_worked_on(progress)
+    return dict(each_labelled(project, list(project.photos), index.size, progress))
+
+
+def perhaps_withheld(project: Project) -> set[str]:
+    """Photos that `read_labels` may refuse even if they have no label file."""
+    identities = project.identities
+    in_doubt = {
+        key
+        for key, record in identities.with_a_past().items()
+        if record.past.perhaps or record.past.labelled_as
+    }
+    return in_doubt.union(identities.changed())
 
 
 def label_problems(project: Project, files: Mapping[str, Labels | BadFile]) -> list[Problem]:
@@ -49,40 +67,43 @@ def _readable(files: Mapping[str, Labels | BadFile]) -> dict[str, Labels]:
 def each_labelled(
     project: Project, photos: Sequence[str], size_of: Callable[[str], Size], progress: Progress
 ) -> Iterator[tuple[str, Labels | BadFile]]:
-    cache = Cache(project.state_dir, f"labels-4-{version_of(str(_BOX).encode())[:6]}", len(project.photos))
+    cache = Cache(project.state_dir, f"labels-5-{version_of(str(_BOX).encode())[:6]}", len(project.photos))
     stored = cache.load()
     damaged = PhotoIndex(project).known_damaged
     class_lists, root = _class_lists_version(project), str(project.root)
     numbered = tuple(suffix for suffix, each in editable_formats().items() if each.class_numbers)
     candidates, stage = project.perhaps_labelled(), translate("Check", "Reading labels")
+    unsure, pasts, versions = perhaps_withheld(project), project.identities.with_a_past(), {}
     try:
         for done, key in enumerate(photos):
             if done % _PHOTOS_BETWEEN_REPORTS == 0:
                 progress.step(done, len(photos), stage)
-            if key not in candidates:
+            if key not in candidates and key not in unsure:
                 continue
             own = project.label_file(key)
-            if own is None and project.collection_of(key) is None:
+            if own is None and project.collection_of(key) is None and key not in unsure:
                 continue
             stamp = settled_stamp(own, project.photo_file(key)) if own else None
             if own and stamp:
                 stamp += ascii(own.removeprefix(root))
                 stamp += class_lists if own.lower().endswith(numbered) else ""
-            entry = stored.pop(key, None)
-            if entry and entry[1] == stamp and key not in damaged:
-                yield key, _unpacked(entry)
-                continue
-            try:
-                labels = read_labels(project, key, size_of(key))
-            except BadFile as error:
-                yield key, error
-                continue
-            if labels:
-                if stamp:
+                stamp += pasts[key].past.to_json() or "" if key in pasts else ""
+            entry, labels = stored.pop(key, None), None
+            if entry and entry[1] == stamp and key not in damaged and key not in unsure:
+                labels = _unpacked(entry)
+            else:
+                try:
+                    labels = read_labels(project, key, size_of(key))
+                except BadFile as error:
+                    yield key, error
+                if labels and stamp:
                     cache.add(_packed(key, stamp, labels))
+            if labels:
+                versions[key] = labels.version
                 yield key, labels
     finally:
         cache.flush()  # Also when cancelled, so that the next start resumes.
+        project.identities.change("labels", versions)
     progress.step(len(photos), len(photos), stage)
 
 

@@ -1,6 +1,5 @@
 """Reads a photo's labels from any format, and says what is wrong with them."""
 
-import hashlib
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path, PurePosixPath
@@ -10,12 +9,14 @@ import numpy as np
 from floragui.core.boxes import Boxes, repeated_rows
 from floragui.core.errors import Problem
 from floragui.core.limits import MAX_LABEL_FILE_BYTES
+from floragui.core.pose import Turn
 from floragui.core.text import listed
-from floragui.formats.files import BadFile, blaming, read_limited
+from floragui.formats.files import BadFile, blaming, read_limited, version_of
 from floragui.formats.labels.label_file import LabelContext, LabelFile, ParsedLabels, Size
 from floragui.formats.labels.registry import format_of
 from floragui.formats.photos.decode import photo_size
 from floragui.project.discovery.class_lists import BadClassList
+from floragui.project.labels.drawn_on import require_labels_came_along, require_own_picture, turn_since_drawn
 from floragui.project.project import Project
 
 NO_BOXES_UNCLEAR = (
@@ -23,6 +24,7 @@ NO_BOXES_UNCLEAR = (
     "Say which when the window asks, or with --no-boxes zero or --no-boxes unlabelled."
 )
 _ROUNDING_PIXELS = 0.5
+_TURNS = {Turn.RIGHT: "turned right", Turn.LEFT: "turned left", Turn.HALF: "turned upside down"}
 
 
 class Flaw(StrEnum):
@@ -45,6 +47,7 @@ class Labels:
     photo_size: Size = (0, 0)
     # The photo's size when it was labelled, if that was another: the boxes are then probably misplaced.
     labelled_size: Size | None = None
+    turn: int = Turn.NONE  # how the photo is known to have been turned since then
     flaws: tuple[Flaw, ...] = ()  # the kind of each problem
     first_untidy: int | None = None  # a box that is written reversed, or reaching outside the photo
     extras: frozenset[str] = frozenset()
@@ -56,13 +59,21 @@ class Labels:
 
 def read_labels(project: Project, key: str, size: Size | None = None) -> Labels | None:
     """None if the photo is unlabelled. Raises `BadFile` if the label file or the photo is unreadable."""
+    project.identities.require_known(key)
     if own := project.label_file(key):
-        return read_label_file(project, key, Path(own), size)
+        labels = read_label_file(project, key, Path(own), size)
+        if labels.labelled_size is None:
+            require_own_picture(project, key, labels.version, Path(own))
+        return labels
     if collection := project.collection_of(key):
         if collection.contents[key].may_be_unlabelled and not project.no_boxes_means(collection):
             raise BadFile(f"{key}: {NO_BOXES_UNCLEAR}", collection.path)
         size = size or photo_size(project.photo_path(key))
-        return labels_from(project, collection.path, collection.contents[key], size, about=key)
+        content = collection.contents[key]
+        version = version_of(content.xyxy.tobytes() + "\n".join(content.label).encode())
+        turn = turn_since_drawn(project, key, version)
+        return labels_from(project, collection.path, content, size, version, about=key, turn=turn)
+    require_labels_came_along(project, key)
     return None
 
 
@@ -76,11 +87,9 @@ def labels_in(project: Project, key: str, path: Path, data: bytes, size: Size | 
     size = size or photo_size(project.photo_path(key))
     file = parse(project, key, path, data, size)
     is_unnamed = format_of(path).class_numbers is not None and file.context.classes is None
-    return labels_from(project, path, file.content, size, version_of(data), lacks_class_list=is_unnamed)
-
-
-def version_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:20]
+    version = version_of(data)
+    turn = turn_since_drawn(project, key, version)
+    return labels_from(project, path, file.content, size, version, lacks_class_list=is_unnamed, turn=turn)
 
 
 def parse(project: Project, key: str, path: Path, data: bytes, size: Size) -> LabelFile:
@@ -115,6 +124,7 @@ def labels_from(
     version: str | None = None,
     about: str = "",
     lacks_class_list: bool = False,
+    turn: Turn = Turn.NONE,
 ) -> Labels:
     """`about` names the photo in messages, for a file that labels many."""
     written = content.xyxy
@@ -129,8 +139,18 @@ def labels_from(
         ]
     untidy = is_untidy(written, shown) & visible
     labelled_size = _labelled_size(content, size)
+    # A file that records the shape that the photo has now was mended by the turn, not spoilt.
+    if not content.label or (turn.swaps_sides and content.size == size != size[::-1]):
+        turn = Turn.NONE
     messages = {}
-    if labelled_size:
+    if turn is not Turn.NONE:
+        labelled_size = content.size or (size[::-1] if turn.swaps_sides else size)
+        messages[Flaw.SIZE] = (
+            f"The photo has been {_TURNS.get(turn, 'mirrored')} since these boxes were drawn, "
+            "so they are in the wrong places."
+        )
+        faults = list(content.faults.values())
+    elif labelled_size:
         change = "turned" if labelled_size == size[::-1] else "resized or cropped"
         messages[Flaw.SIZE] = (
             f"The boxes were drawn on a {labelled_size[0]} × {labelled_size[1]} picture, but the photo is "
@@ -159,6 +179,7 @@ def labels_from(
         version or version_of(written.tobytes() + "\n".join(content.label).encode()),
         size,
         labelled_size,
+        turn,
         tuple(messages),
         int(untidy[visible].argmax()) if untidy.any() else None,
         frozenset(content.extras),

@@ -10,13 +10,15 @@ import numpy as np
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, logged
 from floragui.core.limits import MAX_LABEL_FILE_BYTES
-from floragui.formats.files import BadFile, read_limited, write_atomically
+from floragui.formats.files import BadFile, read_limited, version_of, write_atomically
 from floragui.formats.labels.label_file import LabelContext, Size, class_name, refuse_too_many
 from floragui.formats.labels.registry import format_of
 from floragui.formats.photos.decode import photo_size
+from floragui.project.labels.drawn_on import before_saving
 from floragui.project.labels.history import EarlierVersion, keep_version
 from floragui.project.labels.patch import edited, memory_of
-from floragui.project.labels.read import Labels, as_shown, labels_in, parse, read_labels, version_of
+from floragui.project.labels.read import Labels, as_shown, labels_in, parse, read_labels
+from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 
 
@@ -50,7 +52,8 @@ def save_labels(
             data = old if changed is None else changed
         saved = labels_in(project, key, path, data, size)
         replace_file(project, key, path, old, data)
-        return saved
+        # Only now is it known that the new version still holds boxes from before a turn.
+        return labels_in(project, key, path, data, size) if based_on and based_on.labelled_size else saved
 
 
 def save_copy(project: Project, key: str, boxes: Boxes, verified: bool, path: Path) -> None:
@@ -109,8 +112,11 @@ def replace_file(
     if (read_limited(path, MAX_LABEL_FILE_BYTES) if path.exists() else None) != old:
         raise ChangedOutside(f"{path.name} was changed by another program or person since it was read.")
     if new is not None:
+        before_saving(project, key, kept.version if kept else None, version := version_of(new))
         write_atomically(path, new)
-        project.saved_versions[key] = version_of(new)
+        project.saved_versions[key] = version
+        PhotoIndex(project).remember([key])
+        project.identities.change("labels", {key: version})
         return kept
     try:
         path.unlink()

@@ -18,6 +18,7 @@ import numpy as np
 from floragui.core.batch import Batch
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem, logged
+from floragui.core.pose import Move
 from floragui.core.thresholds import Thresholds
 from floragui.core.translation import translate
 from floragui.formats.files import stamp_of
@@ -87,8 +88,9 @@ class Run:
     """One model's boxes on the project's photos, at every score down to `info.floor`.
 
     It is a handle on a file that a worker may be filling, so each call reads what is there now. A row holds
-    one photo's boxes, packed, with that photo's `Stamp`; the row of a photo that has been replaced is not
-    read. Nor is a damaged one: its photo has no predictions, and `problem` says why.
+    one photo's boxes, packed, with that photo's `Stamp`; they follow the photo when it is moved, turned
+    or resized. The row of a photo that has been replaced is not read. Nor is a damaged one: its photo has no
+    predictions, and `problem` says why.
     """
 
     def __init__(self, project: Project, info: RunInfo, folder: str = "runs") -> None:
@@ -96,7 +98,6 @@ class Run:
         self.id = info.run_id
         self._project = project
         self._file = RunFile(project.state_dir / folder / f"{self.id}.sqlite")
-        self._photo_index = PhotoIndex(project)
         self._damage_met: str | None = None  # to the file as a whole
         self._met_garbled_row = False
 
@@ -133,7 +134,7 @@ class Run:
 
     def verify(self) -> Problem | None:
         """The same, after reading every row."""
-        for _ in self._sound_rows(self._project.photos):
+        for _ in self._sound_rows([self._project.identities.id_of(key) for key in self._project.photos]):
             pass
         return self.problem
 
@@ -170,14 +171,28 @@ class Run:
     def write(self, key: str, boxes: Boxes) -> None:
         self.write_many([(key, Stamp.of(self._project.photo_path(key)), boxes)])
 
-    def write_many(self, photos: Iterable[tuple[str, Stamp, Boxes]]) -> None:
+    def write_many(
+        self, photos: Iterable[tuple[str, Stamp, Boxes]], thumbnails: Mapping[str, bytes] | None = None
+    ) -> None:
+        """`thumbnails` spare decoding the photos again."""
+        photos, id_of = list(photos), self._project.identities.id_of
         self._file.write(
-            Row(key, stamp.size, stamp.mtime_ns, stamp.fingerprint, self._pack(boxes))
+            Row(id_of(key), stamp.size, stamp.mtime_ns, stamp.fingerprint, self._pack(boxes))
             for key, stamp, boxes in photos
         )
+        PhotoIndex(self._project).remember([key for key, *_ in photos], thumbnails=thumbnails)
 
     def remove(self, keys: Iterable[str]) -> None:
-        self._file.write([], removing=keys)
+        self._file.write([], removing=map(self._project.identities.id_of, keys))
+
+    def outdated(self, keys: Sequence[str]) -> list[Problem]:
+        """Of photos that have no predictions, those whose place held another picture that had."""
+        identities = self._project.identities
+        ids = {identities.id_of(key): key for key in keys}
+        ids |= {key: key for key in keys if identities.key_of(key) is None}
+        had = {ids[row.key] for rows in self._sound_rows(list(ids)) for row in rows}
+        message = "The photo has changed since it was pre-annotated. Pre-annotate it again."
+        return [Problem(key, message) for key in keys if key in had]
 
     @contextmanager
     def _noting_damage(self) -> Iterator[None]:
@@ -191,32 +206,48 @@ class Run:
             return _described(self._file)[1]
         return {}
 
-    def _sound_rows(self, keys: Sequence[str]) -> Iterator[tuple[Sequence[str], list[Row]]]:
+    def _sound_rows(self, ids: Sequence[str]) -> Iterator[list[Row]]:
         """A few hundred photos at a time, so that a season need not fit in memory."""
-        for start in range(0, len(keys), _PHOTOS_A_QUERY):
-            some, rows = keys[start : start + _PHOTOS_A_QUERY], list[Row]()
+        for start in range(0, len(ids), _PHOTOS_A_QUERY):
+            rows = list[Row]()
             with self._noting_damage():
-                rows, lacks_some = self._file.rows(some, len(self.info.classes))
+                rows, lacks_some = self._file.rows(
+                    ids[start : start + _PHOTOS_A_QUERY], len(self.info.classes)
+                )
                 self._met_garbled_row |= lacks_some
-            yield some, rows
+            yield rows
 
     def _blobs(self, keys: Sequence[str] | None) -> Iterator[dict[str, bytes]]:
         """In the order asked."""
-        for some, rows in self._sound_rows(self._project.photos if keys is None else keys):
-            fresh = self._fresh(rows)
-            if blobs := {key: fresh[key].boxes for key in some if key in fresh}:
-                yield blobs
+        keys = self._project.photos if keys is None else keys
+        places = {self._project.identities.id_of(key): place for place, key in enumerate(keys)}
+        for rows in self._sound_rows(list(places)):
+            in_order = sorted((places[row.key], row) for row in rows)
+            blobs = {keys[place]: self._as_it_lies_now(keys[place], row) for place, row in in_order}
+            if fresh := {key: blob for key, blob in blobs.items() if blob is not None}:
+                yield fresh
 
-    def _fresh(self, rows: Iterable[Row]) -> dict[str, Row]:
-        """By key, the rows whose photo is still the one in their `Stamp`."""
-        fresh: dict[str, Row] = {}
-        copied: dict[str, Row] = {}
-        for row in rows:
-            stamp = stamp_of(self._project.photo_file(row.key))
-            if stamp and stamp.size == row.size:
-                (fresh if stamp.mtime_ns == row.mtime_ns else copied)[row.key] = row
-        fingerprints = self._photo_index.fingerprints(copied)
-        return fresh | {key: row for key, row in copied.items() if fingerprints.get(key) == row.fingerprint}
+    def _as_it_lies_now(self, key: str, row: Row) -> bytes | None:
+        """The row's boxes, or None if the photo's file no longer holds the picture that they are of."""
+        identities, stamp = self._project.identities, stamp_of(self._project.photo_file(key))
+        past = identities.past(key)
+        if stamp is None:
+            return None
+        if past.now and (then := past.files.get(row.fingerprint)) and not identities.has_changed(key):
+            return (
+                row.boxes
+                if then == past.now
+                else self._pack(Move(then, past.now).boxes(self._unpack(row.boxes)))
+            )
+        if stamp[:2] == (row.size, row.mtime_ns):
+            return row.boxes
+        with logged("A photo has no fingerprint", OSError):
+            return (
+                row.boxes
+                if stamp.size == row.size and identities.fingerprint(key) == row.fingerprint
+                else None
+            )
+        return None
 
     def _pack(self, boxes: Boxes) -> bytes:
         rows = np.empty(len(boxes), BOX)

@@ -28,11 +28,25 @@ class LostState(FloraError):
     """The state is damaged, and so is its current copy. `State.restore` is the way out."""
 
 
+class PhotoIds:
+    """Where no photo has moved, each one's id is its key."""
+
+    def id_of(self, key: str) -> str:
+        return key
+
+    def key_of(self, photo_id: str) -> str | None:
+        return photo_id
+
+
 class State:
-    """Safe from any thread or process. `require_writable` raises to forbid a change."""
+    """Safe from any thread or process. `require_writable` raises to forbid a change.
+
+    An entry whose key is a photo's is stored under that photo's id, and so follows it when it moves.
+    """
 
     def __init__(self, folder: Path, require_writable: Callable[[], None]) -> None:
         self.path = folder / "state.sqlite"
+        self.photo_ids = PhotoIds()
         self._folder, self._backups = folder, folder / "backups"
         self._file = StateFile(self.path)
         # Needs no wait for the disk: if a power cut spoils it, it is made again from the file.
@@ -46,11 +60,16 @@ class State:
         self._backed_up_on: date | None = None
 
     def get(self, kind: str, key: str, default: Any = None) -> Any:
+        key = self.photo_ids.id_of(key)
         with self._lock:
             value = self._readable().by_kind[kind].get(key)
         return default if value is None else json.loads(value)
 
     def all(self, kind: str) -> dict[str, Any]:
+        key_of = self.photo_ids.key_of
+        return {key: value for each, value in self.by_id(kind).items() if (key := key_of(each)) is not None}
+
+    def by_id(self, kind: str) -> dict[str, Any]:
         with self._lock:
             texts = dict(self._readable().by_kind[kind])
         return dict(zip(texts, json.loads(f"[{','.join(texts.values())}]"), strict=True))
@@ -67,6 +86,9 @@ class State:
 
     def change(self, values: Mapping[tuple[str, str], Any]) -> None:
         """Stores all of these, by kind and key, or none. A value of None removes its entry."""
+        self.change_by_id({(kind, self.photo_ids.id_of(key)): value for (kind, key), value in values.items()})
+
+    def change_by_id(self, values: Mapping[tuple[str, str], Any]) -> None:
         self._require_writable()
         with self._lock:
             self._refresh()

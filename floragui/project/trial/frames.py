@@ -1,6 +1,8 @@
 """Where each photo's quadrat frame is stored."""
 
 from floragui.core.frame import Frame
+from floragui.core.pose import Move
+from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 
 _KIND = "frame"
@@ -8,15 +10,26 @@ _KIND = "frame"
 
 def frame_of(project: Project, key: str) -> Frame | None:
     corners = project.state.get(_KIND, key)
-    return Frame(corners) if corners else None
+    return moved_frame(Frame(corners), project.identities.since_first(key)) if corners else None
 
 
 def all_frames(project: Project) -> dict[str, Frame]:
-    return {key: Frame(corners) for key, corners in project.state.all(_KIND).items()}
+    since_first = project.identities.since_first
+    return {
+        key: moved_frame(Frame(corners), since_first(key))
+        for key, corners in project.state.all(_KIND).items()
+    }
 
 
 def set_frame(project: Project, key: str, frame: Frame | None) -> None:
     if frame:
-        project.state.put(_KIND, key, frame.corners)
+        move = project.identities.since_first(key)
+        project.state.put(_KIND, key, moved_frame(frame, move and move.back).corners)
+        PhotoIndex(project).remember([key])
+        project.identities.change("pose_is_guessed", {key: False})
     else:
         project.state.delete(_KIND, key)
+
+
+def moved_frame(frame: Frame, move: Move | None) -> Frame:
+    return Frame(move.points(frame.corners)) if move else frame

@@ -16,6 +16,7 @@ from floragui.formats.tables.layout_sheet import Sheet, plain_heading, read_shee
 from floragui.project.discovery.photo_names import find_photos
 from floragui.project.project import Project
 from floragui.project.trial.layout_files import layout_path, unused_workbook, with_workbook_corrections
+from floragui.project.trial.renamed_photos import with_present_names
 
 _SPLITS = {"training": "train", "valid": "val", "validation": "val", "testing": "test"}
 _NO_VALUE = ("", "na", "n/a", "nan", "-", "—")
@@ -68,11 +69,12 @@ def read_layout(project: Project, date_order: str | None = None) -> Layout:
     if path is None:
         return Layout()
     try:
-        sheet = with_workbook_corrections(project, read_sheet(path))
+        sheet, renamed = with_present_names(project, with_workbook_corrections(project, read_sheet(path)))
     except (FloraError, OSError) as error:
         return Layout(problems=[Problem(path.name, str(error))], is_refused=True)
     layout = layout_from_sheet(sheet, project.photos, path.name, date_order)
     layout.problems += unused_workbook(project)
+    layout.problems += [Problem(path.name, renamed)] if renamed else []
     return layout
 
 

@@ -34,7 +34,7 @@ def read_order(project: Project) -> ReviewOrder:
         ranks = project.state.all(_RANKS)
         return ReviewOrder(Draw(**stored), {key: Rank(*rank) for key, rank in ranks.items()})
     audit = project.state.get("audit", "current")
-    return _from_audit(audit) if audit else ReviewOrder(None, {})
+    return _from_audit(project, audit) if audit else ReviewOrder(None, {})
 
 
 def store_order(project: Project, order: ReviewOrder) -> None:
@@ -43,10 +43,10 @@ def store_order(project: Project, order: ReviewOrder) -> None:
     project.state.change({**ranks, _DRAW: asdict(order.draw)})
 
 
-def _from_audit(audit: dict[str, Any]) -> ReviewOrder:
+def _from_audit(project: Project, audit: dict[str, Any]) -> ReviewOrder:
     """Up to 0.2.0, an audit stored a shuffled list for each group, and took from the groups in turn."""
     turns = zip_longest(*(group["drawn"] for group in audit["groups"]), fillvalue=())
-    keys = chain.from_iterable(chain.from_iterable(turns))
+    keys = filter(None, map(project.identities.key_of, chain.from_iterable(chain.from_iterable(turns))))
     dates = {group["date"] for group in audit["groups"]}
     only_date = (dates.pop() or None) if len(dates) == 1 else None
     draw = Draw(audit["seed"], audit["within"], only_date)

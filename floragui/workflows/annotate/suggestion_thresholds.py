@@ -28,8 +28,8 @@ def suggestion_thresholds(
     """They are the ones that count, until a few photos are labelled that the model has not learnt from."""
     keys = [key for key in project.photos if key in labelled]
     keys, trained_on = keys[:: len(keys) // (5 * _MOST_PHOTOS) + 1], predictions.run.info.trained_on
-    fingerprints = PhotoIndex(project).fingerprints(keys if trained_on else ())
-    keys = [key for key in keys if fingerprints.get(key) not in trained_on]
+    learnt = set(PhotoIndex(project).among(keys, trained_on))
+    keys = [key for key in keys if key not in learnt]
     truth: list[Boxes] = []
     found: list[Boxes] = []
     for key, stored in predictions.run.each(keys[:: len(keys) // _MOST_PHOTOS + 1]):

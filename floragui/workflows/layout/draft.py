@@ -21,6 +21,7 @@ from floragui.project.trial.layout_files import (
     save_layout,
     with_workbook_corrections,
 )
+from floragui.project.trial.renamed_photos import with_present_names
 
 
 class LayoutDraft:
@@ -36,7 +37,9 @@ class LayoutDraft:
         sheet = Sheet()
         if path := layout_path(project):
             try:
-                sheet = with_workbook_corrections(project, _trusted_sheet(path))
+                sheet, _ = with_present_names(
+                    project, with_workbook_corrections(project, _trusted_sheet(path))
+                )
             except FloraError as error:
                 self.unreadable = str(error)
         self._take(sheet, merge=False)

@@ -308,5 +308,8 @@ def count_study(study: Study, predictions: Predictions | None, progress: Progres
         if key not in study.label_files and not (scores and scores.predicted[number])
     ]
     damaged = tuple(PhotoIndex(study.project).unreadable(uncounted))
+    if predictions:
+        unreadable = {problem.file for problem in damaged}
+        damaged += tuple(predictions.run.outdated([key for key in uncounted if key not in unreadable]))
     study = replace(study, photo_problems=damaged, in_two_plots=tuple(photos_in_two_plots(study)))
     return Counts(study, predictions, scores)

@@ -109,7 +109,9 @@ def photos_to_score(study: Study, models: Sequence[RunInfo], choice: PhotoChoice
     # Whoever names the training split wants the training photos.
     if choice.include_trained or split == "train":
         return keys, 0
-    trained = set(_among(study, keys, frozenset().union(*(model.trained_on for model in models))))
+    trained = set(
+        PhotoIndex(study.project).among(keys, frozenset().union(*(model.trained_on for model in models)))
+    )
     if len(trained) == len(keys):
         text = translate(
             "Results",
@@ -175,11 +177,6 @@ def _of_sought_classes(boxes: Boxes, model: Predictions, unsought: set[str] | No
     return boxes[np.array([model.class_map[name] not in unsought for name in boxes.names])[boxes.class_id]]
 
 
-def _among(study: Study, keys: Sequence[str], fingerprints: frozenset[str]) -> list[str]:
-    own = PhotoIndex(study.project).fingerprints(keys if fingerprints else ())
-    return [key for key in own if own[key] in fingerprints]
-
-
 def _cautions(
     study: Study, keys: list[str], model: Predictions, name: str, classes: list[str], own_labels: int
 ) -> list[str]:
@@ -190,7 +187,7 @@ def _cautions(
         row = study.rows[study.numbers[key]]
         return (row.plot, row.plant) if row.plant else ("", row.source_photo)
 
-    trained = set(_among(study, list(study.labelled), info.trained_on))
+    trained = set(PhotoIndex(study.project).among(list(study.labelled), info.trained_on))
     trained_kin = set(map(kin, trained))
     findings = {
         translate("Results", "{model} was trained on {count} of these photos, which flatters it."): len(
@@ -207,7 +204,7 @@ def _cautions(
             "Results",
             "{model} had its threshold set on {count} of these photos, so its bias there is small by design. "
             "An audit measures it fairly.",
-        ): len(_among(study, keys, info.validated_on)),
+        ): len(PhotoIndex(study.project).among(keys, info.validated_on)),
         translate(
             "Results",
             "{model} does not record what it was trained on. Score it only on photos that it has not seen.",

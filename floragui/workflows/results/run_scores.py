@@ -64,8 +64,8 @@ class RunScores:
         """Whether the model was trained or tuned on each of the photos with these numbers."""
         seen = self._run.info.trained_on | self._run.info.validated_on
         if seen and (new := [study.photos[n] for n in photos.tolist() if n not in self._learnt]):
-            fingerprints = PhotoIndex(study.project).fingerprints(new)
-            self._learnt |= {study.numbers[key]: fingerprints.get(key) in seen for key in new}
+            learnt = set(PhotoIndex(study.project).among(new, seen))
+            self._learnt |= {study.numbers[key]: key in learnt for key in new}
         return np.array([self._learnt.get(number, False) for number in photos.tolist()], bool)
 
     def corrections(self, study: Study, predictions: Predictions, keys: Sequence[str]) -> list[int]:

@@ -14,9 +14,8 @@ from floragui.core.errors import Problem
 from floragui.core.frame import Frame, in_frame
 from floragui.core.progress import SILENT, Progress
 from floragui.formats.files import BadFile
-from floragui.project.labels.index import each_labelled, label_problems
+from floragui.project.labels.index import label_problems, whole_labelled
 from floragui.project.labels.read import Labels, read_labels
-from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.trial.frames import all_frames, frame_of
 from floragui.project.trial.layout import Layout, Row, read_layout
@@ -130,8 +129,8 @@ class Study:
 
 
 def load_study(project: Project, date_order: str | None = None, progress: Progress = SILENT) -> Study:
+    label_files = whole_labelled(project, progress)
     photos, frames = list(project.photos), all_frames(project)
-    label_files = dict(each_labelled(project, photos, PhotoIndex(project).size, progress))
     layout = read_layout(project, date_order)
     return Study(
         project,

@@ -44,9 +44,8 @@ def training_set(project: Project, seen: Collection[str] = (), progress: Progres
     fingerprints = PhotoIndex(project).fingerprints(placed)
     problems += [Problem(key, "The photo cannot be opened.") for key in placed if key not in fingerprints]
     boxes = {key: labels[key].boxes for key in fingerprints}
-    known = set(seen)
     rows = with_origins(boxes, layout)
-    split = split_photos(boxes, rows, {key for key in boxes if fingerprints[key] in known})
+    split = split_photos(boxes, rows, set(PhotoIndex(project).among(boxes, seen)))
 
     train, val = split.train, split.val
     test = boxes.keys() - {*train, *val}

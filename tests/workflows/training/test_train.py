@@ -11,7 +11,7 @@ from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.core.progress import Progress
 from floragui.formats.models.metadata import read_metadata
-from floragui.formats.photos.fingerprint import photo_fingerprint
+from floragui.formats.photos.fingerprint import picture_fingerprint
 from floragui.nets.flora import Flora
 from floragui.nets.registry import load_model
 from floragui.project.labels.read import read_labels
@@ -131,7 +131,7 @@ def test_only_finished_photos_are_learnt_from_and_empty_ones_count(project, opti
     detect(project, DetectOptions(str(three_box_model(options.out.with_suffix(".onnx")))))
     model = train(project, options).metadata
     used = {*model.trained_on, *model.validated_on}
-    assert [photo_fingerprint(project.photo_path(key)) in used for key in ("p0.jpg", "p1.jpg")] == [
+    assert [picture_fingerprint(project.photo_path(key)) in used for key in ("p0.jpg", "p1.jpg")] == [
         False,
         True,
     ]

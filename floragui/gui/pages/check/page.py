@@ -175,6 +175,8 @@ class CheckPage(QWidget):
         if done.applied and not is_undo:
             self._repairs.append(done)
         self._workspace.editor.refresh(done.photos, ours=True)
+        if moved := done.with_moved_work:
+            self._workspace.editor.reload(moved)
         said = self.tr("Files put back: {count}.") if is_undo else self.tr("Files fixed: {count}.")
         self._workspace.say(said.format(count=f"{len(done.applied):,}"))
         if done.problems:

@@ -122,10 +122,17 @@ class ProblemsTab(QWidget):
                 self.tr("Turn the boxes left"),
                 self.tr("For a photo that was turned anticlockwise."),
             ),
-            Fix.KEEP_BOXES: (
-                self.tr("The boxes are right"),
-                self.tr("Correct only the size that the file records."),
+            Fix.TURN_HALF: (
+                self.tr("Turn the boxes round"),
+                self.tr("For a photo that was turned upside down."),
             ),
+            Fix.MIRROR: (self.tr("Mirror the boxes"), self.tr("In the way that the photo was mirrored.")),
+            Fix.KEEP_BOXES: (self.tr("The boxes are right"), self.tr("They stay where they are, and count.")),
+            Fix.SAME_PHOTO: (
+                self.tr("It is the same photo"),
+                self.tr("It takes over that photo's frame and review."),
+            ),
+            Fix.OTHER_PHOTO: (self.tr("It is another photo"), self.tr("It starts with no frame or review.")),
             Fix.RESPELL: (
                 self.tr("Use the commoner spelling"),
                 self.tr("The two classes become one in this file."),
