@@ -91,16 +91,22 @@ class PhotoIndex:
 
         return list(filter(is_listed, keys))
 
-    def identical(self, keys: Iterable[str]) -> list[list[str]]:
-        """The groups of identical files. Only those that have the same length as another are opened."""
-        suspects = [key for group in _groups(self._lengths(keys)) for key in group]
-        if suspects:
-            self._identities.note(suspects)
-        fingerprints = {}
-        for key in suspects:
-            with logged("A photo has no fingerprint", OSError):
-                fingerprints[key] = self._identities.fingerprint(key)
-        return _groups(fingerprints)
+    def identical(self, keys: Collection[str]) -> list[list[str]]:
+        """The groups with one picture. Of photos not seen before, only those of equal length are opened."""
+        identities = self._identities
+        files = {
+            key: each.fingerprint for key in keys if (each := identities.record(key)) and each.fingerprint
+        }
+        if len(files) < len(keys):
+            lengths = self._lengths(keys)
+            suspects = [key for group in _groups(lengths) for key in group if key not in files]
+            if suspects:
+                identities.note(suspects)
+            for key in suspects:
+                with logged("A photo has no fingerprint", OSError):
+                    files[key] = identities.fingerprint(key)
+        pictures = identities.store.pictures()
+        return _groups({key: pictures.get(files[key], files[key]) for key in keys if key in files})
 
     def size(self, key: str) -> Size:
         """Raises `BadFile` for a photo that is unreadable, ends too early, or is known to be damaged."""

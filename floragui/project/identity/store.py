@@ -83,6 +83,10 @@ class RecordStore:
             found |= {row[0]: Appearance(*row[1:]) for row in self._query(select, some)}
         return found
 
+    def pictures(self) -> dict[str, str]:
+        """For each file's fingerprint, that of its picture."""
+        return dict(self._query("SELECT fingerprint, picture FROM appearances"))
+
     def never_seen(self) -> list[str]:
         """The keys of the photos that are known by their files alone, as floragui 0.2 knew them."""
         rows = self._query(

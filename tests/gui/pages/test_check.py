@@ -5,6 +5,7 @@ from floragui.gui.app.exchange import ExportDialog, ImportDialog
 from floragui.gui.pages.check.page import CheckPage
 from floragui.project.labels.fixes import Fix
 from tests.label_files import BLOOM, BUD, checked, coco, contents, pairs, picture, voc, write_files
+from tests.project.identity.tidying import edit, frame_around, worked_folder
 
 RESIZED = voc(("bloom", (80, 60, 144, 108)), size=(160, 120))
 
@@ -113,3 +114,15 @@ def test_the_import_dialog_tells_the_window_which_photos_changed(qtbot, workspac
         dialog.go_button.click()
     assert (told.args, pairs(document.snapshot.boxes)) == ([["a.jpg"]], [BUD])
     dialog.close()
+
+
+def test_saying_that_it_is_the_same_photo_brings_its_frame_back(qtbot, page_for, tmp_path):
+    worked_folder(tmp_path, predicted=["a.jpg"], frames={"a.jpg": 2})
+    edit(tmp_path / "a.jpg", lambda image: image.rotate(5))
+    page, workspace = page_for({})
+    assert workspace.editor.document("a.jpg").problem
+
+    page.problems.fix_buttons[Fix.SAME_PHOTO].click()
+    settle(qtbot, page)
+    document = workspace.editor.document("a.jpg")
+    assert (document.problem, document.snapshot.frame) == (None, frame_around(2))

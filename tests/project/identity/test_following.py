@@ -19,6 +19,7 @@ from floragui.project.project import Project
 from floragui.project.runs.store import current_run
 from floragui.project.trial.frames import frame_of
 from floragui.project.trial.layout import read_layout
+from floragui.workflows.check import check
 from floragui.workflows.layout.draft import LayoutDraft
 from floragui.workflows.repair import undo_repair
 from tests.project.identity.tidying import (
@@ -301,3 +302,9 @@ def test_a_window_need_not_wait_for_many_changed_files(tmp_path):
     project.identities.settle()
     assert project.identities.guessed_wrongly
     assert frame_of(project, "1.jpg") == frame_around(3)
+
+
+def test_a_tagged_copy_is_a_duplicate(folder):
+    shutil.copyfile(folder / "a.jpg", folder / "z.jpg")
+    add_comment(folder / "z.jpg")
+    assert [group.photos for group in check(Project.open(folder)).duplicates] == [["a.jpg", "z.jpg"]]
