@@ -248,6 +248,29 @@
     </message>
 </context>
 <context>
+    <name>BlindCountView</name>
+    <message>
+        <source>Suggestions sway everyone, so now and then a part is counted without them. That checks the review, and changes no label.</source>
+        <translation>建议框会影响每个人的判断，因此会不时请您在没有建议框的情况下数一小块。这用于检验复核，不会改动任何标注。</translation>
+    </message>
+    <message>
+        <source>Done (Enter)</source>
+        <translation>完成（Enter）</translation>
+    </message>
+    <message>
+        <source>Skip (Esc)</source>
+        <translation>跳过（Esc）</translation>
+    </message>
+    <message>
+        <source>Count by eye: click every “{classes}” in the bright part. A second click takes it back.</source>
+        <translation>目视计数：请单击明亮区域内的每个“{classes}”。再次单击可撤回。</translation>
+    </message>
+    <message>
+        <source>By eye: {marked}. In your review: {boxed}. The same in both: {matched}.</source>
+        <translation>目视：{marked}。您的复核：{boxed}。两者一致：{matched}。</translation>
+    </message>
+</context>
+<context>
     <name>BoxCommands</name>
     <message>
         <source>Undo</source>
@@ -2164,10 +2187,6 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>确定</translation>
     </message>
     <message>
-        <source>See the audit</source>
-        <translation>查看抽查</translation>
-    </message>
-    <message>
         <source>Go to the suggestions</source>
         <translation>转到建议框</translation>
     </message>
@@ -2190,10 +2209,6 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Edits that could not be saved last time have been brought back: {photos}.</source>
         <translation>上次未能保存的修改已恢复：{photos}。</translation>
-    </message>
-    <message>
-        <source>Audit: correct this photo, missed buds too. Enter then opens the next one drawn.</source>
-        <translation>抽查：请修正这张照片，包括漏检的芽。之后按 Enter 打开下一张抽到的照片。</translation>
     </message>
     <message>
         <source>The model does not find “{name}”. Are you boxing it too? If not, it gets no count.</source>
@@ -2296,6 +2311,10 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Make the boxes as they stand this photo&apos;s labels, and go to the next.</source>
         <translation>把当前的框作为此照片的标注，并转到下一张。</translation>
+    </message>
+    <message>
+        <source>Enter opens the next photo of a fair sample, so that a few reviews correct all the counts. Switched off, it follows the list, as D and A always do.</source>
+        <translation>Enter 会打开随机样本中的下一张照片，这样少量复核就能校正全部计数。关闭后按列表顺序，与 D 和 A 相同。</translation>
     </message>
 </context>
 <context>
@@ -2587,6 +2606,13 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Adds “.unreadable” to its name, so that the photo can be labelled afresh.</source>
         <translation>在文件名后加上“.unreadable”，以便重新标注这张照片。</translation>
+    </message>
+</context>
+<context>
+    <name>ProgressLine</name>
+    <message>
+        <source>See the counts</source>
+        <translation>查看计数</translation>
     </message>
 </context>
 <context>
@@ -3483,6 +3509,10 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>确认并继续</translation>
     </message>
     <message>
+        <source>Random order</source>
+        <translation>随机顺序</translation>
+    </message>
+    <message>
         <source>Verified</source>
         <translation>已核验</translation>
     </message>
@@ -3505,6 +3535,10 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Saved.</source>
         <translation>已保存。</translation>
+    </message>
+    <message>
+        <source>That was the last photo.</source>
+        <translation>这是最后一张照片。</translation>
     </message>
     <message>
         <source>Mark as unfinished</source>
@@ -3533,10 +3567,6 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Accepted {photo}. Count: {count}.</source>
         <translation>已确认 {photo}，计数为 {count}。</translation>
-    </message>
-    <message>
-        <source>That was the last photo of the list.</source>
-        <translation>这是列表中的最后一张照片。</translation>
     </message>
     <message>
         <source>Space</source>
@@ -3730,6 +3760,13 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Save a copy</source>
         <translation>保存副本</translation>
+    </message>
+</context>
+<context>
+    <name>Turn</name>
+    <message>
+        <source>Reading the project…</source>
+        <translation>正在读取项目…</translation>
     </message>
 </context>
 <context>

@@ -28,6 +28,8 @@ class Desk(QObject):
     selection_changed = Signal()
     class_changed = Signal()
     order_changed = Signal()
+    queue_changed = Signal()
+    labels_saved = Signal(bool)  # true if a photo has gained or lost its label file
     cell_changed = Signal()
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
@@ -56,7 +58,10 @@ class Desk(QObject):
         self._defaults_here = self._defaults
         self._chosen_class: str | None = None
         self._by_hand = ByHand(workspace.project)
+        self.labelled = workspace.project.labelled_at_opening()
+        self._queue: list[str] | None = None
         self.set_order(workspace.project.photos)
+        workspace.photos_saved.connect(self._on_saved)
         self.editor.on_change.append(self._on_change)
         workspace.suggestions_changed.connect(self.refresh)
 
@@ -142,7 +147,24 @@ class Desk(QObject):
 
     def upcoming(self, count: int) -> list[str]:
         """The photos that Enter will open next."""
+        if self._queue:
+            return self.still_to_review(self._queue)[:count]
         return [key for key in map(self.neighbour, range(1, count + 1)) if key]
+
+    def still_to_review(self, keys: list[str]) -> list[str]:
+        """Those that are listed, and have not been accepted since."""
+        accepted = {key for key in self.editor.unsaved if self.editor.document(key).snapshot.labelled}
+        listed = (key for key in keys if key != self.key and key in self.place_of)
+        return [key for key in listed if key not in self.labelled and key not in accepted]
+
+    def set_queue(self, keys: list[str] | None) -> None:
+        """The order of review, or None where Enter follows the list."""
+        self._queue = keys
+        self.queue_changed.emit()
+
+    @property
+    def all_labelled(self) -> bool:
+        return len(self.labelled) >= len(self.workspace.project.photos)
 
     def open(self, key: str) -> None:
         if key == self.key:
@@ -263,6 +285,14 @@ class Desk(QObject):
     def _on_change(self, keys: list[str]) -> None:
         if self.key in keys or not keys:
             self.refresh()
+
+    def _on_saved(self, keys: list[str]) -> None:
+        project, before = self.workspace.project, self.labelled.intersection(keys)
+        now = {key for key in keys if key in project and project.label_path(key)}
+        self.labelled -= before
+        self.labelled |= now
+        if before or now:
+            self.labels_saved.emit(before != now)
 
     def _nothing(self) -> Shown:
         return show(Snapshot(), None, lambda: self.size)

@@ -5,12 +5,13 @@ from functools import partial
 from typing import cast
 
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QCursor
+from PySide6.QtGui import QAction, QCursor, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QToolBar, QToolButton, QWidget
 
 from floragui.gui.canvas.surface import Tool
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.pages.annotate.autosave import Autosave
+from floragui.gui.pages.annotate.blind_count import BlindCountView
 from floragui.gui.pages.annotate.commands.boxes import BoxCommands
 from floragui.gui.pages.annotate.commands.cells import CellCommands
 from floragui.gui.pages.annotate.commands.drawing import DrawCommands
@@ -24,12 +25,15 @@ from floragui.gui.pages.annotate.panels.box_list import BoxList
 from floragui.gui.pages.annotate.panels.counts import ClassPanel, QuadrantTiles
 from floragui.gui.pages.annotate.panels.notices import Notices
 from floragui.gui.pages.annotate.panels.photo_list import PhotoList
+from floragui.gui.pages.annotate.panels.progress import ProgressLine
 from floragui.gui.pages.annotate.panels.threshold import ThresholdPanel
 from floragui.gui.pages.annotate.stage import Stage
 from floragui.gui.pages.annotate.tuning import Tuning
+from floragui.gui.pages.annotate.turn import Turn
 from floragui.gui.widgets.basics import EmptyState, action, column, confirm, stretched
 from floragui.gui.workspace import Workspace
 from floragui.settings import setting, store_setting
+from floragui.workflows.annotate.photo_order import Query
 
 _THRESHOLD_STEP = 2
 
@@ -46,11 +50,17 @@ class AnnotatePage(QWidget):
         self.drawing = DrawCommands(desk, canvas)
         self.boxes = BoxCommands(desk, canvas, self.drawing.tools[Tool.DRAW])
         self.cells = CellCommands(desk, canvas, self.stage)
-        self.review = ReviewCommands(desk, canvas, self.stage, self.autosave, self.cells)
+        self._splitter = QSplitter(handleWidth=3)
+        self.turn = Turn(desk, self)
+        self.blind_count = BlindCountView(desk, canvas, self._splitter)
+        self.review = ReviewCommands(
+            desk, canvas, self.stage, self.autosave, self.cells, self.turn, self.blind_count
+        )
         self.frames = FrameCommands(desk, canvas)
         self.viewing = ViewCommands(desk, canvas)
         self.files = FileCommands(desk, canvas)
-        self.photo_list = PhotoList(desk)
+        self.progress = ProgressLine(workspace, self.turn)
+        self.photo_list = PhotoList(desk, self.progress)
         self.headline = Headline(desk, self.photo_list.status_names)
         self.quadrants = QuadrantTiles(desk)
         self.classes = ClassPanel(desk)
@@ -70,6 +80,9 @@ class AnnotatePage(QWidget):
             if xyxy is not None:
                 self.stage.point_out(xyxy)
         self.canvas.setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.turn.outdate()
 
     def can_close(self) -> bool:
         if self.autosave.save_now():
@@ -151,7 +164,15 @@ class AnnotatePage(QWidget):
                 *(viewing.brighter, viewing.darker, None, lower, higher, review.second_opinion),
             ],
             "go": [
-                *(review.next, review.previous, review.accept, review.verify, review.unfinished, None),
+                *(
+                    review.next,
+                    review.previous,
+                    review.accept,
+                    review.random_order,
+                    review.verify,
+                    review.unfinished,
+                    None,
+                ),
                 *(self.cells.next, self.cells.previous, self.cells.next_doubtful),
             ],
         }
@@ -187,7 +208,6 @@ class AnnotatePage(QWidget):
         middle.setLayout(layout)
         panels = self.headline, self.quadrants, self.threshold, self.classes
         side.setLayout(column(*panels, stretched(self.box_list, 100), None, spacing=8, margin=8))
-        self._splitter = QSplitter(handleWidth=3)
         for part in (self.photo_list, middle, side):
             self._splitter.addWidget(part)
         self._splitter.setStretchFactor(1, 1)
@@ -197,7 +217,7 @@ class AnnotatePage(QWidget):
         self._box_list_switch = self.viewing.switch(
             self.tr("Box list"), "box_list", True, self.box_list.setVisible, "Ctrl+Shift+L"
         )
-        whole = column(self._splitter)
+        whole = column(self._splitter, self.blind_count)
         self.setLayout(whole)
         self.setFocusProxy(self.canvas)
         if not self.workspace.project.photos:
@@ -249,6 +269,8 @@ class AnnotatePage(QWidget):
         self.box_list.row_chosen.connect(self.stage.bring_into_view)
         self.drawing.tools[Tool.FRAME].triggered.connect(self.frames.offer)
         self.frames.moved.connect(self.review.offer_unchecked)
+        filters = self.photo_list.filter
+        filters.changed.connect(lambda: self.turn.follow_list(filters.query() != Query()))
         for field in (self.classes.default_label, self.photo_list.filter.search):
             field.left.connect(canvas.setFocus)
         self.photo_list.view.pressed.connect(lambda: canvas.setFocus())

@@ -35,6 +35,7 @@ class Stage(QObject):
         desk.photo_changed.connect(self._on_photo)
         desk.cell_changed.connect(self._on_cell)
         desk.order_changed.connect(self._fetch)
+        desk.queue_changed.connect(self._fetch)
         for signal in (desk.changed, desk.selection_changed, desk.class_changed):
             signal.connect(self._on_content)
         canvas.view_changed.connect(self._on_view)
@@ -124,7 +125,8 @@ class Stage(QObject):
         wishes = [self._wanted]
         if self.loader.has(self._wanted):  # until then, the photo on screen has the processor to itself
             ahead, behind, further = map(self._desk.neighbour, (1, -1, 2))
-            wishes += [self._wish(key) for key in (ahead, behind, further) if key]
+            keys = dict.fromkeys([*self._desk.upcoming(1), ahead, behind, further])
+            wishes += [self._wish(key) for key in keys if key]
             wishes.append(self._wish(self._desk.key, zoom=2))
         self.loader.fetch(wishes)
 

@@ -19,10 +19,9 @@ class Tuning(QObject):
         super().__init__(desk)
         self._desk, self._project = desk, desk.editor.project
         self._colours, self._thresholds = LatestJob(self), LatestJob(self)
-        self._labelled = self._project.labelled_at_opening()
         self._soon = QTimer(self, singleShot=True, interval=300)
         self._soon.timeout.connect(self._learn_thresholds)
-        desk.workspace.photos_saved.connect(self._on_saved)
+        desk.labels_saved.connect(lambda is_new: is_new and self._soon.start())
         desk.workspace.predictions_changed.connect(self._soon.start)
         theme.use_palette(palette := stored_palette(self._project))
         if not palette:
@@ -39,13 +38,8 @@ class Tuning(QObject):
         theme.use_palette(palette)
         self._desk.class_changed.emit()
 
-    def _on_saved(self, keys: list[str]) -> None:
-        if new := {key for key in set(keys) - self._labelled if self._project.label_path(key)}:
-            self._labelled |= new
-            self._soon.start()
-
     def _learn_thresholds(self) -> None:
         if predictions := self._desk.editor.predictions:
-            learn = partial(suggestion_thresholds, self._project, predictions, set(self._labelled))
+            learn = partial(suggestion_thresholds, self._project, predictions, set(self._desk.labelled))
             take = partial(self._desk.suggest_by_default_from, predictions)
             self._thresholds.start(lambda _: learn(), take, _log.warning)

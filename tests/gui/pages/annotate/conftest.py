@@ -2,6 +2,7 @@ import pytest
 
 from floragui.core.boxes import Boxes
 from floragui.gui.widgets import theme
+from floragui.settings import store_setting
 from tests.gui.pages.annotate.hands import BIG, FAR, SMALL, SUGGESTED, Hands
 from tests.trials import make_trial, predict
 
@@ -20,6 +21,7 @@ def hands_on(open_window, qtbot, monkeypatch):
     # Styling the application anew for each window takes longer than the test that uses it.
     theme.apply_theme("light")
     monkeypatch.setattr("floragui.gui.app.window.apply_theme", lambda choice: None)
+    store_setting("random_order", False)  # so that a test knows which photo Enter opens
     return lambda *arguments: Hands(open_window(*arguments), qtbot)
 
 

@@ -6,20 +6,30 @@ import numpy as np
 
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.pages.annotate.autosave import Autosave
+from floragui.gui.pages.annotate.blind_count import BlindCountView
 from floragui.gui.pages.annotate.commands.base import Commands
 from floragui.gui.pages.annotate.commands.cells import CellCommands
 from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.pages.annotate.stage import Stage
+from floragui.gui.pages.annotate.turn import Turn
 from floragui.project.editing import edits
 from floragui.project.labels.save import cannot_hold
 
 
 class ReviewCommands(Commands):
     def __init__(
-        self, desk: Desk, canvas: Canvas, stage: Stage, autosave: Autosave, cells: CellCommands
+        self,
+        desk: Desk,
+        canvas: Canvas,
+        stage: Stage,
+        autosave: Autosave,
+        cells: CellCommands,
+        turn: Turn,
+        blind_count: BlindCountView,
     ) -> None:
         super().__init__(desk, canvas)
         self._stage, self._autosave, self._cells = stage, autosave, cells
+        self._turn, self._blind_count = turn, blind_count
         self._asked_if_empty = False
         command, can_edit = self.command, self.can_edit
         self.next = command(
@@ -31,6 +41,14 @@ class ReviewCommands(Commands):
         self.accept = command(
             self.tr("Accept and go on"), self._accept, ["Return", "Enter"], "check", can_edit
         )
+        self.random_order = command(
+            self.tr("Random order"),
+            lambda: turn.choose(self.random_order.isChecked()),
+            "",
+            "shuffle",
+            checked=turn.is_random,
+        )
+        turn.changed.connect(lambda: self.random_order.setChecked(turn.is_random))
         self.verify = command(
             self.tr("Verified"), self._toggle_verified, "Space", needs=can_edit, checked=False
         )
@@ -76,7 +94,7 @@ class ReviewCommands(Commands):
     def _may_accept(self, key_name: str) -> bool:
         """Only what has been seen can be accepted, and a blank photo is not a zero by accident."""
         desk = self.desk
-        if not self.canvas.ready or self.canvas.busy:
+        if not self.canvas.ready or self.canvas.busy or self._blind_count.task:
             return False
         if (self._stage.unseen() | desk.content.suggested & ~desk.content.visible).any():
             self._stage.show_everything()
@@ -94,22 +112,22 @@ class ReviewCommands(Commands):
         return True
 
     def _accept(self) -> None:
-        desk = self.desk
+        desk, was_labelled = self.desk, self.desk.shown.snapshot.labelled
         if not self._may_accept(self.tr("Enter")) or not desk.commit(edits.accept(desk.shown, desk.by_hand)):
             return
+        self._blind_count.ask_if_due(partial(self._go_on, was_labelled))
+
+    def _go_on(self, was_labelled: bool) -> None:
+        desk, by_cell = self.desk, self.desk.cell is not None
         done = self.tr("Accepted {photo}. Count: {count}.")
         done = done.format(photo=desk.key, count=int(desk.content.counted.sum()))
-        if desk.key == desk.workspace.audit_photo:
-            self.say(done)
-            self._autosave.save_now()
-        elif key := desk.neighbour(1):
-            by_cell = desk.cell is not None
+        if key := self._turn.following(was_labelled):
             self.say(done)
             desk.open(key)
             if by_cell:
                 self._cells.go_on()
         else:
-            self.say(done + " " + self.tr("That was the last photo of the list."))
+            self.say(done + " " + self.tr("That was the last photo."))
             desk.enter_cell(None)
 
     def _toggle_verified(self) -> None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QSizePolicy, QToolButton, QWidget
 
 from floragui.gui.canvas.view import Canvas
 from floragui.gui.pages.annotate.autosave import Autosave
@@ -42,8 +42,17 @@ class PhotoBar(QWidget):
         )
         review.accept.enabledChanged.connect(self.accept.setEnabled)
         self.accept.setEnabled(False)
+        self.random_order = unfocused(QCheckBox(review.random_order.text()))
+        self.random_order.setChecked(review.random_order.isChecked())
+        self.random_order.clicked.connect(review.random_order.trigger)
+        review.random_order.toggled.connect(self.random_order.setChecked)
+        why = self.tr(
+            "Enter opens the next photo of a fair sample, so that a few reviews correct all the counts. "
+            "Switched off, it follows the list, as D and A always do."
+        )
+        self.random_order.setToolTip(tooltip(why))
         stepping = row(_tool_button(review.previous), self.place, _tool_button(review.next), spacing=0)
-        self.setLayout(row(stepping, self.readout, None, self.saved, self.accept))
+        self.setLayout(row(stepping, self.readout, None, self.saved, self.random_order, self.accept))
         for signal in (desk.photo_changed, desk.order_changed):
             signal.connect(self._show_place)
         for signal in (canvas.pointer_moved, desk.selection_changed, desk.changed):

@@ -42,9 +42,6 @@ class Notices(QWidget):
             "info", "", (self.tr("Put the removed boxes back"), self._put_back), (self.tr("OK"), self._seen)
         )
         self.recovered = Notice("history", "", (self.tr("OK"), lambda: self.recovered.hide()))
-        self.audit = Notice(
-            "clipboard-check", "", (self.tr("See the audit"), lambda: workspace.show_page("audit"))
-        )
         self.no_suggestions = Notice(
             "info",
             "",
@@ -59,7 +56,7 @@ class Notices(QWidget):
             (self.tr("No to all"), lambda: desk.box_by_hand(self._unanswered(), False)),
         )
         bars = (self.locked, self.save_failed, self.file_problem, self.outside, self.recovered)
-        self.setLayout(column(*bars, self.audit, self.no_suggestions, self.by_hand, spacing=0))
+        self.setLayout(column(*bars, self.no_suggestions, self.by_hand, spacing=0))
         self.locked.show_text(self._editor.locked_reason)
         if self._editor.recovered:
             text = self.tr("Edits that could not be saved last time have been brought back: {photos}.")
@@ -69,12 +66,6 @@ class Notices(QWidget):
         autosave.state_changed.connect(self._refresh)
         desk.photo_changed.connect(self.no_suggestions.hide)
         workspace.pre_annotated.connect(self._on_pre_annotated)
-        for signal in (desk.photo_changed, workspace.audit_photo_changed):
-            signal.connect(self._show_audit)
-
-    def _show_audit(self) -> None:
-        text = self.tr("Audit: correct this photo, missed buds too. Enter then opens the next one drawn.")
-        self.audit.show_text(text if self._desk.key == self._desk.workspace.audit_photo else None)
 
     def _unanswered(self) -> list[str]:
         return [name for name, answer in self._desk.unsuggested.items() if answer is None]
@@ -92,11 +83,7 @@ class Notices(QWidget):
             self.no_suggestions.buttons[0].setVisible(self._first_unlabelled() is not None)
 
     def _first_unlabelled(self) -> str | None:
-        project = self._editor.project
-        labelled = project.labelled_at_opening()
-        return next(
-            (key for key in self._desk.order if key not in labelled and not project.label_path(key)), None
-        )
+        return next((key for key in self._desk.order if key not in self._desk.labelled), None)
 
     def _open_unlabelled(self) -> None:
         if key := self._first_unlabelled():

@@ -135,7 +135,7 @@ class _RowPainter(QStyledItemDelegate):
 
 
 class PhotoList(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, progress_line: QWidget) -> None:
         super().__init__()
         self._desk = desk
         self.job = LatestJob(self)
@@ -156,8 +156,9 @@ class PhotoList(QWidget):
         self.view.pressed.connect(lambda index: desk.open(self.model.keys[index.row()]))
         self.footer = text_label(role="muted")
         self._bar = QProgressBar(textVisible=False)
-        self._labelled = desk.editor.project.labelled_at_opening()
-        self.setLayout(column(self.filter, self.view, self._bar, self.footer, spacing=6, margin=8))
+        self.setLayout(
+            column(self.filter, self.view, self._bar, self.footer, progress_line, spacing=6, margin=8)
+        )
         self._typing = QTimer(self, singleShot=True, interval=150)
         self._typing.timeout.connect(self._run_query)
         self.filter.changed.connect(self._typing.start)
@@ -165,16 +166,10 @@ class PhotoList(QWidget):
         desk.order_changed.connect(self._follow)
         desk.order_changed.connect(self._show_progress)
         desk.editor.on_change.append(self.model.expire)
-        desk.workspace.photos_saved.connect(self._on_saved)
+        desk.workspace.photos_saved.connect(self.model.expire)
+        desk.labels_saved.connect(self._show_progress)
         for signal in (desk.workspace.predictions_changed, desk.workspace.threshold_changed):
             signal.connect(self.model.expire)
-        self._show_progress()
-
-    def _on_saved(self, keys: list[str]) -> None:
-        project = self._desk.editor.project
-        self._labelled -= set(keys)
-        self._labelled |= {key for key in keys if key in project and project.label_path(key)}
-        self.model.expire(keys)
         self._show_progress()
 
     def _follow(self) -> None:
@@ -191,7 +186,7 @@ class PhotoList(QWidget):
 
     def _show_progress(self) -> None:
         photos, listed = self._desk.editor.project.photos, len(self._desk.order)
-        done = len(self._labelled)
+        done = len(self._desk.labelled)
         self._bar.setRange(0, max(len(photos), 1))
         self._bar.setValue(done)
         text = self.tr("{done} of {total} done").format(done=f"{done:,}", total=f"{len(photos):,}")
