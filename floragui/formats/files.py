@@ -13,6 +13,7 @@ from typing import NamedTuple
 from floragui.core.errors import FloraError
 from floragui.core.limits import MEGABYTE
 
+STATE_FOLDER = ".floragui"
 UNFINISHED_PREFIX = ".floragui-saving-"
 _TEXT_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252")
 _RETRY_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4) if sys.platform == "win32" else ()
@@ -86,7 +87,7 @@ def write_atomically(path: Path, data: bytes) -> None:
     """The old file or the new is always there. Makes the folder if need be. Raises `FloraError`."""
     temporary = path.with_name(f"{UNFINISHED_PREFIX}{os.urandom(6).hex()}.tmp")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        _make_folder(path.parent)
         with temporary.open("xb") as file:
             file.write(data)
             file.flush()
@@ -101,6 +102,13 @@ def write_atomically(path: Path, data: bytes) -> None:
         with suppress(OSError):
             temporary.unlink()
     _flush_folder(path.parent)
+
+
+def _make_folder(folder: Path) -> None:
+    """But none above a project's state folder: a project that was moved must not grow again where it was."""
+    if STATE_FOLDER in folder.parent.parts:
+        _make_folder(folder.parent)
+    folder.mkdir(parents=STATE_FOLDER not in folder.parts, exist_ok=True)
 
 
 def _replace(temporary: Path, path: Path) -> None:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 from floragui.core.errors import FloraError, Problem, logged
 from floragui.core.text import natural_order
 from floragui.core.translation import translate
-from floragui.formats.files import BadFile
+from floragui.formats.files import STATE_FOLDER, BadFile
 from floragui.formats.labels.label_format import EditableFormat
 from floragui.formats.labels.registry import DEFAULT_FORMAT, editable_formats
 from floragui.project.discovery.class_lists import ClassLists
@@ -27,6 +27,7 @@ from floragui.project.identity.record import stem_of
 from floragui.project.identity.store import RecordStore
 from floragui.project.storage.database import NewerFormat
 from floragui.project.storage.state import State
+from floragui.project.storage.whereabouts import gone
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -43,9 +44,12 @@ class Project:
         self.root = root
         self.labels_dir = labels_dir
         self._class_file = class_file
-        self.state_dir = root / ".floragui"
+        self.state_dir = root / STATE_FOLDER
         if labels_dir and not self.state_dir.exists() and not os.access(root, os.W_OK):
-            self.state_dir = labels_dir / ".floragui"  # Photos on a read-only share, labels of one's own.
+            self.state_dir = labels_dir / STATE_FOLDER  # Photos on a read-only share, labels of one's own.
+        self._lock: BaseFileLock | None = None
+        self._locked_out = False
+        self._folders_at_opening = [folder for folder in (root, labels_dir) if folder and folder.is_dir()]
         self.state = State(self.state_dir, self.require_writable)
         self._formats = editable_formats()
         self._chosen_format = self._stored_format()
@@ -63,8 +67,6 @@ class Project:
             key: self._labels.label_files[file] for key, file in self._pairing.file_of.items()
         }
         self.strays = Strays(self._labels, self._pairing, self.photos, self.name_of)
-        self._lock: BaseFileLock | None = None
-        self._locked_out = False
         # One save at a time in this process; the edit lock keeps other processes out.
         self.saving = threading.RLock()
         # What `labels.save` remembers about this process's own saves, by photo.
@@ -83,7 +85,7 @@ class Project:
         )
 
     def listed_again(self) -> Self:
-        """The project as its folder is now, for reading only."""
+        """The project as its folder is now. It does not hold this one's edit lock."""
         return self.open(self.root, self.labels_dir, self._class_file)
 
     @property
@@ -251,14 +253,23 @@ class Project:
         return None
 
     def require_writable(self) -> None:
+        self.require_in_place()
         if reason := self.read_only_reason:
             raise FloraError(reason)
+
+    def require_in_place(self) -> None:
+        """Raises if the folder has been renamed since it was opened, or its drive is gone."""
+        for folder in self._folders_at_opening:
+            if not folder.is_dir():
+                raise gone(folder)
+        self.state.whereabouts.require_in_place()
 
     def lock_for_editing(self) -> bool:
         """Become the one process that edits labels. If that fails, the project is read-only from then on."""
         from filelock import FileLock, Timeout
 
         if self._lock is None and self._writable:
+            self.require_in_place()
             lock = FileLock(self.state_dir / "edit.lock", thread_local=False)
             try:
                 lock.acquire(blocking=False)

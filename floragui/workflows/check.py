@@ -19,6 +19,7 @@ from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.trial.layout import Row, read_layout
 from floragui.project.trial.origins import with_origins
+from floragui.workflows.stored_state import find_damage
 
 _FIXES: dict[Flaw, tuple[Fix, ...]] = {Flaw.CORNERS: (Fix.TIDY,), Flaw.ENTRIES: (Fix.DROP_ENTRIES,)}
 
@@ -73,10 +74,15 @@ class CheckResult:
 
 def check(project: Project, thorough: bool = True, progress: Progress = SILENT) -> CheckResult:
     """Unless `thorough`, a photo that begins and ends properly is not decoded."""
+    project.state.pass_over_loss()
     project.identities.settle(progress)
+    damage = find_damage(project, thorough)
     inspected, identical = PhotoIndex(project).inspect(thorough, progress)
     sizes = {key: size for key, size in inspected.items() if not isinstance(size, BadFile)}
-    findings = [
+    findings = [Finding(problem, fixes=(Fix.RESTORE,)) for problem in damage.restorable]
+    findings += [Finding(problem) for problem in damage.others]
+    findings += [Finding(problem, is_notice=True) for problem in damage.mended]
+    findings += [
         Finding(Problem(key, error.reason)) for key, error in inspected.items() if isinstance(error, BadFile)
     ]
 

@@ -9,12 +9,14 @@ from floragui.project.labels.fixes import Answered, Applied, Fix, Rewritten, app
 from floragui.project.labels.save import current_version
 from floragui.project.project import Project
 from floragui.workflows.check import CheckResult, Finding
+from floragui.workflows.stored_state import restore
 
 
 @dataclass
 class Repair:
     applied: list[Applied] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    restored: int = 0  # files of the stored state, and photos of a half-done change
 
     @property
     def photos(self) -> list[str]:
@@ -37,6 +39,11 @@ def repair(
     """Apply `fix` for those of `findings` that offer it. When stopped, returns what was done so far."""
     project.require_lock()
     done = Repair()
+    if fix is Fix.RESTORE:
+        if restorable := sum(fix in finding.fixes for finding in findings):
+            done.problems = restore(project)
+            done.restored = max(restorable - len(done.problems), 0)
+        return done
     offered = [
         (finding.photo, finding.problem.file)
         for finding in findings

@@ -435,6 +435,14 @@
         <source>Looking for moved photos</source>
         <translation>正在查找被移动的照片</translation>
     </message>
+    <message>
+        <source>The file {damage}. Its current backup stands in for it, so nothing is lost.</source>
+        <translation>文件已损坏（{damage}）。现由其最新备份代替，没有丢失任何内容。</translation>
+    </message>
+    <message>
+        <source>The project&apos;s state was damaged, and has been restored. You may delete this damaged file.</source>
+        <translation>项目状态曾经损坏，现已恢复。可以删除这个损坏的文件。</translation>
+    </message>
 </context>
 <context>
     <name>CheckPage</name>
@@ -1795,6 +1803,14 @@
         <translation>找不到标注文件夹 {folder}。如果其中存有标注，请连接其所在的驱动器后按 F5，或在“文件”菜单中重新选择该文件夹。</translation>
     </message>
     <message>
+        <source>Restore it from what can still be read, and from the newest backup if there is one? Look over your frames and settings afterwards.</source>
+        <translation>要用仍能读取的内容和最近的备份（如果有）恢复吗？恢复后请检查样方框和设置。</translation>
+    </message>
+    <message>
+        <source>Restore</source>
+        <translation>恢复</translation>
+    </message>
+    <message>
         <source>Open a folder of photos</source>
         <translation>打开照片文件夹</translation>
     </message>
@@ -2600,6 +2616,14 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>已显示的框全部保留。</translation>
     </message>
     <message>
+        <source>Restore</source>
+        <translation>恢复</translation>
+    </message>
+    <message>
+        <source>Mends the stored state as far as it can be, and finishes what is half done.</source>
+        <translation>尽可能修复已保存的状态，并完成只做了一半的操作。</translation>
+    </message>
+    <message>
         <source>Set the file aside</source>
         <translation>搁置此文件</translation>
     </message>
@@ -2655,6 +2679,18 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>A class needs a short name in plain text.</source>
         <translation>类别需要一个简短的纯文本名称。</translation>
+    </message>
+    <message>
+        <source>An import of {source} was cut short, so this photo has no count. Import it again, or keep the labels as they are with `floragui check --fix restore`.</source>
+        <translation>{source} 的导入被中断，因此这张照片没有计数。请重新导入，或运行 `floragui check --fix restore` 保留现有标注。</translation>
+    </message>
+    <message>
+        <source>A change to many photos, such as renaming a class, is only half done, so this photo has no count. Opening the project in the window finishes it, and so does `floragui check --fix restore`.</source>
+        <translation>对多张照片的修改（如重命名类别）只完成了一半，因此这张照片没有计数。在窗口中打开项目，或运行 `floragui check --fix restore`，即可完成。</translation>
+    </message>
+    <message>
+        <source>{path} has been moved or renamed, or its drive is gone. Put it back, or open the project anew.</source>
+        <translation>{path} 已被移动或重命名，或其所在磁盘已断开。请放回原处，或重新打开项目。</translation>
     </message>
 </context>
 <context>

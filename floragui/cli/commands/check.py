@@ -26,6 +26,7 @@ FIXES = (
     "set-aside",
     "same-photo",
     "other-photo",
+    "restore",
 )
 
 
@@ -64,7 +65,7 @@ def command(
         result = check(project, not quick, progress)
         for fix in fixes:
             done = repair(project, result, result.findings, Fix(fix), progress)
-            progress.event("fixed", message=f"Files changed by {fix}: {len(done.applied):,}.")
+            progress.event("fixed", message=f"Files changed by {fix}: {len(done.applied) + done.restored:,}.")
             failed += done.problems
             result = check(project, not quick, progress)
     problems = result.problems + failed

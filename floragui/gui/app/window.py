@@ -17,7 +17,7 @@ from floragui.gui.app.recent import Recent, recall, remember
 from floragui.gui.app.welcome import Welcome, app_icon
 from floragui.gui.background.jobs import stop_all_jobs
 from floragui.gui.background.process import ProcessJob
-from floragui.gui.widgets.basics import show_error
+from floragui.gui.widgets.basics import confirm, show_error
 from floragui.gui.widgets.theme import apply_theme
 from floragui.gui.workspace import Workspace
 from floragui.project.project import Project
@@ -82,8 +82,12 @@ class MainWindow(QMainWindow):
         labels_are_gone = labels is not None and labels == last.labels and last.photo and not labels.is_dir()
         try:
             project = Project.open(last.folder, labels, class_file)
-            project.identities.guess()
             self._drop_project()
+            if project.state.loss():
+                if not self._restore_state(project):
+                    return
+                project = project.listed_again()
+            project.identities.guess()
             workspace = Workspace(project, labels)
         except (FloraError, OSError) as error:
             show_error(self, str(error))
@@ -99,6 +103,15 @@ class MainWindow(QMainWindow):
                 "and press F5, or choose the folder again in the File menu."
             )
             show_error(self, message.format(folder=labels))
+
+    def _restore_state(self, project: Project) -> bool:
+        question = self.tr(
+            "Restore it from what can still be read, and from the newest backup if there is one? "
+            "Look over your frames and settings afterwards."
+        )
+        if agreed := confirm(self, f"{project.state.loss()}\n\n{question}", self.tr("Restore")):
+            project.state.restore()
+        return agreed
 
     def _show_project(self, workspace: Workspace) -> None:
         first_photo = workspace.current_photo

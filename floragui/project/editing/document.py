@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
@@ -15,6 +16,7 @@ from floragui.project.editing.suggestions import SAME_OBJECT_IOU
 from floragui.project.labels.read import Labels, read_labels
 from floragui.project.labels.save import ChangedOutside, current_version, delete_labels, save_labels
 from floragui.project.project import Project
+from floragui.project.storage.whereabouts import gone
 from floragui.project.trial.frames import frame_of, set_frame
 
 
@@ -63,6 +65,7 @@ class Document:
         self.problem: str | None = None  # why the label file cannot be read; it is then never written
         self.outside_change: OutsideChange | None = None
         self._signature: tuple[object, ...] | None = None
+        self._label_folder: Path | None = None  # once it has held the photo's label file
         self._read_file()
         review = review_of(project, key)
         self._start_from(stored_snapshot(self.labels, review, frame_of(project, key)))
@@ -82,6 +85,7 @@ class Document:
 
     def save(self) -> None:
         """Boxes reach their new place before they leave the old one, so being cut short loses none."""
+        self._require_in_place()
         self.refresh()
         if self.labels and not self.snapshot.labelled:
             self._write_review()
@@ -94,6 +98,7 @@ class Document:
         self._write_review()
         if self.snapshot.frame != self.saved.frame:
             set_frame(self.project, self.key, self.snapshot.frame)
+        self._require_in_place()
         self.saved = self.snapshot
 
     def refresh(self, ours: bool = False) -> bool:
@@ -105,6 +110,10 @@ class Document:
         """
         signature = self._file_signature()
         if signature == self._signature:
+            return False
+        try:
+            self._require_in_place()
+        except FloraError:
             return False
         version, problem = self.labels and self.labels.version, self.problem
         with suppress(FloraError):  # reading it, below, says what is wrong
@@ -132,6 +141,14 @@ class Document:
             added, removed = now[missing_from(now, mine.boxes)], mine.boxes[missing_from(mine.boxes, now)]
             self.outside_change = OutsideChange(added, removed)
         return True
+
+    def _require_in_place(self) -> None:
+        """A label file that has gone with its photo or its folder was not deleted: nobody chose that."""
+        project = self.project
+        project.require_in_place()
+        for path in (project.photo_path(self.key), *([self._label_folder] if self._label_folder else [])):
+            if not path.exists():
+                raise gone(path)
 
     def _start_from(self, snapshot: Snapshot) -> None:
         self.snapshot = self.saved = self._opened = self._in_file = snapshot
@@ -176,4 +193,5 @@ class Document:
 
     def _file_signature(self) -> tuple[object, ...]:
         path = self.project.label_path(self.key)
+        self._label_folder = path.parent if path else self._label_folder
         return (path, stamp) if path and (stamp := stamp_of(path)) else ()

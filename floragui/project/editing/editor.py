@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from floragui.core.boxes import Boxes
-from floragui.core.errors import FloraError
+from floragui.core.errors import FloraError, logged
 from floragui.core.thresholds import Thresholds
 from floragui.project.editing import edits
 from floragui.project.editing.document import Document
+from floragui.project.editing.journal import Journal
 from floragui.project.editing.overview import Status, Summary
-from floragui.project.editing.recovery import drop_recovery_copy, keep_recovery_copy, recovery_copies
+from floragui.project.editing.recovery import RecoveryCopies, UnsavedEdit
 from floragui.project.editing.snapshot import Snapshot, merge
 from floragui.project.editing.suggestions import Predicted, Shown, show
 from floragui.project.labels.classes import ClassList, checked_class_name
@@ -59,6 +60,7 @@ class Editor:
         self._predicted: tuple[tuple[object, ...], Predicted | None] = (), None
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
+        self._copies, self._journal = RecoveryCopies(project), Journal(project)
         self.recovered = [] if self.locked_reason else self._recover()
         self.use_run(current_run(project))
 
@@ -320,22 +322,24 @@ class Editor:
         A failure is recorded in `save_errors`; the edits stay here and in a recovery copy.
         """
         started, saved, merged = time.monotonic(), [], []
+        refusal = self._write_journal()
         for key in sorted(self.unsaved, key=self.save_errors.__contains__):
             if seconds is not None and time.monotonic() - started > seconds:
                 break
             document = self._touched[key]
             before = document.snapshot
-            if self._save(document):
+            if self._save(document, refusal if key in self._journal.unwritten else None):
                 saved.append(key)
             if document.snapshot is not before:
                 merged.append(key)
         for key in self.save_errors.keys() - set(self.unsaved):
             del self.save_errors[key]
             self.without_recovery_copy.discard(key)
-            drop_recovery_copy(self.project, key)
-        if self.classes != self._stored_classes and (
-            saved or self.classes.renames != self._stored_classes.renames
-        ):
+            self._copies.drop(key)
+        with logged("Saved photos are still marked as unfinished", FloraError):
+            self._journal.keep_only(self.unsaved)
+        is_renamed = self.classes.renames != self._stored_classes.renames
+        if self.classes != self._stored_classes and (saved or is_renamed) and not refusal:
             # Tried again at the next save; the labels themselves carry their class names.
             try:
                 self.classes.store(self.project)
@@ -363,29 +367,45 @@ class Editor:
         _tell(self.on_saved, list(keys) if ours else changed)
         return changed
 
-    def _save(self, document: Document) -> bool:
+    def _write_journal(self) -> FloraError | None:
+        """Returns why it could not be written. No photo of that change may then be saved."""
+        unsaved = {key: self._touched[key] for key in self.unsaved}
+        self._journal.unwritten &= unsaved.keys()
+        if self._journal.unwritten:
+            changes = {key: UnsavedEdit(each.saved, each.snapshot) for key, each in unsaved.items()}
+            try:
+                self._journal.write(changes, self.classes)
+            except FloraError as error:
+                return error
+            self._stored_classes = self.classes
+        return None
+
+    def _save(self, document: Document, refusal: FloraError | None) -> bool:
         try:
+            if refusal:
+                raise refusal.with_traceback(None)
             document.save()
         except (FloraError, OSError) as error:
             self.save_errors[document.key] = str(error)
             self.without_recovery_copy.add(document.key)
             try:
-                keep_recovery_copy(self.project, document.key, document.saved, document.snapshot)
+                self._copies.keep(document.key, UnsavedEdit(document.saved, document.snapshot))
                 self.without_recovery_copy.remove(document.key)
             except (FloraError, OSError) as second_error:  # the same full disk, perhaps
                 _log.warning("No recovery copy of %s: %s", document.key, second_error)
             return False
-        if document.key in self.recovered:
-            drop_recovery_copy(self.project, document.key)
+        self._copies.drop(document.key)
         return True
 
     def _recover(self) -> list[str]:
-        copies = recovery_copies(self.project)
-        keys = [key for key in copies if key in self.project]
-        for key in keys:
+        if self.project.state.whereabouts.id is None:
+            with logged("The project has no id for its recovery copies", FloraError):
+                self.project.state.change({})
+        unsaved = self._journal.left_to_do() | self._copies.read()
+        for key, edit in unsaved.items():
             document = self.hold(key)
-            document.snapshot = merge(*copies[key], document.snapshot)
-        return keys
+            document.snapshot = edit.applied_to(document.snapshot)
+        return list(unsaved)
 
     @property
     def _model_classes(self) -> list[str]:
@@ -417,6 +437,8 @@ class Editor:
         return list(end)
 
     def _set(self, snapshots: Mapping[str, Snapshot], classes: ClassList | None) -> None:
+        if classes or len(snapshots) > 1:
+            self._journal.unwritten.update(snapshots)
         if classes:
             self.classes = classes
         for key, snapshot in snapshots.items():

@@ -3,6 +3,7 @@
 `rows` index `Shown.boxes`. Touching a suggestion makes it the person's own box.
 """
 
+import time
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -143,11 +144,15 @@ def not_there_yet(shown: Shown, boxes: Boxes, photo_size: tuple[int, int]) -> Bo
 
 def _finished(snapshot: Snapshot, shown: Shown, by_hand: Collection[str]) -> Snapshot:
     sought, boxed = snapshot.provenance.sought, snapshot.boxes.counts().keys()
+    sought_at = snapshot.provenance.sought_at
     if shown.predicted is not None and not snapshot.labelled:
         offered = frozenset(shown.predicted.boxes.names)
         # Whoever takes no suggestion and boxes something else is labelling by hand, as in LabelImg.
         sought = offered if snapshot.models or offered >= boxed else None
-    provenance = replace(snapshot.provenance, sought=sought and sought.union(by_hand, boxed))
+        sought_at = time.time() if sought else 0
+    provenance = replace(
+        snapshot.provenance, sought=sought and sought.union(by_hand, boxed), sought_at=sought_at
+    )
     return replace(
         snapshot, labelled=True, done_quadrants=frozenset(), unfinished=False, provenance=provenance
     )

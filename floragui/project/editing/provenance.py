@@ -1,8 +1,10 @@
 """How a photo's labels came about, which decides what they are evidence of."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
+
+from floragui.project.labels.classes import Renames
 
 
 @dataclass(frozen=True)
@@ -12,6 +14,7 @@ class Provenance:
     sought: frozenset[str] | None = None
     corrections: int = 0  # boxes that the person added, removed or gave another class
     as_dots: bool = False  # boxes were taken as dots, so nobody has judged how they fit
+    sought_at: float = field(default=0, compare=False)  # when those were the classes' names
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
@@ -20,14 +23,21 @@ class Provenance:
             None if sought is None else frozenset(sought),
             stored.get("corrections", 0),
             stored.get("as_dots", False),
+            stored.get("sought_at", 0),
         )
 
     def to_json(self) -> dict[str, Any]:
-        return {"sought": sorted(self.sought or ()), "corrections": self.corrections, "as_dots": self.as_dots}
+        return {
+            "sought": sorted(self.sought or ()),
+            "corrections": self.corrections,
+            "as_dots": self.as_dots,
+            "sought_at": self.sought_at,
+        }
 
-    def unsought(self, classes: Collection[str], renamed: Mapping[str, str]) -> list[str]:
-        """Those of `classes` that nobody looked for. `renamed` gives the present name for an earlier one."""
+    def unsought(self, classes: Collection[str], renames: Renames) -> list[str]:
+        """Those of `classes` that nobody looked for."""
         if self.sought is None:
             return []
+        renamed = renames.since(self.sought_at)
         sought = {renamed.get(name, name) for name in self.sought}
         return [name for name in classes if name not in sought]

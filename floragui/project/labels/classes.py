@@ -49,7 +49,7 @@ class Renames:
 
     def since(self, moment: float) -> dict[str, str]:
         """For a name as it was used at that moment, the present one, where it differs."""
-        return _combined(names for at, names in self.steps if at > moment)
+        return _combined(names for at, names in self.steps if at > moment) if moment < self.now else {}
 
     def for_model(self, classes: Sequence[str], made_at: float) -> dict[str, str]:
         """The present name for each of a model's classes."""
@@ -69,10 +69,6 @@ def _combined(steps: Iterable[Mapping[str, str]]) -> dict[str, str]:
     return {old: new for old, new in combined.items() if old != new}
 
 
-def renamed_classes(project: Project, since: float = 0) -> dict[str, str]:
-    return Renames.read(project).since(since)
-
-
 @dataclass(frozen=True)
 class ClassList:
     names: tuple[str, ...]
@@ -90,8 +86,13 @@ class ClassList:
         """Old name to new, over the project's whole life."""
         return self.renames.since(0)
 
+    @property
+    def entries(self) -> dict[tuple[str, str], object]:
+        """As the project's state holds it."""
+        return {_STORED: self.names, _RENAMES: self.renames.steps}
+
     def store(self, project: Project) -> None:
-        project.state.change({_STORED: self.names, _RENAMES: self.renames.steps})
+        project.state.change(self.entries)
 
     def including(self, names: Iterable[str]) -> Self:
         return replace(self, names=tuple(dict.fromkeys([*self.names, *names])))

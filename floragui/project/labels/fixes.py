@@ -38,6 +38,7 @@ class Fix(StrEnum):
     SET_ASIDE = "set-aside"
     SAME_PHOTO = "same-photo"
     OTHER_PHOTO = "other-photo"
+    RESTORE = "restore"  # of the whole project's state, and not to be taken back
 
 
 _TURNS = {

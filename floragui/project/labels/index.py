@@ -17,6 +17,7 @@ from floragui.formats.labels.label_file import Size
 from floragui.formats.labels.registry import editable_formats
 from floragui.project.labels.read import Flaw, Labels, read_labels
 from floragui.project.labels.spellings import misspelt, usual_spellings
+from floragui.project.labels.unfinished import unsettled
 from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.storage.cache import Cache, Entry, settled_stamp
@@ -33,9 +34,10 @@ def all_labels(project: Project, progress: Progress = SILENT) -> tuple[dict[str,
 
 def whole_labelled(project: Project, progress: Progress = SILENT) -> dict[str, Labels | BadFile]:
     """For results, which must not rest on a damaged photo: each labelled one is decoded, once."""
+    project.require_in_place()
     index = PhotoIndex(project)
     index.remember_worked_on(progress)
-    return dict(each_labelled(project, list(project.photos), index.size, progress))
+    return dict(each_labelled(project, list(project.photos), index.size, progress)) | unsettled(project)
 
 
 def perhaps_withheld(project: Project) -> set[str]:
@@ -57,7 +59,7 @@ def label_problems(project: Project, files: Mapping[str, Labels | BadFile]) -> l
     labelled = _readable(files)
     for key, _, message in misspelt(labelled, usual_spellings(labelled)):
         problems.append(Problem(project.name_of(project.label_path(key) or project.photo_path(key)), message))
-    return problems
+    return list(dict.fromkeys(problems))
 
 
 def _readable(files: Mapping[str, Labels | BadFile]) -> dict[str, Labels]:

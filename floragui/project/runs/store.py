@@ -97,7 +97,8 @@ class Run:
         self.info = info
         self.id = info.run_id
         self._project = project
-        self._file = RunFile(project.state_dir / folder / f"{self.id}.sqlite")
+        self.path = project.state_dir / folder / f"{self.id}.sqlite"
+        self._file = RunFile(self.path)
         self._damage_met: str | None = None  # to the file as a whole
         self._met_garbled_row = False
 

@@ -20,6 +20,7 @@ from floragui.core.translation import translate
 from floragui.formats.files import stamp_of
 from floragui.project.storage.database import DamagedDatabase, NewerFormat
 from floragui.project.storage.state_file import Changes, Contents, StateFile, all_rows, fill, seal_in, store
+from floragui.project.storage.whereabouts import Whereabouts
 
 _DAILY_BACKUPS = 7
 
@@ -48,6 +49,7 @@ class State:
         self.path = folder / "state.sqlite"
         self.photo_ids = PhotoIds()
         self._folder, self._backups = folder, folder / "backups"
+        self.whereabouts = Whereabouts(folder)
         self._file = StateFile(self.path)
         # Needs no wait for the disk: if a power cut spoils it, it is made again from the file.
         self._copy = StateFile(self._backups / "state.current.sqlite", durable=False)
@@ -111,6 +113,14 @@ class State:
         """From now on a lost state reads as empty. Only for a job that then withholds its figures."""
         self._passing_over_loss = True
 
+    def loss(self) -> str | None:
+        """Why nothing can be read, if that is so."""
+        try:
+            self.damage()
+        except LostState as error:
+            return str(error)
+        return None
+
     def restore(self) -> None:
         """From the current copy. If that is lost too, from what can still be read and the newest backup."""
         self._require_writable()
@@ -153,6 +163,7 @@ class State:
         else:
             if self._copy.seal() != self._contents.seal:
                 with logged("The state has no current copy", FloraError):
+                    self._require_writable()
                     self._write({})
 
     def _read_copy(self, damage: str, now: object) -> None:
@@ -162,7 +173,9 @@ class State:
         try:
             self._contents = self._copy.read()
         except DamagedDatabase as error:
-            has_existed = self.path.exists() or any(self._backups.glob("state*.sqlite"))
+            has_existed = (
+                self.path.exists() or self.whereabouts.id or any(self._backups.glob("state*.sqlite"))
+            )
             # What this process read before the damage is as good as a copy.
             if has_existed and self._read_at is None:
                 raise LostState(self._loss_wording(damage)) from error
@@ -212,6 +225,7 @@ class State:
             store(connection, changes, seal)
         self._contents.apply(changes)
         self._read_at = stamp_of(self.path), seal
+        self.whereabouts.give_id()
 
     def _catch_up(self, connection: sqlite3.Connection) -> None:
         seal = seal_in(connection)

@@ -10,7 +10,7 @@ from floragui.core.errors import FloraError, Problem
 from floragui.core.progress import SILENT, Progress
 from floragui.project.editing.editor import Editor
 from floragui.project.editing.review import took_suggestions
-from floragui.project.labels.classes import renamed_classes
+from floragui.project.labels.classes import Renames
 from floragui.project.labels.read import read_labels
 from floragui.project.project import Project
 from floragui.project.runs.predictions import Predictions, read_matches, store_matches
@@ -33,7 +33,7 @@ def survey_classes(
     project: Project, run: Run, labelled: Collection[str], named: Sequence[str], progress: Progress = SILENT
 ) -> Survey:
     """Looks at a sample of the `labelled` photos. `named` are the classes that the editor has met."""
-    names, renamed = Predictions.of(project, run).class_map, renamed_classes(project)
+    names, renamed = Predictions.of(project, run).class_map, Renames.read(project).since(0)
     taken = took_suggestions(project, run.info.model_hash)
     own = dict.fromkeys(renamed.get(name, name) for name in project.class_names if name)
     if not taken:

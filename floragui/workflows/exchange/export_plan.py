@@ -14,6 +14,7 @@ from floragui.formats.labels.registry import export_formats
 from floragui.formats.photos.decode import photo_orientation
 from floragui.project.labels.index import all_labels
 from floragui.project.labels.read import Labels
+from floragui.project.labels.unfinished import require_settled
 from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.trial.frames import all_frames
@@ -63,6 +64,7 @@ class ExportPlan:
 
 
 def plan_export(project: Project, options: ExportOptions, progress: Progress = SILENT) -> ExportPlan:
+    require_settled(project)
     labelled, problems = all_labels(project, progress)
     # An export states the photo's real size, which would hide for good that the boxes do not fit it.
     misplaced = [

@@ -23,6 +23,7 @@ from floragui.formats.photos.decode import photo_size
 from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.runs.predictions import Predictions
+from floragui.project.runs.store import unreadable_runs
 from floragui.workflows.models import check_class_map, stored_run
 from floragui.workflows.results.oddities import oddities, photos_in_two_plots
 from floragui.workflows.results.reviews import Reviews
@@ -288,6 +289,7 @@ def names_differ_wording() -> str:
 def count(project: Project, options: CountOptions, progress: Progress = SILENT) -> Counts:
     if options.area_m2 is not None and not 1e-9 < options.area_m2 < np.inf:
         raise FloraError("The area must be a number of square metres above 0.")
+    project.state.pass_over_loss()  # Each photo is then withheld, with the cause.
     run = stored_run(project, options.model)
     if options.model and run is None:
         message = f"There are no stored predictions by {options.model}. floragui detect makes them."
@@ -311,5 +313,8 @@ def count_study(study: Study, predictions: Predictions | None, progress: Progres
     if predictions:
         unreadable = {problem.file for problem in damaged}
         damaged += tuple(predictions.run.outdated([key for key in uncounted if key not in unreadable]))
+        damaged += tuple(filter(None, [predictions.run.problem]))
+    else:
+        damaged += tuple(unreadable_runs(study.project).values())
     study = replace(study, photo_problems=damaged, in_two_plots=tuple(photos_in_two_plots(study)))
     return Counts(study, predictions, scores)

@@ -13,7 +13,7 @@ from floragui.core.progress import SILENT, Progress
 from floragui.core.thresholds import Thresholds
 from floragui.core.translation import translate
 from floragui.project.editing.review import provenances, suggested_by
-from floragui.project.labels.classes import renamed_classes
+from floragui.project.labels.classes import Renames
 from floragui.project.photos import PhotoIndex
 from floragui.project.runs.predictions import Predictions
 from floragui.project.runs.store import RunInfo
@@ -141,9 +141,9 @@ def assess(
     truth = [study.counted_boxes(key) for key in keys]
     used = {label for boxes in truth for label in boxes.counts()}
     classes = [label for label in dict.fromkeys([*study.project.class_names, *sorted(used)]) if label in used]
-    renamed, known = renamed_classes(study.project), [name for model in models for name in model.classes]
+    renames, known = Renames.read(study.project), [name for model in models for name in model.classes]
     unsought = {
-        key: set(provenance.unsought(known, renamed)) - study.tallies[key].keys()
+        key: set(provenance.unsought(known, renames)) - study.tallies[key].keys()
         for key, provenance in provenances(study.project).items()
         if key in study.tallies
     }

@@ -6,7 +6,7 @@ from typing import Self
 
 from floragui.project.editing.provenance import Provenance
 from floragui.project.editing.review import corrections_made, provenances, review_of, suggested_by
-from floragui.project.labels.classes import ClassList
+from floragui.project.labels.classes import Renames
 from floragui.project.project import Project
 from floragui.project.trial.blind_counts import BlindCount, read_blind_counts
 from floragui.project.trial.review_order import ReviewOrder, read_order
@@ -16,7 +16,7 @@ from floragui.project.trial.review_order import ReviewOrder, read_order
 class ReviewRecords:
     order: ReviewOrder
     blind_counts: list[BlindCount]
-    renamed: Mapping[str, str]
+    renames: Renames
     provenances: Mapping[str, Provenance]  # of the photos that were worked on here
     corrections: Mapping[str, tuple[str, int]]  # by photo: the version that was accepted, and how many
     from_suggestions: frozenset[str]
@@ -52,11 +52,9 @@ class ReviewRecords:
         made: Mapping[str, tuple[str, int]],
         suggested: Collection[str],
     ) -> Self:
-        of_study = read_order(project), read_blind_counts(project), ClassList.read(project).renamed
+        of_study = read_order(project), read_blind_counts(project), Renames.read(project)
         return cls(*of_study, worked_on, made, frozenset(suggested))
 
     def not_sought(self, label: str) -> list[str]:
         """The photos that were accepted without anyone looking for this class."""
-        kinds = {provenance.sought: provenance for provenance in self.provenances.values()}
-        lacking = {sought for sought, one in kinds.items() if one.unsought([label], self.renamed)}
-        return [key for key, provenance in self.provenances.items() if provenance.sought in lacking]
+        return [key for key, each in self.provenances.items() if each.unsought([label], self.renames)]

@@ -177,8 +177,10 @@ class CheckPage(QWidget):
         self._workspace.editor.refresh(done.photos, ours=True)
         if moved := done.with_moved_work:
             self._workspace.editor.reload(moved)
+        if done.restored:
+            self._workspace.reopen()
         said = self.tr("Files put back: {count}.") if is_undo else self.tr("Files fixed: {count}.")
-        self._workspace.say(said.format(count=f"{len(done.applied):,}"))
+        self._workspace.say(said.format(count=f"{len(done.applied) + done.restored:,}"))
         if done.problems:
             show_error(self, listed([f"{problem.file}: {problem.message}" for problem in done.problems]))
 

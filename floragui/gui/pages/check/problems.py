@@ -142,6 +142,10 @@ class ProblemsTab(QWidget):
                 self.tr("Remove these entries"),
                 self.tr("The boxes that are shown all stay."),
             ),
+            Fix.RESTORE: (
+                self.tr("Restore"),
+                self.tr("Mends the stored state as far as it can be, and finishes what is half done."),
+            ),
             Fix.SET_ASIDE: (
                 self.tr("Set the file aside"),
                 self.tr("Adds “.unreadable” to its name, so that the photo can be labelled afresh."),

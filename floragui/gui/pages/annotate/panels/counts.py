@@ -130,7 +130,7 @@ class ClassPanel(QWidget):
             self._list(names)
         counts, current = content.boxes[content.counted].counts(), self._desk.current_class
         unsuggested, provenance = self._desk.unsuggested, self._desk.shown.snapshot.provenance
-        unsought = [*unsuggested, *provenance.unsought(names, self._editor.classes.renamed)]
+        unsought = [*unsuggested, *provenance.unsought(names, self._editor.classes.renames)]
         to_box = [name for name, is_boxed in unsuggested.items() if is_boxed]
         text = self.tr("The model does not find {classes}. Box these yourself.")
         self.by_hand.setText(text.format(classes=", ".join(to_box[:3] + ["…"] * (len(to_box) > 3))))
