@@ -39,8 +39,10 @@ def trial(photos: int) -> Path:
 def forget_work(folder: Path) -> None:
     """Removes review marks, models and other models' runs. The caches stay."""
     for path in list((folder / ".floragui").rglob("*")):
-        if path.is_file() and path.stem != _RUN.run_id and path.parent.name != "cache":
+        if path.is_file() and path.stem not in (_RUN.run_id, "photos") and path.parent.name != "cache":
             path.unlink()
+    project = Project.open(folder)
+    choose_run(project, open_run(project, _RUN))
 
 
 def _make(folder: Path, photos: int) -> None:

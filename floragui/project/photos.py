@@ -54,12 +54,16 @@ class PhotoIndex:
         """
         if not (keys := list(keys)):
             return {}
-        fingerprints = {key: record.fingerprint for key, record in self._identities.note(keys).items()}
+        records = self._identities.note(keys)
+        fingerprints = {key: record.fingerprint for key, record in records.items() if record.fingerprint}
         known = self._identities.store.appearances(fingerprints.values())
-        found = {key: known[each] for key, each in fingerprints.items() if each in known}
-        pending = [key for key in fingerprints if key not in found and key not in self.known_damaged]
-        read = self._read_each(pending, True, progress, thumbnails or {})
-        return found | {key: each for key, each in read.items() if isinstance(each, Appearance)}
+        pending = [key for key, each in fingerprints.items() if each not in known]
+        # One of several identical files shows what all look like. If it is damaged, each is tried.
+        for some in (list({fingerprints[key]: key for key in pending}.values()), pending):
+            unread = [key for key in some if fingerprints[key] not in known and key not in self.known_damaged]
+            read = self._read_each(unread, True, progress, thumbnails or {})
+            known |= {fingerprints[key]: each for key, each in read.items() if isinstance(each, Appearance)}
+        return {key: known[each] for key, each in fingerprints.items() if each in known}
 
     def remember_worked_on(self, progress: Progress, others: int | None = _MOST_SUSPECTS) -> None:
         """Finds the photos that have moved, and makes sure that a person's work can follow them next time.

@@ -159,10 +159,10 @@ def _row(record: Record) -> tuple[object, ...]:
 
 
 def _record(row: Sequence[Any]) -> Record:
-    *fields, past, checksum = row
+    past, checksum = row[-2:]
     if checksum != _checksum(row[0], row[1], past):
         raise ValueError("A record is garbled.")
-    return Record._make((*fields, Past.from_json(past) if past else NO_PAST))
+    return Record._make((*row[:-2], Past.from_json(past) if past else NO_PAST))
 
 
 def _checksum(photo_id: str, key: str, past: str | None) -> int | None:

@@ -10,6 +10,7 @@ from floragui.formats.photos.decode import read_photo, turn_upright
 from floragui.formats.photos.fingerprint import photo_fingerprint
 from floragui.project.editing.editor import Editor
 from floragui.project.editing.review import Review, review_of, store_review
+from floragui.project.identity import roster
 from floragui.project.labels.fixes import Fix
 from floragui.project.labels.history import earlier_versions
 from floragui.project.labels.read import read_labels
@@ -286,6 +287,17 @@ def test_layout_rows_follow_renamed_photos_until_the_layout_is_rewritten(folder)
     assert plots() == ("2134", 0)
     (folder / "layout.csv").write_text("photo,plot\na.jpg,5\nb.jpg,6\nc.jpg,7\nd.jpg,8\n")
     assert plots() == ("5678", 0)
+
+
+def test_a_window_does_not_compare_a_large_project_s_files_until_one_is_not_as_guessed(folder, monkeypatch):
+    monkeypatch.setattr(roster, "_MOST_TO_COMPARE_AT_ONCE", 2)
+    swap(folder, "a.jpg", "b.jpg")
+    project = Project.open(folder)
+    project.identities.guess()
+    assert (read_labels(project, "c.jpg"), frame_of(project, "c.jpg")) == (None, frame_around(2))
+    assert not project.identities.guessed_wrongly
+    assert read_labels(project, "a.jpg")
+    assert (frame_of(project, "a.jpg"), project.identities.guessed_wrongly) == (frame_around(1), True)
 
 
 def test_a_window_need_not_wait_for_many_changed_files(tmp_path):
