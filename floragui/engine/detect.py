@@ -43,13 +43,14 @@ class PhotoDetector:
         tiles: str,
         floor: float,
         seen: Callable[[np.ndarray], object] | None = None,
+        zoom: float = 1.0,
     ) -> Boxes:
         """Boxes scoring `floor` or more, best first, in pixels of the whole upright photo.
 
-        `seen` is shown the picture as it was decoded.
+        `seen` is shown the picture as it was decoded. `zoom` multiplies the model's own scale.
         """
         size = photo_size(photo) if isinstance(photo, Path) else (photo.shape[1], photo.shape[0])
-        grid = plan_tiles(size, self.metadata.view, tiles)
+        grid = plan_tiles(size, self.metadata.view.zoomed(zoom), tiles)
         image = read_resized(photo, size, grid.size, self.exact)
         if seen:
             seen(image)

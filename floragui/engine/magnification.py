@@ -1,12 +1,28 @@
 """How much to zoom a camera's photos, so that their objects have the size that a model was trained on."""
 
 import math
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
 
+import cv2
 import numpy as np
 
-_FEWEST_BOXES = 3
+from floragui.core.parallel import in_threads
+from floragui.core.tiles import PADDING_GREY, TileGrid
+from floragui.engine.detect import PhotoDetector, read_resized
+from floragui.formats.files import BadFile
+from floragui.formats.photos.decode import photo_size
+
+LARGEST_SCALE = 2.0  # Enlarging a photo further shows a network nothing new.
+_FEWEST_BOXES = 10
 # Whole octaves decode fastest, and photos near the model's own scale then stay at it.
 _NEAR_A_WHOLE_OCTAVE = 0.35
+_MOST_HALF_OCTAVES = 5
+_WINDOW = TileGrid((640, 640), (640, 640), (0,), (0,))
+_BEST_BOXES, _FAINTEST_SCORE = 5, 0.02
+# Responses above this share of the highest make up its peak.
+_PEAK_SHARE = 0.8
 
 
 def median_side(box_sizes: np.ndarray) -> float:
@@ -15,9 +31,53 @@ def median_side(box_sizes: np.ndarray) -> float:
 
 def zoom_for_boxes(box_sizes: np.ndarray, wanted_side: float) -> float | None:
     """None if there are too few boxes to tell."""
-    return (
-        _snapped(math.log2(wanted_side / median_side(box_sizes))) if len(box_sizes) >= _FEWEST_BOXES else None
-    )
+    if len(box_sizes) < _FEWEST_BOXES:
+        return None
+    return _snapped(math.log2(wanted_side / median_side(box_sizes)))
+
+
+def zoom_for_response(detector: PhotoDetector, photos: Sequence[Path], on_try: Callable[[], object]) -> float:
+    """Where the model is surest of its best boxes, tried half an octave apart. 1 if it is sure of none."""
+    scale = detector.metadata.view.scale or 1
+    highest = min(_MOST_HALF_OCTAVES, max(math.floor(2 * math.log2(LARGEST_SCALE / scale)), 0))
+
+    @cache
+    def response(step: int) -> float:
+        on_try()
+        zoomed = scale * 2 ** (step / 2)
+        return float(np.mean(list(in_threads(lambda photo: _response(detector, photo, zoomed), photos))))
+
+    faint = min(detector.metadata.thresholds.values())
+    low = high = 0
+    while True:
+        peak = max(map(response, range(low, high + 1)))
+        # Until something is found, the search goes on to both sides.
+        floor = _PEAK_SHARE * peak if peak >= faint else 0
+        goes_lower = low > -_MOST_HALF_OCTAVES and response(low) >= floor
+        goes_higher = high < highest and response(high) >= floor
+        if not (goes_lower or goes_higher):
+            break
+        low, high = low - goes_lower, high + goes_higher
+    if peak < faint:
+        return 1.0
+    steps = range(low, high + 1)
+    return _snapped(float(np.average(steps, weights=[max(response(step) - floor, 0) for step in steps])) / 2)
+
+
+def _response(detector: PhotoDetector, photo: Path, scale: float) -> float:
+    """The mean of the best scores in the middle of the photo."""
+    try:
+        width, height = size = photo_size(photo)
+        # Only the middle is enlarged, since the whole might not fit in memory.
+        shrink, enlarge = min(scale, 1), max(scale, 1)
+        image = read_resized(photo, size, (math.ceil(width * shrink), math.ceil(height * shrink)))
+    except BadFile:
+        return 0.0  # Detection reports it.
+    middle = np.array(_WINDOW.size) / 2 - enlarge * (np.array(image.shape[1::-1]) // 2)
+    matrix = np.column_stack([enlarge * np.eye(2), middle])
+    window = cv2.warpAffine(image, matrix, _WINDOW.size, borderValue=(PADDING_GREY,) * 3)
+    scores = detector.detect_resized(window, _WINDOW, _FAINTEST_SCORE).score
+    return float(np.sort(scores)[-_BEST_BOXES:].sum()) / _BEST_BOXES
 
 
 def _snapped(octaves: float) -> float:

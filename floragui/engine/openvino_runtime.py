@@ -18,7 +18,7 @@ from floragui.formats.models.onnx_file import OnnxFile
 # OpenVINO's bindings set themselves up on first use, and deadlock if two threads get there together.
 _BINDINGS = threading.Lock()
 _PRECISION = "INFERENCE_PRECISION_HINT"
-_OWN_SHAPES = 2  # a camera held either way
+_OWN_SHAPES = 3  # a camera held either way, and the window in which its magnification is tried
 
 Shape = tuple[int, ...]
 

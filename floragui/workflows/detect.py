@@ -32,6 +32,7 @@ from floragui.project.runs.store import (
     is_undecided,
     open_run,
 )
+from floragui.workflows.cameras import Zooms
 from floragui.workflows.models import model_path, model_ref
 
 # Each save waits for the disk, so photos are saved in groups. A crash loses at most this much work.
@@ -127,8 +128,13 @@ def _detect_each(
         def keep_thumbnail(picture: np.ndarray) -> None:
             thumbnails[key] = thumbnail_of(picture)
 
-        return key, stamp, detector.detect(path, run.info.tiles, run.info.floor, keep_thumbnail)
+        return (
+            key,
+            stamp,
+            detector.detect(path, run.info.tiles, run.info.floor, keep_thumbnail, zooms.of(key)),
+        )
 
+    zooms = Zooms(project, detector, run, progress)
     thumbnails: dict[str, bytes] = {}
     problems, unsaved = [], []
     started = saved_at = time.monotonic()
@@ -147,7 +153,7 @@ def _detect_each(
         if unsaved:
             run.write_many(unsaved, thumbnails)
     if len(keys) - len(problems) > 1:
-        run.note(seconds_per_photo=(time.monotonic() - started) / (len(keys) - len(problems)))
+        run.note(seconds_per_photo=(time.monotonic() - started - zooms.seconds) / (len(keys) - len(problems)))
     return problems
 
 

@@ -54,7 +54,7 @@ def choose_caution(start: Model, examples: Sequence[Example], device: str = "cpu
     fit = float(np.interp(ap50, (_POOR_FIT, _GOOD_FIT), (0, 1)))
     rate = 0.5 - 0.3 * fit
     head_rate = _RATE_TO_PART_CLASSES if len(start.metadata.classes) > 1 else rate
-    return Caution(rate, head_rate, pull_back=0.4 * fit / len(examples) ** 0.5)
+    return Caution(rate, head_rate, pull_back=0.4 * fit / len(examples) ** 0.5, fixed_norms=fit > 0.5)
 
 
 def with_own_thresholds(
@@ -63,5 +63,5 @@ def with_own_thresholds(
     """The model with thresholds from the photos that it has learnt from, and its AP50 on them."""
     evaluation = validate(model.detector(device), sample_of(examples))
     measured = counting_thresholds(evaluation, model.metadata.thresholds)
-    thresholds = {label: min(0.75 * threshold, 0.3) for label, threshold in measured.items()}
+    thresholds = {label: min(threshold, 0.24) for label, threshold in measured.items()}
     return replace(model, metadata=replace(model.metadata, thresholds=thresholds)), evaluation.ap50

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from floragui.core.tiles import View
+from floragui.engine.magnification import LARGEST_SCALE
 
 # In network pixels. Smaller objects lose detail, and larger ones cost time for nothing.
 _TYPICAL_SIDE = 42
@@ -16,7 +17,7 @@ def choose_view(box_sizes: np.ndarray, scale: float | None = None) -> View:
     """`box_sizes` holds width and height in photo pixels."""
     if scale is None:
         small, typical = np.percentile(np.sqrt(box_sizes.prod(1)).clip(min=1), [10, 50])
-        wanted = min(max(_TYPICAL_SIDE / typical, _SMALL_SIDE / small), 2)
+        wanted = min(max(_TYPICAL_SIDE / typical, _SMALL_SIDE / small), LARGEST_SCALE)
         # Coarse steps keep the scale steady as labels are added, and hit the halves that decode fastest.
         scale = 2 ** (round(4 * math.log2(wanted)) / 4)
     overlap = int(np.clip(np.percentile(box_sizes.max(1), 75) * scale, 64, 192))

@@ -65,6 +65,7 @@ class ModelMetadata:
     int8: dict[str, Quantisation] = field(default_factory=dict)  # by layer; empty unless AP50 and counts held
     # The median box in training, in network pixels. With it, each camera's photos are scaled to suit.
     typical_side: float | None = None
+    zooms: dict[str, float] = field(default_factory=dict)  # of the cameras that it was trained on
     curves: tuple[dict[str, float], ...] = ()  # rows of "epoch" with the losses, or with validation's scores
 
     def __post_init__(self) -> None:
@@ -78,6 +79,8 @@ class ModelMetadata:
             raise ValueError("its scale, overlap or stride is out of range")
         if not (self.typical_side is None or 0 < self.typical_side <= MAX_NETWORK_SIDE):
             raise ValueError("the size of its boxes is out of range")
+        if not all(1 / 64 <= zoom <= 64 for zoom in self.zooms.values()):
+            raise ValueError("a camera's zoom is out of range")
         if not 0 < len(self.classes) <= MAX_CLASSES:
             raise ValueError(f"it has {len(self.classes):,} classes")
         if not all(isinstance(name, str) and name for name in (self.architecture, *self.classes)):

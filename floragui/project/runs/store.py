@@ -122,6 +122,11 @@ class Run:
     def seconds_per_photo(self) -> float | None:
         return self._facts().get("seconds_per_photo")
 
+    @property
+    def zooms(self) -> dict[str, float]:
+        """By camera, how much its photos were zoomed beyond the model's own scale."""
+        return self._facts().get("zooms", {})
+
     def note(self, **facts: object) -> None:
         self._file.note(facts)
 

@@ -37,7 +37,7 @@ def calibrate(
             "The photos to check it on have no labels of that name."
         )
     check_writable(out)
-    photos = Photos(project, data, metadata.classes, metadata.view, {}, progress)
+    photos = Photos(project, data, metadata.classes, metadata.view, progress)
     training = photos.sample(data.train)
     validation = photos.sample(data.val) or training
     progress.step(0, 0, "Checking int8")

@@ -58,18 +58,22 @@ class Photos:
     data: TrainingSet
     classes: tuple[str, ...]
     view: View
-    zooms: Mapping[str, float]  # by photo, for cameras of another magnification
     progress: Progress
+    cameras: Mapping[str, str] = field(default_factory=dict)  # by photo
+    zooms: dict[str, float] = field(default_factory=dict)  # by camera
     _pools: list[ExamplePool] = field(default_factory=list)
 
     @property
     def problems(self) -> list[Problem]:
         return self.data.problems + [problem for pool in self._pools for problem in pool.problems]
 
+    def zoom_of(self, key: str) -> float:
+        return self.zooms.get(self.cameras.get(key, ""), 1.0)
+
     @cached_property
     def box_sizes(self) -> np.ndarray:
         """Of the boxes to learn from, in network pixels."""
-        sizes = [boxes.sizes * self.zooms.get(key, 1) for key, boxes in self.data.train.items()]
+        sizes = [boxes.sizes * self.zoom_of(key) for key, boxes in self.data.train.items()]
         return np.concatenate(sizes) * (self.view.scale or 1)
 
     def pool(self, side: Mapping[str, Boxes], most_bytes: int) -> ExamplePool:
@@ -78,9 +82,7 @@ class Photos:
             boxes = boxes.with_names(self.classes)
             learnt = replace(boxes[boxes.class_id < len(self.classes)], names=self.classes)
             path, fingerprint = self.project.photo_path(key), self.data.fingerprints[key]
-            photos.append(
-                LabelledPhoto(key, path, learnt, frames.get(key), fingerprint, self.zooms.get(key, 1))
-            )
+            photos.append(LabelledPhoto(key, path, learnt, frames.get(key), fingerprint, self.zoom_of(key)))
         pool = ExamplePool(photos, self.view, most_bytes, lambda: self.progress.step(0, 0, "Reading photos"))
         self._pools.append(pool)
         return pool
@@ -94,14 +96,14 @@ def photos_of(
 ) -> Photos:
     """The camera with the most boxes sets the scale, and each other camera is zoomed to match it."""
     labelled = data.train | data.val | data.test
-    cameras = list(by_camera(project, labelled).values()) or [list(labelled)]
-    sizes = [np.concatenate([labelled[key].sizes for key in keys]) for keys in cameras]
-    main = max(sizes, key=len)
-    zooms = {
-        key: zoom
-        for keys, own in zip(cameras, sizes, strict=True)
-        if (zoom := zoom_for_boxes(own, median_side(main)))
-        for key in keys
+    keys_of = by_camera(project, labelled)
+    sizes = {
+        camera: np.concatenate([labelled[key].sizes for key in keys]) for camera, keys in keys_of.items()
     }
-    matched = np.concatenate([boxes.sizes * zooms.get(key, 1) for key, boxes in data.train.items()])
-    return Photos(project, data, classes, choose_view(matched, scale), zooms, progress)
+    main = max(sizes.values(), key=len, default=np.empty((0, 2)))
+    zooms = {
+        camera: zoom_for_boxes(own, median_side(main)) or 1.0 for camera, own in sizes.items() if len(own)
+    }
+    cameras = {key: camera for camera, keys in keys_of.items() for key in keys}
+    unscaled = Photos(project, data, classes, View(), progress, cameras, zooms)
+    return replace(unscaled, view=choose_view(unscaled.box_sizes, scale))

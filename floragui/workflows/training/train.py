@@ -23,6 +23,7 @@ from floragui.engine.training.sizing import choose_crop
 from floragui.engine.training.start import Model, Start, make_start
 from floragui.engine.training.validation import validate
 from floragui.formats.models.metadata import ModelMetadata
+from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.workflows.training.inputs import (
     TRAINING_BYTES,
@@ -95,7 +96,7 @@ def train(
             f"Training did no better than {start.origin} on the held-out photos, so its weights are kept."
         )
         progress.event("note", message=message)
-    model = _with_count_error(model, test, device)
+    model = _with_count_error(model, project, test, device)
     model.save(options.out)
     if finished and validation and loop.clock() >= _LEAST_SECONDS_FOR_INT8:
         progress.show(100, 100, "Checking int8")
@@ -180,7 +181,7 @@ def _prepare_loop(
         f"to judge by: {len(validation)}. {device.advice}"
     )
     progress.event("device", message=message.strip(), device=device.name)
-    if set(checkpoint.trained_on) & set(checkpoint.validated_on):
+    if PhotoIndex(photos.project).among(photos.data.val, checkpoint.trained_on):
         progress.event(
             "note", message="The model has learnt from some of the judging photos: its scores are too high."
         )
@@ -202,6 +203,7 @@ def _trained_model(start: Start, loop: Loop, photos: Photos, options: TrainOptio
         trained_on=tuple(checkpoint.trained_on),
         validated_on=tuple(sorted(tuned_on)),
         typical_side=median_side(photos.box_sizes),
+        zooms=photos.zooms,
         curves=loop.curves(),
         training={
             "project": photos.project.root.name,
@@ -221,11 +223,12 @@ def _trained_model(start: Start, loop: Loop, photos: Photos, options: TrainOptio
     return Model(options.out.stem, metadata, network)
 
 
-def _with_count_error(model: Model, test: list[Example], device: Device) -> Model:
+def _with_count_error(model: Model, project: Project, test: list[Example], device: Device) -> Model:
     """Only photos that neither taught the model nor set its thresholds can show how well it counts."""
     metadata = model.metadata
-    seen = {*metadata.trained_on, *metadata.validated_on}
-    if not (unseen := [one for one in test if one.photo.fingerprint not in seen]):
+    keys = [one.photo.key for one in test]
+    seen = PhotoIndex(project).among(keys, {*metadata.trained_on, *metadata.validated_on})
+    if not (unseen := [one for one in test if one.photo.key not in seen]):
         return model
     counted = validate(model.detector(device.name), unseen).at(metadata.thresholds)
     scores = metadata.scores | {"count_mae": counted.count_mae, "count_bias": counted.count_bias}
