@@ -1,6 +1,7 @@
 """What is wrong with the files in `.floragui/`, and the one fix for all of it."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from floragui.core.errors import Problem
 from floragui.core.translation import translate
@@ -24,18 +25,15 @@ def find_damage(project: Project, thorough: bool) -> Damage:
     state, counting = project.state, current_run(project)
     restorable = [Problem(key, error.reason) for key, error in unfinished.unsettled(project).items()]
     if loss := state.loss():
-        restorable = [Problem(project.name_of(state.path), loss)]
+        restorable = [Problem(project.name_of(state.path), str(loss))]
     elif damage := state.damage():
         text = translate(
             "Check", "The file {damage}. Its current backup stands in for it, so nothing is lost."
         )
         restorable.append(Problem(project.name_of(state.path), text.format(damage=damage)))
-    restorable += unreadable_runs(project).values()
-    others: list[Problem] = []
-    for run in runs(project):
-        # A run that no longer counts may have been deleted to make room.
-        if run.path.exists() or (counting and counting.id == run.id):
-            others += filter(None, [run.verify() if thorough else run.problem])
+    restorable += _spoilt_runs(project).values()
+    problem = counting and (counting.verify() if thorough else counting.problem)
+    others = [problem] if problem else []
     for path in sorted(project_models_folder(project).glob("*.safetensors")):
         try:
             read_metadata(path)
@@ -53,7 +51,7 @@ def find_damage(project: Project, thorough: bool) -> Damage:
 def restore(project: Project) -> list[Problem]:
     """Restores the state, drops unreadable runs and finishes a change to many photos. Returns what failed."""
     project.state.restore()
-    for path in unreadable_runs(project):
+    for path in _spoilt_runs(project):
         path.unlink()
     if not unfinished.marks(project):
         return []
@@ -61,3 +59,17 @@ def restore(project: Project) -> list[Problem]:
     editor.save()
     unfinished.unmark(project, unfinished.marks(project).keys() - editor.save_errors.keys())
     return [Problem(key, f"Not fixed. {error}") for key, error in editor.save_errors.items()]
+
+
+def _spoilt_runs(project: Project) -> dict[Path, Problem]:
+    """The damaged files of runs that are not known to count. A missing one was deleted to make room."""
+    unreadable, counting = unreadable_runs(project), current_run(project)
+    if counting is None:
+        return unreadable
+    others = [
+        run.path for run in runs(project) if run.id != counting.id and run.path.exists() and run.problem
+    ]
+    text = translate(
+        "Check", "These predictions are damaged. No count rests on them, so they can be dropped."
+    )
+    return {path: Problem(project.name_of(path), text) for path in [*unreadable, *others]}

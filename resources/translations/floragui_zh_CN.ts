@@ -443,6 +443,10 @@
         <source>The project&apos;s state was damaged, and has been restored. You may delete this damaged file.</source>
         <translation>项目状态曾经损坏，现已恢复。可以删除这个损坏的文件。</translation>
     </message>
+    <message>
+        <source>These predictions are damaged. No count rests on them, so they can be dropped.</source>
+        <translation>这些预测结果已损坏。没有计数依赖它们，可以丢弃。</translation>
+    </message>
 </context>
 <context>
     <name>CheckPage</name>
@@ -2203,6 +2207,10 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>确定</translation>
     </message>
     <message>
+        <source>Pre-annotate</source>
+        <translation>预标注</translation>
+    </message>
+    <message>
         <source>Go to the suggestions</source>
         <translation>转到建议框</translation>
     </message>
@@ -2229,6 +2237,10 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>The model does not find “{name}”. Are you boxing it too? If not, it gets no count.</source>
         <translation>模型不识别“{name}”。您是否也在标注它？如果不是，它将不被计数。</translation>
+    </message>
+    <message>
+        <source>Stored predictions were damaged or deleted. Pre-annotate to get their counts back.</source>
+        <translation>已保存的预测结果已损坏或被删除。请重新预标注以恢复计数。</translation>
     </message>
     <message>
         <source>Done. This photo has labels, so it gets no suggestions.</source>
@@ -3668,8 +3680,8 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>运行 `floragui check --fix restore` 可用仍能读取的内容和 {backup} 继续。</translation>
     </message>
     <message>
-        <source>.floragui/state.sqlite {damage}, and has no current backup. It holds the frames, review marks and settings, so no count can be given. The label files are not affected.</source>
-        <translation>.floragui/state.sqlite 已损坏（{damage}），且没有最新的备份。它保存着样框、审核标记和设置，因此无法给出计数。标注文件不受影响。</translation>
+        <source>The project&apos;s stored state {damage}, and has no current backup. It holds the frames, review marks and settings, so no count can be given. The label files are not affected.</source>
+        <translation>项目保存的状态已损坏（{damage}），且没有最新的备份。它保存着样方框、复核标记和设置，因此无法给出计数。标注文件不受影响。</translation>
     </message>
 </context>
 <context>

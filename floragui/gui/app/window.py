@@ -83,8 +83,8 @@ class MainWindow(QMainWindow):
         try:
             project = Project.open(last.folder, labels, class_file)
             self._drop_project()
-            if project.state.loss():
-                if not self._restore_state(project):
+            if loss := project.state.loss():
+                if not self._restore_state(project, loss.cause):
                     return
                 project = project.listed_again()
             project.identities.guess()
@@ -104,12 +104,12 @@ class MainWindow(QMainWindow):
             )
             show_error(self, message.format(folder=labels))
 
-    def _restore_state(self, project: Project) -> bool:
+    def _restore_state(self, project: Project, cause: str) -> bool:
         question = self.tr(
             "Restore it from what can still be read, and from the newest backup if there is one? "
             "Look over your frames and settings afterwards."
         )
-        if agreed := confirm(self, f"{project.state.loss()}\n\n{question}", self.tr("Restore")):
+        if agreed := confirm(self, f"{cause}\n\n{question}", self.tr("Restore")):
             project.state.restore()
         return agreed
 

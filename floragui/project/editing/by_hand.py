@@ -1,7 +1,9 @@
 """The answer to "Are you boxing this class yourself?", for the classes that a model does not find."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from typing import Any
 
+from floragui.project.labels.classes import Renames
 from floragui.project.project import Project
 
 _STORED = ("classes", "by_hand")
@@ -12,12 +14,14 @@ class ByHand:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._answers: dict[str, bool] = project.state.get(*_STORED) or {}
+        # By class: the answer, and a moment at which the class had that name.
+        self._answers: dict[str, list[Any]] = project.state.get(*_STORED) or {}
 
-    def answers(self, renamed: Mapping[str, str]) -> dict[str, bool]:
-        return {renamed.get(name, name): answer for name, answer in self._answers.items()}
+    def answers(self, renames: Renames) -> dict[str, bool]:
+        return {renames.since(at).get(name, name): answer for name, (answer, at) in self._answers.items()}
 
-    def answer(self, classes: Iterable[str], is_boxed: bool) -> None:
-        answers = self._answers | dict.fromkeys(classes, is_boxed)
-        self._project.state.put(*_STORED, answers)
-        self._answers = answers
+    def answer(self, classes: Iterable[str], is_boxed: bool, renames: Renames) -> None:
+        answers = self.answers(renames) | dict.fromkeys(classes, is_boxed)
+        stored = {name: [answer, renames.now] for name, answer in answers.items()}
+        self._project.state.put(*_STORED, stored)
+        self._answers = stored

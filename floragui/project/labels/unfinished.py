@@ -42,7 +42,7 @@ def importing(project: Project, keys: Collection[str], source: str) -> Iterator[
 def unsettled(project: Project) -> dict[str, Unsettled]:
     """The photos whose count is withheld, each with the cause."""
     if loss := project.state.loss():
-        return dict.fromkeys(project.photos, Unsettled(loss, project.state.path))
+        return dict.fromkeys(project.photos, Unsettled(str(loss), project.state.path))
     return {key: Unsettled(_wording(mark), project.photo_path(key)) for key, mark in marks(project).items()}
 
 

@@ -28,6 +28,10 @@ _DAILY_BACKUPS = 7
 class LostState(FloraError):
     """The state is damaged, and so is its current copy. `State.restore` is the way out."""
 
+    def __init__(self, cause: str, way_out: str) -> None:
+        super().__init__(f"{cause} {way_out}")
+        self.cause = cause
+
 
 class PhotoIds:
     """Where no photo has moved, each one's id is its key."""
@@ -113,12 +117,12 @@ class State:
         """From now on a lost state reads as empty. Only for a job that then withholds its figures."""
         self._passing_over_loss = True
 
-    def loss(self) -> str | None:
+    def loss(self) -> LostState | None:
         """Why nothing can be read, if that is so."""
         try:
             self.damage()
         except LostState as error:
-            return str(error)
+            return error
         return None
 
     def restore(self) -> None:
@@ -178,7 +182,7 @@ class State:
             )
             # What this process read before the damage is as good as a copy.
             if has_existed and self._read_at is None:
-                raise LostState(self._loss_wording(damage)) from error
+                raise self._loss(damage) from error
         # A first change that was cut short leaves an empty copy and no file, and nothing is amiss.
         is_new = not self._contents.seal and not ((stamp := stamp_of(self.path)) and stamp.size)
         self._damage, self._read_at = (None, None) if is_new else (damage, now)
@@ -190,7 +194,7 @@ class State:
                 return backup
         return None
 
-    def _loss_wording(self, damage: str) -> str:
+    def _loss(self, damage: str) -> LostState:
         backup = self._newest_backup()
         way_out = translate("State", "`floragui check --fix restore` goes on with what can still be read.")
         if backup:
@@ -200,10 +204,10 @@ class State:
             ).format(backup=f"backups/{backup.path.name}")
         cause = translate(
             "State",
-            ".floragui/state.sqlite {damage}, and has no current backup. It holds the frames, review marks "
-            "and settings, so no count can be given. The label files are not affected.",
+            "The project's stored state {damage}, and has no current backup. It holds the frames, review "
+            "marks and settings, so no count can be given. The label files are not affected.",
         )
-        return f"{cause.format(damage=damage)} {way_out}"
+        return LostState(cause.format(damage=damage), way_out)
 
     # Writing
 

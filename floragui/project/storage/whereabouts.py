@@ -26,16 +26,15 @@ class Whereabouts:
         self.is_new = self.id is None  # or its id was lost
 
     def give_id(self) -> None:
-        if self.id is None:
-            self.id = project_id(self._state_dir)
-        if self.id is None:
-            new = secrets.token_hex(_ID_BYTES)
-            write_atomically(self._state_dir / "id", new.encode())
-            self.id = new
+        """Also puts back one whose file was damaged while the project was open."""
+        stored = project_id(self._state_dir)
+        self.id = stored or self.id or secrets.token_hex(_ID_BYTES)
+        if stored is None:
+            write_atomically(self._state_dir / "id", self.id.encode())
 
     def require_in_place(self) -> None:
         """An empty folder may be left where a drive was, or another stick may have taken its letter."""
-        if self.id and project_id(self._state_dir) != self.id:
+        if self.id and not (self._state_dir.is_dir() and project_id(self._state_dir) in (None, self.id)):
             raise gone(self._state_dir.parent)
 
 

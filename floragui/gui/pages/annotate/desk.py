@@ -121,16 +121,16 @@ class Desk(QObject):
         predicted, classes = self.shown.predicted, self.editor.classes
         if predicted is None or self.shown.snapshot.labelled:
             return {}
-        answers = self._by_hand.answers(classes.renamed)
+        answers = self._by_hand.answers(classes.renames)
         return {name: answers.get(name) for name in classes.names if name not in predicted.boxes.names}
 
     @property
     def by_hand(self) -> list[str]:
-        return [name for name, yes in self._by_hand.answers(self.editor.classes.renamed).items() if yes]
+        return [name for name, yes in self._by_hand.answers(self.editor.classes.renames).items() if yes]
 
     def box_by_hand(self, classes: Sequence[str], is_boxed: bool) -> None:
         try:
-            self._by_hand.answer(classes, is_boxed)
+            self._by_hand.answer(classes, is_boxed, self.editor.classes.renames)
         except FloraError as error:
             self.workspace.say(str(error))
         self.refresh()

@@ -10,6 +10,7 @@ from floragui.gui.widgets.basics import button, column, row, stretched, text_lab
 from floragui.gui.widgets.icons import icon
 from floragui.project.editing import edits
 from floragui.project.editing.document import Document
+from floragui.project.runs.store import unreadable_runs
 
 
 class Notice(QFrame):
@@ -41,6 +42,9 @@ class Notices(QWidget):
         self.outside = Notice(
             "info", "", (self.tr("Put the removed boxes back"), self._put_back), (self.tr("OK"), self._seen)
         )
+        self.lost_predictions = Notice(
+            "triangle-alert", "warning", (self.tr("Pre-annotate"), workspace.pre_annotate)
+        )
         self.recovered = Notice("history", "", (self.tr("OK"), lambda: self.recovered.hide()))
         self.no_suggestions = Notice(
             "info",
@@ -55,7 +59,14 @@ class Notices(QWidget):
             (self.tr("No"), lambda: desk.box_by_hand(self._unanswered()[:1], False)),
             (self.tr("No to all"), lambda: desk.box_by_hand(self._unanswered(), False)),
         )
-        bars = (self.locked, self.save_failed, self.file_problem, self.outside, self.recovered)
+        bars = (
+            self.locked,
+            self.save_failed,
+            self.file_problem,
+            self.outside,
+            self.recovered,
+            self.lost_predictions,
+        )
         self.setLayout(column(*bars, self.no_suggestions, self.by_hand, spacing=0))
         self.locked.show_text(self._editor.locked_reason)
         if self._editor.recovered:
@@ -65,6 +76,8 @@ class Notices(QWidget):
         desk.changed.connect(self._ask_by_hand)
         autosave.state_changed.connect(self._refresh)
         desk.photo_changed.connect(self.no_suggestions.hide)
+        workspace.predictions_changed.connect(self._show_lost_predictions)
+        self._show_lost_predictions()
         workspace.pre_annotated.connect(self._on_pre_annotated)
 
     def _unanswered(self) -> list[str]:
@@ -75,6 +88,12 @@ class Notices(QWidget):
         text = self.tr("The model does not find “{name}”. Are you boxing it too? If not, it gets no count.")
         self.by_hand.show_text(text.format(name=classes[0]) if classes else None)
         self.by_hand.buttons[2].setVisible(len(classes) > 1)
+
+    def _show_lost_predictions(self) -> None:
+        run = self._editor.run
+        text = self.tr("Stored predictions were damaged or deleted. Pre-annotate to get their counts back.")
+        is_lost = run.problem if run else unreadable_runs(self._editor.project)
+        self.lost_predictions.show_text(text if is_lost else None)
 
     def _on_pre_annotated(self) -> None:
         """On a labelled photo it would look as if nothing had happened."""
