@@ -8,7 +8,8 @@ import numpy as np
 from floragui.core.boxes import Boxes
 from floragui.formats.photos.decode import encode_jpeg
 from floragui.project.project import Project
-from floragui.project.runs.store import RunInfo, Stamp, choose_run, open_run
+from floragui.project.runs.run import RunInfo, Stamp
+from floragui.project.runs.store import choose_run, open_run
 
 SIZE = (1200, 800)
 

@@ -27,7 +27,8 @@ from floragui.engine.detect import read_resized
 from floragui.engine.devices import choose_device
 from floragui.engine.loading import open_detector
 from floragui.project.project import Project
-from floragui.project.runs.store import LOWEST_SCORE, current_run
+from floragui.project.runs.run import LOWEST_SCORE
+from floragui.project.runs.store import current_run
 from floragui.workflows.training.calibrate import calibrate
 
 

@@ -14,7 +14,7 @@ from floragui.engine.loading import open_detector
 from floragui.formats.photos.decode import encode_jpeg, read_photo
 from floragui.project.labels.read import read_labels
 from floragui.project.project import Project
-from floragui.project.runs.store import LOWEST_SCORE
+from floragui.project.runs.run import LOWEST_SCORE
 from floragui.project.trial.layout import read_layout
 from floragui.workflows.models import model_path
 

@@ -14,7 +14,8 @@ from floragui.formats.labels import voc
 from floragui.formats.labels.label_file import LabelContext
 from floragui.formats.photos.decode import encode_jpeg
 from floragui.project.project import Project
-from floragui.project.runs.store import RunInfo, Stamp, choose_run, open_run
+from floragui.project.runs.run import RunInfo, Stamp
+from floragui.project.runs.store import choose_run, open_run
 from floragui.workflows.demo.canopy import draw_canopy
 
 HOME = Path(tempfile.gettempdir()) / "floragui-benchmark-scale"

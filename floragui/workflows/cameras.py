@@ -22,7 +22,7 @@ from floragui.formats.files import BadFile
 from floragui.formats.photos.decode import photo_camera, photo_size
 from floragui.project.labels.read import read_labels
 from floragui.project.project import Project
-from floragui.project.runs.store import Run
+from floragui.project.runs.run import Run
 
 # Sizes are rounded, so that photos that were each cropped a little do not each count as a camera.
 _SIZES_AN_OCTAVE = 4

@@ -22,16 +22,8 @@ from floragui.formats.photos.appearance import thumbnail_of
 from floragui.formats.photos.fingerprint import file_hash
 from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
-from floragui.project.runs.store import (
-    LOWEST_SCORE,
-    Run,
-    RunInfo,
-    Stamp,
-    choose_run,
-    finish_run,
-    is_undecided,
-    open_run,
-)
+from floragui.project.runs.run import LOWEST_SCORE, Run, RunInfo, Stamp
+from floragui.project.runs.store import choose_run, finish_run, is_undecided, open_run
 from floragui.workflows.cameras import Zooms
 from floragui.workflows.models import model_path, model_ref
 

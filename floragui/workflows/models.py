@@ -11,7 +11,8 @@ from floragui.core.errors import FloraError, logged
 from floragui.formats.models.metadata import BadModel, ModelMetadata, check_model_file, read_metadata
 from floragui.formats.photos.fingerprint import file_hash
 from floragui.project.project import Project
-from floragui.project.runs.store import Run, current_run, runs
+from floragui.project.runs.run import Run
+from floragui.project.runs.store import current_run, runs
 
 DEFAULT_MODEL = "tea"
 BASE_MODEL = "base"  # of no crop in particular

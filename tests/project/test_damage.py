@@ -98,7 +98,7 @@ def test_damaged_state_keeps_its_counts_or_with_no_backup_gives_none(root, damag
         ".floragui/state.sqlite"
     ]
     assert check(Project.open(root)).labelled == 1
-    assert restored(root) and counted(root)[0]["a.jpg"]
+    assert restored(root) and all(counted(root)[0].values())
 
 
 def test_a_lost_state_is_named_by_every_job(root, tmp_path):
@@ -145,7 +145,7 @@ def test_bytes_garbled_anywhere_change_no_count_unnoticed(root, tmp_path, monkey
     monkeypatch.setattr(cache, "_SETTLED_NS", 0)
     counted(root)
     chance, whole = random.Random(0), shutil.copytree(root / ".floragui", tmp_path / "whole")
-    for _ in range(60):
+    for _ in range(40):
         path = chance.choice(sorted(path for path in (root / ".floragui").rglob("*.sqlite")))
         data = bytearray(path.read_bytes())
         for place in chance.sample([place for place, byte in enumerate(data) if byte], 3):

@@ -12,7 +12,8 @@ from PIL import Image
 from floragui.core.errors import Cancelled, FloraError
 from floragui.core.progress import Progress
 from floragui.project.project import Project
-from floragui.project.runs.store import RunInfo, choose_run, current_run, open_run, runs
+from floragui.project.runs.run import RunInfo
+from floragui.project.runs.store import choose_run, current_run, open_run, runs
 from floragui.workflows.detect import DetectOptions, detect
 from floragui.workflows.models import stored_run
 from floragui.workflows.results.count import CountOptions, count

@@ -9,7 +9,7 @@ from floragui.core.parallel import in_threads
 from floragui.core.tiles import plan_tiles
 from floragui.engine.detect import PhotoDetector
 from floragui.engine.training.examples import Example
-from floragui.project.runs.store import LOWEST_SCORE
+from floragui.project.runs.run import LOWEST_SCORE
 
 
 def validate(detector: PhotoDetector, examples: Sequence[Example]) -> Evaluation:

@@ -10,7 +10,7 @@ from floragui.core.boxes import Boxes
 from floragui.core.thresholds import Thresholds
 from floragui.project.labels.classes import Renames
 from floragui.project.project import Project
-from floragui.project.runs.store import Run
+from floragui.project.runs.run import Run
 
 _KIND, _MATCHED_AT = "class_map", "matched at"
 

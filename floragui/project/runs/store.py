@@ -1,271 +1,21 @@
-"""Stored detection runs, one for each model and way of tiling, and which of them counts. Never a label.
+"""A project's runs, and which of them counts.
 
 A run's file holds only what the model can make again. Which run was chosen, and at what thresholds, is in the
 project's state. So a lost file gives no counts and a cause, where an older run's counts would go unnoticed.
 """
 
-import hashlib
 import re
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-import numpy as np
-
-from floragui.core.batch import Batch
-from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem, logged
-from floragui.core.pose import Move
-from floragui.core.thresholds import Thresholds
-from floragui.core.translation import translate
-from floragui.formats.files import stamp_of
-from floragui.formats.photos.fingerprint import photo_fingerprint
-from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
-from floragui.project.runs.run_file import BOX, Row, RunFile
+from floragui.project.runs.run import MODEL_MADE, THRESHOLDS, Run, RunInfo, damage_problem, described
+from floragui.project.runs.run_file import RunFile
 from floragui.project.storage.database import DamagedDatabase
 
-# Low scores are kept so that the threshold can move without a new run.
-LOWEST_SCORE = 0.01
-
-_PHOTOS_A_QUERY = 500
-_CORNERS_AS_ONE = np.dtype([("xyxy", "V16"), ("rest", "V8")])
-# Kinds of the project's state: the first by run, and the others by a model's hash.
-_CHOSEN, _THRESHOLDS, _MODEL_MADE = "chosen run", "thresholds", "model made"
-
-
-@dataclass(frozen=True)
-class RunInfo:
-    model: str
-    model_ref: str  # what --model takes
-    model_hash: str
-    architecture: str
-    classes: tuple[str, ...]
-    thresholds: dict[str, float]
-    trained_on: frozenset[str] = frozenset()  # photo fingerprints
-    validated_on: frozenset[str] = frozenset()
-    parameters: int | None = None
-    gflops: float | None = None
-    tiles: str = "auto"
-    size: int | None = None
-    exact: bool = False
-    floor: float = LOWEST_SCORE
-
-    @property
-    def run_id(self) -> str:
-        """The same for all runs that would give the same boxes."""
-        settings = (self.model_hash, self.tiles, self.size, self.exact, self.floor)
-        return hashlib.sha256(repr(settings).encode()).hexdigest()[:12]
-
-    def to_json(self) -> dict[str, Any]:
-        stored = asdict(self) | {name: sorted(getattr(self, name)) for name in ("trained_on", "validated_on")}
-        return {"labels": stored.pop("classes"), **stored}
-
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        fields = {**stored, **{name: frozenset(stored[name]) for name in ("trained_on", "validated_on")}}
-        return cls(classes=tuple(fields.pop("labels")), **fields)
-
-
-@dataclass(frozen=True)
-class Stamp:
-    """Which photo a prediction is of. A copy changes the time, and then the fingerprint decides."""
-
-    size: int
-    mtime_ns: int
-    fingerprint: str
-
-    @classmethod
-    def of(cls, path: Path) -> Self:
-        status = path.stat()
-        return cls(status.st_size, status.st_mtime_ns, photo_fingerprint(path))
-
-
-class Run:
-    """One model's boxes on the project's photos, at every score down to `info.floor`.
-
-    It is a handle on a file that a worker may be filling, so each call reads what is there now. A row holds
-    one photo's boxes, packed, with that photo's `Stamp`; they follow the photo when it is moved, turned
-    or resized. The row of a photo that has been replaced is not read. Nor is a damaged one: its photo has no
-    predictions, and `problem` says why.
-    """
-
-    def __init__(self, project: Project, info: RunInfo, folder: str = "runs") -> None:
-        self.info = info
-        self.id = info.run_id
-        self._project = project
-        self.path = project.state_dir / folder / f"{self.id}.sqlite"
-        self._file = RunFile(self.path)
-        self._damage_met: str | None = None  # to the file as a whole
-        self._met_garbled_row = False
-
-    @property
-    def thresholds(self) -> Thresholds:
-        """The model's, or the user's where they have moved the slider. All runs of a model share them."""
-        moved = self._project.state.get(_THRESHOLDS, self.info.model_hash)
-        return Thresholds(
-            self.info.thresholds | (self._facts().get("thresholds", {}) if moved is None else moved)
-        )
-
-    def set_thresholds(self, thresholds: Mapping[str, float]) -> None:
-        self._project.state.put(_THRESHOLDS, self.info.model_hash, dict(thresholds))
-
-    @property
-    def model_made_at(self) -> float:
-        """When the model got its class names. 0 for one that was run before this was recorded."""
-        return self._project.state.get(_MODEL_MADE, self.info.model_hash, 0)
-
-    @property
-    def seconds_per_photo(self) -> float | None:
-        return self._facts().get("seconds_per_photo")
-
-    @property
-    def zooms(self) -> dict[str, float]:
-        """By camera, how much its photos were zoomed beyond the model's own scale."""
-        return self._facts().get("zooms", {})
-
-    def note(self, **facts: object) -> None:
-        self._file.note(facts)
-
-    @property
-    def problem(self) -> Problem | None:
-        """Why photos that had predictions have none, going by the seal and by the rows read so far."""
-        damage = self._facts().get("damage") or self._damage_met
-        if self._met_garbled_row and not damage:
-            damage = "has garbled entries"
-        return _damage_problem(self._project, self._file, damage, self.info) if damage else None
-
-    def verify(self) -> Problem | None:
-        """The same, after reading every row."""
-        for _ in self._sound_rows([self._project.identities.id_of(key) for key in self._project.photos]):
-            pass
-        return self.problem
-
-    def mend(self) -> bool:
-        """Starts a damaged file afresh, and says whether it had to. `problem` lasts until `finish_run`."""
-        damage = self._damage_met
-        try:
-            _described(self._file)
-        except DamagedDatabase as error:
-            damage = error.reason
-        if damage:
-            self._file.remove()
-            self._damage_met = None
-            self.note(info=self.info.to_json(), damage=damage)
-        return bool(damage)
-
-    def done(self, keys: Sequence[str] | None = None) -> set[str]:
-        """The photos that have sound predictions and have not been replaced since."""
-        return {key for blobs in self._blobs(keys) for key in blobs}
-
-    def read(self, key: str) -> Boxes | None:
-        return next((boxes for _, boxes in self.each([key])), None)
-
-    def each(self, keys: Sequence[str] | None = None) -> Iterator[tuple[str, Boxes]]:
-        return ((key, self._unpack(blob)) for blobs in self._blobs(keys) for key, blob in blobs.items())
-
-    def batches(self, keys: Sequence[str]) -> Iterator[Batch]:
-        """The same boxes as `each`, several hundred photos at a time."""
-        for blobs in self._blobs(keys):
-            lengths = [len(blob) // BOX.itemsize for blob in blobs.values()]
-            photo = np.repeat(np.arange(len(blobs), dtype=np.int32), lengths)
-            yield Batch(list(blobs), photo, self._unpack(b"".join(blobs.values())))
-
-    def write(self, key: str, boxes: Boxes) -> None:
-        self.write_many([(key, Stamp.of(self._project.photo_path(key)), boxes)])
-
-    def write_many(
-        self, photos: Iterable[tuple[str, Stamp, Boxes]], thumbnails: Mapping[str, bytes] | None = None
-    ) -> None:
-        """`thumbnails` spare decoding the photos again."""
-        photos, id_of = list(photos), self._project.identities.id_of
-        self._file.write(
-            Row(id_of(key), stamp.size, stamp.mtime_ns, stamp.fingerprint, self._pack(boxes))
-            for key, stamp, boxes in photos
-        )
-        PhotoIndex(self._project).remember([key for key, *_ in photos], thumbnails=thumbnails)
-
-    def remove(self, keys: Iterable[str]) -> None:
-        self._file.write([], removing=map(self._project.identities.id_of, keys))
-
-    def outdated(self, keys: Sequence[str]) -> list[Problem]:
-        """Of photos that have no predictions, those whose place held another picture that had."""
-        identities = self._project.identities
-        ids = {identities.id_of(key): key for key in keys}
-        ids |= {key: key for key in keys if identities.key_of(key) is None}
-        had = {ids[row.key] for rows in self._sound_rows(list(ids)) for row in rows}
-        message = "The photo has changed since it was pre-annotated. Pre-annotate it again."
-        return [Problem(key, message) for key in keys if key in had]
-
-    @contextmanager
-    def _noting_damage(self) -> Iterator[None]:
-        try:
-            yield
-        except DamagedDatabase as error:
-            self._damage_met = error.reason
-
-    def _facts(self) -> dict[str, Any]:
-        with self._noting_damage():
-            return _described(self._file)[1]
-        return {}
-
-    def _sound_rows(self, ids: Sequence[str]) -> Iterator[list[Row]]:
-        """A few hundred photos at a time, so that a season need not fit in memory."""
-        for start in range(0, len(ids), _PHOTOS_A_QUERY):
-            rows = list[Row]()
-            with self._noting_damage():
-                rows, lacks_some = self._file.rows(
-                    ids[start : start + _PHOTOS_A_QUERY], len(self.info.classes)
-                )
-                self._met_garbled_row |= lacks_some
-            yield rows
-
-    def _blobs(self, keys: Sequence[str] | None) -> Iterator[dict[str, bytes]]:
-        """In the order asked."""
-        keys = self._project.photos if keys is None else keys
-        places = {self._project.identities.id_of(key): place for place, key in enumerate(keys)}
-        for rows in self._sound_rows(list(places)):
-            in_order = sorted((places[row.key], row) for row in rows)
-            blobs = {keys[place]: self._as_it_lies_now(keys[place], row) for place, row in in_order}
-            if fresh := {key: blob for key, blob in blobs.items() if blob is not None}:
-                yield fresh
-
-    def _as_it_lies_now(self, key: str, row: Row) -> bytes | None:
-        """The row's boxes, or None if the photo's file no longer holds the picture that they are of."""
-        identities, stamp = self._project.identities, stamp_of(self._project.photo_file(key))
-        past = identities.past(key)
-        if stamp is None:
-            return None
-        if past.now and (then := past.files.get(row.fingerprint)) and not identities.has_changed(key):
-            return (
-                row.boxes
-                if then == past.now
-                else self._pack(Move(then, past.now).boxes(self._unpack(row.boxes)))
-            )
-        if stamp[:2] == (row.size, row.mtime_ns):
-            return row.boxes
-        with logged("A photo has no fingerprint", OSError):
-            return (
-                row.boxes
-                if stamp.size == row.size and identities.fingerprint(key) == row.fingerprint
-                else None
-            )
-        return None
-
-    def _pack(self, boxes: Boxes) -> bytes:
-        rows = np.empty(len(boxes), BOX)
-        rows["xyxy"], rows["score"] = boxes.xyxy, boxes.score
-        rows["class_id"] = boxes.with_names(self.info.classes).class_id
-        return rows.tobytes()
-
-    def _unpack(self, blob: bytes) -> Boxes:
-        rows = np.frombuffer(blob, BOX)
-        # As one 16-byte value, corners are copied in one step, and not number by number.
-        xyxy = rows.view(_CORNERS_AS_ONE)["xyxy"].copy().view("<f4")
-        return Boxes.from_ids(xyxy, rows["class_id"].copy(), self.info.classes, rows["score"].copy())
+_CHOSEN = "chosen run"  # a kind of the project's state, by run
 
 
 def open_run(project: Project, info: RunInfo, model_made_at: float | None = None) -> Run:
@@ -276,7 +26,7 @@ def open_run(project: Project, info: RunInfo, model_made_at: float | None = None
     run, known = Run(project, info), _Stored(project)
     is_known = any(other.model_hash == info.model_hash for other in known.infos.values())
     if not is_known and not run.model_made_at:
-        project.state.put(_MODEL_MADE, info.model_hash, model_made_at or time.time())
+        project.state.put(MODEL_MADE, info.model_hash, model_made_at or time.time())
     if run.id in known.chosen_at or run.id in known.unreadable:
         run.mend()
     run.note(info=info.to_json(), opened_at=time.time())
@@ -289,7 +39,10 @@ def choose_run(project: Project, run: Run) -> None:
     """Makes it the run that counts."""
     latest = max(_Stored(project).chosen_at.values(), default=0)
     # A clock that is coarse or was set back must not change the order.
-    project.state.put(_CHOSEN, run.id, {"at": max(time.time(), latest + 1), "info": run.info.to_json()})
+    now = max(time.time(), latest + 1)
+    project.state.put(_CHOSEN, run.id, {"at": now, "info": run.info.to_json()})
+    if not run.problem:
+        run.note(used_at=now)  # For a state that has to be restored from before this choice.
 
 
 def finish_run(project: Project, run: Run) -> None:
@@ -312,7 +65,7 @@ def runs(project: Project) -> list[Run]:
 
 def current_run(project: Project) -> Run | None:
     """The run that counts, even if its file is damaged."""
-    known = _Stored(project, only_chosen=True)
+    known = _Stored(project)
     return Run(project, known.infos[known.order[0]]) if known.chosen_at else None
 
 
@@ -320,7 +73,7 @@ def unreadable_runs(project: Project) -> dict[Path, Problem]:
     """The files of which not even the model is known."""
     known = _Stored(project)
     return {
-        file.path: _damage_problem(project, file, damage, None)
+        file.path: damage_problem(project, file, damage, None)
         for run_id, (file, damage) in known.unreadable.items()
         if run_id not in known.infos
     }
@@ -329,20 +82,19 @@ def unreadable_runs(project: Project) -> dict[Path, Problem]:
 class _Stored:
     """What the state and the files say of the project's runs, by id."""
 
-    def __init__(self, project: Project, only_chosen: bool = False) -> None:
+    def __init__(self, project: Project) -> None:
         chosen = project.state.all(_CHOSEN)
         self.infos = {run_id: RunInfo.from_json(entry["info"]) for run_id, entry in chosen.items()}
         self.chosen_at: dict[str, float] = {run_id: entry["at"] for run_id, entry in chosen.items()}
         self.unreadable: dict[str, tuple[RunFile, str]] = {}
         self._facts: dict[str, dict[str, Any]] = {}
-        if not (chosen and only_chosen):
-            for path in (project.state_dir / "runs").glob("*.sqlite"):
-                if re.fullmatch("[0-9a-f]{12}", path.stem):  # Not a sync client's conflicted copy.
-                    self._read(RunFile(path))
+        for path in (project.state_dir / "runs").glob("*.sqlite"):
+            if re.fullmatch("[0-9a-f]{12}", path.stem):  # Not a sync client's conflicted copy.
+                self._read(RunFile(path))
         # In format 1 a run's own file said when it was chosen, so a damaged one may be the one that counted.
         self.in_doubt = bool(self.unreadable and not chosen)
         if not self.in_doubt:
-            self._take_over_released_choices(project)
+            self._take_over_choices(project)
 
     @property
     def order(self) -> list[str]:
@@ -353,42 +105,20 @@ class _Stored:
 
     def _read(self, file: RunFile) -> None:
         try:
-            self.infos[file.path.stem], self._facts[file.path.stem] = _described(file)
+            self.infos[file.path.stem], self._facts[file.path.stem] = described(file)
         except DamagedDatabase as error:
             self.unreadable[file.path.stem] = file, error.reason
 
-    def _take_over_released_choices(self, project: Project) -> None:
+    def _take_over_choices(self, project: Project) -> None:
+        """Those that only the runs' own files know of: made in format 1, or after a restored backup."""
         used = {run_id: facts["used_at"] for run_id, facts in self._facts.items() if "used_at" in facts}
         entries: dict[tuple[str, str], Any] = {}
-        decided = project.state.all(_THRESHOLDS) if used else {}
+        decided = project.state.all(THRESHOLDS) if used else {}
         for run_id in sorted(used.keys() - self.chosen_at.keys(), key=used.__getitem__):
             info, self.chosen_at[run_id] = self.infos[run_id], used[run_id]
             entries[_CHOSEN, run_id] = {"at": used[run_id], "info": info.to_json()}
             if info.model_hash not in decided:
-                entries[_THRESHOLDS, info.model_hash] = self._facts[run_id].get("thresholds")
+                entries[THRESHOLDS, info.model_hash] = self._facts[run_id].get("thresholds")
         if entries and not project.read_only:
             with logged("The choice of run stays in the runs' own files", FloraError):
                 project.state.change(entries)
-
-
-def _described(file: RunFile) -> tuple[RunInfo, dict[str, Any]]:
-    facts = file.facts()
-    with suppress(KeyError, TypeError, AttributeError):
-        info = RunInfo.from_json(facts["info"])
-        numbers = [facts.get("used_at", 0), *(info.thresholds | facts.get("thresholds", {})).values()]
-        if info.run_id == file.path.stem and all(isinstance(number, int | float) for number in numbers):
-            return info, facts
-    raise DamagedDatabase(file.path, "has lost or garbled entries")
-
-
-def _damage_problem(project: Project, file: RunFile, damage: str, info: RunInfo | None) -> Problem:
-    text = translate(
-        "Runs",
-        "The file of predictions {damage}, so the photos that it counted have no count. Pre-annotate again: "
-        "{command}",
-    )
-    command = "floragui detect PROJECT"
-    if info:
-        command += f' --model "{info.model_ref}" --tiles {info.tiles}'
-        command += f" --size {info.size}" * bool(info.size) + " --exact" * info.exact
-    return Problem(project.name_of(file.path), text.format(damage=damage, command=command))

@@ -14,7 +14,7 @@ from floragui.project.labels.classes import Renames
 from floragui.project.labels.read import read_labels
 from floragui.project.project import Project
 from floragui.project.runs.predictions import Predictions, read_matches, store_matches
-from floragui.project.runs.store import Run
+from floragui.project.runs.run import Run
 from floragui.workflows.annotate.bulk_edits import rename_class
 
 _PHOTOS_SAMPLED = 60

@@ -16,7 +16,7 @@ from floragui.project.editing.review import provenances, suggested_by
 from floragui.project.labels.classes import Renames
 from floragui.project.photos import PhotoIndex
 from floragui.project.runs.predictions import Predictions
-from floragui.project.runs.store import RunInfo
+from floragui.project.runs.run import RunInfo
 from floragui.project.trial.layout import Row, split_named, split_of
 from floragui.workflows.results.study import Study
 

@@ -7,7 +7,7 @@ from floragui.core.errors import Problem
 from floragui.core.progress import SILENT, Progress
 from floragui.project.project import Project
 from floragui.project.runs.predictions import Predictions
-from floragui.project.runs.store import Run
+from floragui.project.runs.run import Run
 from floragui.workflows.models import check_class_map, stored_run
 from floragui.workflows.results.evaluate import Assessment, PhotoChoice, assess, photos_to_score
 from floragui.workflows.results.study import load_study

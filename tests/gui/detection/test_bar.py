@@ -5,7 +5,8 @@ from floragui.core.boxes import Boxes
 from floragui.formats.photos.decode import encode_jpeg
 from floragui.formats.photos.fingerprint import file_hash
 from floragui.project.project import Project
-from floragui.project.runs.store import RunInfo, choose_run, current_run, open_run
+from floragui.project.runs.run import RunInfo
+from floragui.project.runs.store import choose_run, current_run, open_run
 from floragui.workflows.detect import DetectOptions, detect
 from tests.detectors import three_box_model
 from tests.trials import make_trial

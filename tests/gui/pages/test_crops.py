@@ -11,7 +11,8 @@ from floragui.formats.photos.decode import encode_jpeg
 from floragui.project.labels.read import read_labels
 from floragui.project.labels.save import save_labels
 from floragui.project.project import Project
-from floragui.project.runs.store import RunInfo, choose_run, open_run
+from floragui.project.runs.run import RunInfo
+from floragui.project.runs.store import choose_run, open_run
 from floragui.project.trial.frames import set_frame
 
 LEFT, CTRL, SHIFT = (

@@ -20,7 +20,8 @@ from floragui.gui.widgets.crop_grid import CropGrid
 from floragui.gui.widgets.table_view import TableView
 from floragui.gui.widgets.tabs import Tabs
 from floragui.gui.workspace import Workspace
-from floragui.project.runs.store import Run, runs
+from floragui.project.runs.run import Run
+from floragui.project.runs.store import runs
 from floragui.project.trial.layout import split_of
 from floragui.reports.evaluate_bias import bias_range_wording, bias_table
 from floragui.reports.evaluate_charts import AgreementCharts, cell_wording, confusion_chart, curve_charts
