@@ -1,4 +1,4 @@
-"""Finds the `resources/` and `models/` folders, in a checkout or in an installed wheel."""
+"""Finds the `resources/`, `models/` and `docs/` folders, in a checkout or in an installed wheel."""
 
 from pathlib import Path
 
@@ -8,3 +8,4 @@ _HOME = _PACKAGE.parent if (_PACKAGE.parent / "pyproject.toml").is_file() else _
 
 RESOURCES = _HOME / "resources"
 MODELS = _HOME / "models"
+DOCS = (_HOME / "docs").resolve()

@@ -1,6 +1,6 @@
 """The clicks, drags and keys that a review takes, here and in release 0.2.0, on the same predictions.
 
-A simulated careful reviewer, who knows the published labels, works each `val` photo in the real window until it
+A simulated careful reviewer, who knows the published labels, works each `val` photo in the window until it
 matches them. The release also makes the predictions, from its `tea`, fine-tuned on `train` for other crops.
 """
 

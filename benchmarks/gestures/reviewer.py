@@ -1,6 +1,6 @@
 """A careful reviewer at the real window, of this version or of 0.2.0. It takes the place of the event loop.
 
-It knows the true boxes, and of the program only what the screen shows: the marks, and what pointing lights up.
+It knows the true boxes, and of the program only what is on screen: the marks, and what pointing lights up.
 Pointing is free. Each click, drag, key and notch of the wheel is one gesture.
 """
 
@@ -135,7 +135,6 @@ class Reviewer:
                 self.add_some(missed)
             else:
                 return self.gestures, len(before ^ {tuple(box) for box in self.marks.round()})
-            self.wait()
         sys.exit(f"{self.page.desk.key} could not be made to match.")
 
     def go_on(self):

@@ -14,6 +14,7 @@ from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from floragui.core.limits import MAX_NETWORK_SIDE
 from floragui.core.progress import Progress
+from floragui.core.text import amount
 from floragui.core.tiles import check_tiling
 from floragui.engine.loading import open_detector
 from floragui.project.project import Project
@@ -62,7 +63,8 @@ class DetectResult(Result):
         return [len(boxes) for _, boxes in self]
 
     def _summary(self) -> str:
-        return f"{self.model} found {sum(self._box_counts):,} boxes on {len(self._box_counts):,} photos"
+        boxes, photos = amount(sum(self._box_counts), "boxes"), amount(len(self._box_counts), "photos")
+        return f"{self.model} found {boxes} on {photos}"
 
     def __str__(self) -> str:
         return f"{self._summary()} ({len(self._box_counts) - self._done.detected:,} were done already)."

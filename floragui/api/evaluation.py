@@ -8,6 +8,7 @@ from floragui.api.arguments import LOGGED, ClassMap, PathLike
 from floragui.api.result import Result
 from floragui.core.errors import Problem
 from floragui.core.progress import Progress
+from floragui.core.text import amount
 from floragui.reports.evaluate_bias import bias_range_wording, bias_table
 from floragui.reports.evaluate_tables import evaluation_tables
 from floragui.reports.save_tables import check_table_path, save_tables
@@ -51,7 +52,7 @@ class EvaluateResult(Result):
 
     def _summary(self) -> str:
         names = ", ".join(model.name for model in self._assessment.models)
-        return f"{names} on {len(self._assessment.photos):,} photos"
+        return f"{names} on {amount(len(self._assessment.photos), 'photos')}"
 
     def __str__(self) -> str:
         tables = [self.models, self.classes, *map(_confusion_matrix, self._assessment.models)]

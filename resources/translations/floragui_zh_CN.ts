@@ -199,16 +199,16 @@
         <translation>未标样方框的照片已裁切到样方框</translation>
     </message>
     <message>
-        <source>for example: fresh buds with one leaf</source>
-        <translation>例如：一芽一叶鲜叶</translation>
+        <source>for example: fresh, as harvested</source>
+        <translation>例如：鲜重，按采收状态</translation>
     </message>
     <message>
-        <source>Plucking surface</source>
-        <translation>采摘面面积</translation>
+        <source>Harvested surface</source>
+        <translation>采收面积</translation>
     </message>
     <message>
-        <source>Buds in 500 g</source>
-        <translation>每 500 g 的芽数</translation>
+        <source>Number in 500 g</source>
+        <translation>每 500 克的个数</translation>
     </message>
     <message>
         <source>What was weighed</source>
@@ -239,8 +239,8 @@
         <translation>请填写尺寸。</translation>
     </message>
     <message>
-        <source>A yield needs all three: the surface, the buds in 500 g, and what was weighed.</source>
-        <translation>估算产量需要三项都填写：采摘面面积、每 500 g 的芽数和称量对象。</translation>
+        <source>A yield needs all three: the surface, the number in 500 g, and what was weighed.</source>
+        <translation>估算产量需要三项：采收面积、每 500 克的个数，以及称量的是什么。</translation>
     </message>
     <message>
         <source>Counts are divided by {area} m².</source>
@@ -609,6 +609,10 @@
         <translation>在所有照片中重命名或合并此类别…</translation>
     </message>
     <message>
+        <source>Delete the class from all photos…</source>
+        <translation>从所有照片中删除该类别…</translation>
+    </message>
+    <message>
         <source>New class…</source>
         <translation>新建类别…</translation>
     </message>
@@ -631,6 +635,18 @@
     <message>
         <source>Renaming the class</source>
         <translation>正在重命名类别</translation>
+    </message>
+    <message>
+        <source>Delete “{name}” and its boxes from all photos? Ctrl+Z undoes it.</source>
+        <translation>从所有照片中删除“{name}”及其所有框？可用 Ctrl+Z 撤销。</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Deleting the class</source>
+        <translation>正在删除类别</translation>
     </message>
     <message>
         <source>Photos changed: {count}.</source>
@@ -1541,6 +1557,10 @@
 <context>
     <name>Glossary</name>
     <message>
+        <source>AP50 is how well a model finds what is labelled, from 0 to 1. GFLOPs is its arithmetic: less is quicker.</source>
+        <translation>AP50 表示模型找到已标注目标的能力，从 0 到 1。GFLOPs 是它的运算量：越小越快。</translation>
+    </message>
+    <message>
         <source>The least score at which a model&apos;s box counts.</source>
         <translation>模型的框至少要达到这个分数才计入。</translation>
     </message>
@@ -1836,6 +1856,13 @@
     </message>
 </context>
 <context>
+    <name>Manual</name>
+    <message>
+        <source>Manual</source>
+        <translation>手册</translation>
+    </message>
+</context>
+<context>
     <name>MatchDialog</name>
     <message>
         <source>Match classes</source>
@@ -2044,8 +2071,8 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
         <translation>重复</translation>
     </message>
     <message>
-        <source>Another box lies in almost the same place, so one bud may be counted twice.</source>
-        <translation>几乎同一位置还有另一个框，同一个芽可能被计数两次。</translation>
+        <source>Another box lies in almost the same place, so one object may be counted twice.</source>
+        <translation>另一个框几乎在同一位置，同一目标可能被数了两次。</translation>
     </message>
     <message>
         <source>Delete the second box</source>
@@ -2807,16 +2834,16 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>修正到一半的照片：{count} 张。确认之前，它们按模型原本的计数计入。</translation>
     </message>
     <message>
+        <source>An object on a seam may be boxed in two tiles, so counts may run high.</source>
+        <translation>位于接缝处的目标可能在两个切块中都被框出，因此计数可能偏高。</translation>
+    </message>
+    <message>
         <source>The model and your labels have no class name in common, so they are counted apart. If they mean the same thing, match the model&apos;s classes to yours.</source>
         <translation>模型与您的标注没有同名的类别，因此分开计数。如果它们指的是同一种目标，请把模型的类别与您的类别对应起来。</translation>
     </message>
     <message>
         <source>The model does not know {classes}: only reviewed photos count for that.</source>
         <translation>模型不认识 {classes}：这些类别只统计已复核的照片。</translation>
-    </message>
-    <message>
-        <source>A bud on a seam may be boxed in two tiles, so counts may run high.</source>
-        <translation>位于切线上的芽可能在两个切块中都被框出，计数可能偏高。</translation>
     </message>
     <message>
         <source>{value} (95%: {low} to {high})</source>
@@ -4002,8 +4029,8 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>1. 预标注</translation>
     </message>
     <message>
-        <source>A model suggests a box for every bud. One for tea shoots is included.</source>
-        <translation>模型为每个芽给出建议框。已内置茶树新梢模型。</translation>
+        <source>A model suggests a box for everything that you count. One for tea shoots is included.</source>
+        <translation>模型会为您要计数的每个目标给出建议框。已内置一个茶芽模型。</translation>
     </message>
     <message>
         <source>2. Correct</source>

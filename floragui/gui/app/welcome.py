@@ -88,7 +88,9 @@ class Welcome(QWidget):
             (
                 "sparkles",
                 self.tr("1. Pre-annotate"),
-                self.tr("A model suggests a box for every bud. One for tea shoots is included."),
+                self.tr(
+                    "A model suggests a box for everything that you count. One for tea shoots is included."
+                ),
             ),
             (
                 "square-dashed-mouse-pointer",

@@ -4,6 +4,15 @@ from floragui.core.translation import translate
 from floragui.gui.widgets.basics import tooltip
 
 
+def jargon_wording() -> str:
+    """For a line under a table of models, where a tooltip would go unnoticed."""
+    return translate(
+        "Glossary",
+        "AP50 is how well a model finds what is labelled, from 0 to 1. GFLOPs is its arithmetic: less is "
+        "quicker.",
+    )
+
+
 def explanation(column: str) -> str | None:
     """A tooltip for a column, by its name in exported files."""
     text = {

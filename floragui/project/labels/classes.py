@@ -78,7 +78,7 @@ class ClassList:
     def read(cls, project: Project) -> Self:
         renames = Renames.read(project)
         renamed = renames.since(0)
-        listed = [renamed.get(name, name) for name in project.class_names if name]
+        listed = filter(None, (renamed.get(name, name) for name in project.class_names))
         return cls(tuple(dict.fromkeys([*listed, *(project.state.get(*_STORED) or [])])), renames)
 
     @property
@@ -98,5 +98,6 @@ class ClassList:
         return replace(self, names=tuple(dict.fromkeys([*self.names, *names])))
 
     def renaming(self, old: str, new: str) -> Self:
-        names = tuple(dict.fromkeys(new if name == old else name for name in self.names))
+        """An empty name deletes the class, and leaves it out of what models suggest."""
+        names = tuple(dict.fromkeys(filter(None, (new if name == old else name for name in self.names))))
         return type(self)(names, self.renames.then(old, new))

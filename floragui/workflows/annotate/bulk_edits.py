@@ -19,7 +19,15 @@ def rename_class(
     editor: Editor, old: str, new: str, progress: Progress = SILENT
 ) -> tuple[int, list[Problem]]:
     """Rename a class, or merge it into one that exists. Returns how many photos changed."""
-    new = checked_class_name(new)
+    return _replace_class(editor, old, checked_class_name(new), progress)
+
+
+def delete_class(editor: Editor, name: str, progress: Progress = SILENT) -> tuple[int, list[Problem]]:
+    """Remove a class with all its boxes, and suggest it no more. Returns how many photos changed."""
+    return _replace_class(editor, name, "", progress)
+
+
+def _replace_class(editor: Editor, old: str, new: str, progress: Progress) -> tuple[int, list[Problem]]:
     project, problems = editor.project, []
     keys = {key for key, review in all_reviews(project).items() if old in review.draft.counts()}
     for key, labels in each_labelled(
@@ -31,12 +39,13 @@ def rename_class(
             keys.add(key)
 
     def renamed(document: Document) -> Snapshot:
-        boxes = document.snapshot.boxes
-        return (
-            replace(document.snapshot, boxes=boxes.renamed({old: new}))
-            if old in boxes.counts()
-            else document.snapshot
-        )
+        snapshot, boxes = document.snapshot, document.snapshot.boxes
+        if old not in boxes.counts():
+            return snapshot
+        if new:
+            return replace(snapshot, boxes=boxes.renamed({old: new}))
+        staying = boxes.class_id != boxes.names.index(old)
+        return replace(snapshot, boxes=boxes[staying], ids=snapshot.ids[staying])
 
     keys |= {key for key in editor.touched if old in editor.document(key).snapshot.boxes.counts()}
     keys &= set(project.photos)

@@ -273,7 +273,9 @@ class Counts:
             )
             notes.append(text.format(count=f"{half_corrected:,}"))
         if self.design.has_tiles:
-            text = translate("Results", "A bud on a seam may be boxed in two tiles, so counts may run high.")
+            text = translate(
+                "Results", "An object on a seam may be boxed in two tiles, so counts may run high."
+            )
             notes.append(text)
         return notes + oddities(self.study)
 

@@ -70,7 +70,7 @@ class MistakesPage(CropPage):
             ),
             Mistake.DUPLICATE: _Wording(
                 self.tr("Duplicate"),
-                self.tr("Another box lies in almost the same place, so one bud may be counted twice."),
+                self.tr("Another box lies in almost the same place, so one object may be counted twice."),
                 self.tr("Delete the second box"),
                 self.tr("Both are right"),
             ),

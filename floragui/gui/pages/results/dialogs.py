@@ -63,7 +63,7 @@ class AreaDialog(FormDialog):
         self.surface = _NumberField(settings.surface_m2, can_be_thousands=True)
         self.buds = _NumberField(settings.buds_per_500g, can_be_thousands=True)
         self.weighed = QLineEdit(
-            settings.weighed, placeholderText=self.tr("for example: fresh buds with one leaf")
+            settings.weighed, placeholderText=self.tr("for example: fresh, as harvested")
         )
         self._verdict = text_label(role="heading", wrap=True)
         (self.by_area if settings.area_m2 else self.by_frame if width else self.no_area).setChecked(True)
@@ -76,8 +76,8 @@ class AreaDialog(FormDialog):
         )
         area.addRow(indented)
         area.addRow(self.by_area, row(self.area, text_label("m²")))
-        crop.addRow(self.tr("Plucking surface"), row(self.surface, text_label("m²")))
-        crop.addRow(self.tr("Buds in 500 g"), self.buds)
+        crop.addRow(self.tr("Harvested surface"), row(self.surface, text_label("m²")))
+        crop.addRow(self.tr("Number in 500 g"), self.buds)
         crop.addRow(self.tr("What was weighed"), self.weighed)
         area_hint = self.tr(
             "Measure your frame: a 30.48 cm foot gives 20% higher densities than a 33.33 cm chi. "
@@ -125,7 +125,7 @@ class AreaDialog(FormDialog):
             lacking = self.tr("Give the size.")
         elif any(factors) and not all(factors):
             lacking = self.tr(
-                "A yield needs all three: the surface, the buds in 500 g, and what was weighed."
+                "A yield needs all three: the surface, the number in 500 g, and what was weighed."
             )
         known = self.tr("Counts are divided by {area} m².").format(area=f"{area:.4g}") if area else ""
         self._verdict.setText(lacking or known)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from floragui.core.limits import MEGABYTE
+from floragui.core.translation import translate
 from floragui.gui.widgets.basics import look_like_a_list, tooltip
 from floragui.gui.widgets.column_help import explanation
 from floragui.gui.workspace import Workspace
@@ -61,13 +62,13 @@ class ModelTable(QTableWidget):
 
     def _cells(self, entry: ModelEntry, seconds: float | None) -> list[str]:
         model = entry.metadata
-        data = self.tr("{photos} photos of {project}, {date}")
+        data = translate("ModelTable", "{photos} photos of {project}, {date}")
         known = {"photos", "project", "date"} <= model.training.keys()
         return [
             entry.name,
             model.architecture,
             ", ".join(model.classes),
-            data.format_map(model.training) if known else _UNKNOWN,
+            data.format(**model.training) if known else _UNKNOWN,
             _shown("{:.2f}", model.scores.get("ap50")),
             _shown(self.tr("{:.1f} a photo"), model.scores.get("count_mae")),
             f"{entry.path.stat().st_size / MEGABYTE:.1f} MB",

@@ -13,6 +13,7 @@ from floragui.gui.pages.train.choices import Choices
 from floragui.gui.pages.train.curves import Curves
 from floragui.gui.pages.train.model_table import ModelTable
 from floragui.gui.widgets.basics import button, card, column, confirm, row, show_error, stretched, text_label
+from floragui.gui.widgets.column_help import jargon_wording
 from floragui.gui.widgets.progress_strip import ProgressStrip
 from floragui.gui.workspace import Workspace
 from floragui.workflows.models import new_model_path
@@ -50,7 +51,7 @@ class TrainPage(QWidget):
         models_row = row(text_label(self.tr("Models"), "heading"), None, *actions)
         title = text_label(self.tr("Train a model"), "title")
         top = card(column(title, self.data, controls, self.strip, self.status))
-        bottom = card(column(models_row, self.models))
+        bottom = card(column(models_row, self.models, text_label(jargon_wording(), "muted", wrap=True)))
         self.setLayout(column(top, stretched(self.curves, 3), stretched(bottom, 2), margin=16))
         self._say("")
         self._show_buttons()

@@ -32,12 +32,27 @@ def test_a_class_that_the_model_lacks_is_asked_about_once_and_not_shown_as_zero(
     assert [again.page.classes.table.topLevelItem(row).text(2) for row in range(2)] == ["4", "0"]
 
 
-def test_long_names_are_cut_where_they_stay_different(hands_on, tmp_path):
-    make_trial(tmp_path, {f"north_field_{day}_camera_one_3648_2736_original.jpg": None for day in range(5)})
+def test_long_names_lose_what_they_share_and_keep_all_that_differs(hands_on, tmp_path):
+    parts = [f"{plot}_of_may_{day}" for plot in (1, 2) for day in (10, 11)]
+    make_trial(tmp_path, {f"north_field_plot_{part}_camera_3648_2736_original.jpg": None for part in parts})
     photos = hands_on(tmp_path).page.photo_list
     metrics = photos.fontMetrics()
-    width = metrics.horizontalAdvance("north_field_0_came")
-    assert len({photos.view.itemDelegate().shortened(key, metrics, width) for key in photos.model.keys}) == 5
+    width = metrics.horizontalAdvance("…plot_1_of_may_10…")
+    shown = [photos.view.itemDelegate().shortened(key, metrics, width) for key in photos.model.keys]
+    assert all(part in name and "north" not in name for part, name in zip(parts, shown, strict=True))
+
+
+def test_deleting_a_class_takes_its_boxes_and_suggestions_for_good_and_can_be_undone(hands, hands_on, folder):
+    hands.answer("Delete")
+    hands.page.classes.delete("bud")
+    editor = hands.workspace.editor
+    assert hands.on_disk().boxes.label == ["bloom"] and editor.class_names == ["bloom"]
+    assert len(editor.shown("b.jpg").boxes) == 0
+    hands.press("Ctrl+Z")
+    assert hands.on_disk().boxes.label == ["bud", "bud", "bloom"] and len(editor.shown("b.jpg").boxes) == 4
+    hands.press("Ctrl+Y")
+    hands.window.close()
+    assert hands_on(folder).workspace.editor.class_names == ["bloom"]
 
 
 def test_a_message_lights_the_status_bar_and_stays_with_its_page(hands):

@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 
 from floragui.core.errors import FloraError
 from floragui.core.frame import Frame
+from floragui.core.translation import translate
 from floragui.gui.background.jobs import LatestJob
 from floragui.gui.canvas.surface import Tool
 from floragui.gui.canvas.view import Canvas
@@ -85,7 +86,7 @@ class FrameCommands(Commands):
     def _copy_out(self) -> None:
         desk = self.desk
         answers = [self.tr("Those without a frame"), self.tr("All that follow"), self.tr("All")]
-        question = self.tr("Copy this frame to which of the {count} photos in the list?")
+        question = translate("FrameCommands", "Copy this frame to which of the {count} photos in the list?")
         answer = choose(self.canvas, question.format(count=len(desk.order)), answers)
         if answer is not None:
             start = desk.place_of.get(desk.key, -1) + 1 if answer == 1 else 0

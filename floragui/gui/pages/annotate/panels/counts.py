@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
+from floragui.core.errors import Problem
 from floragui.formats.labels.label_file import class_name
 from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.widgets import theme
@@ -13,7 +14,7 @@ from floragui.gui.widgets.basics import action, column, confirm, icon_button, ro
 from floragui.gui.widgets.controls import TextField, swatch, unfocused
 from floragui.gui.widgets.icons import icon
 from floragui.gui.widgets.prompts import ask_class, show_unrenamed, wait_for
-from floragui.workflows.annotate.bulk_edits import rename_class
+from floragui.workflows.annotate.bulk_edits import delete_class, rename_class
 
 _MOST_ROWS = 5
 
@@ -51,6 +52,7 @@ class ClassPanel(QWidget):
         self.default_label.textChanged.connect(self._tell_default)
         buttons = [
             icon_button("pencil", self.tr("Rename or merge the class in all photos…"), self.rename),
+            icon_button("trash", self.tr("Delete the class from all photos…"), self.delete),
             icon_button("plus", self.tr("New class…"), self._add),
         ]
         for made in buttons:
@@ -85,12 +87,26 @@ class ClassPanel(QWidget):
         if result := wait_for(
             self, self.tr("Renaming the class"), partial(rename_class, self._editor, old, new)
         ):
-            changed, problems = result
-            self._desk.only_class = None
             self._desk.choose_class(new)
-            self._desk.refresh()
-            self._desk.workspace.say(self.tr("Photos changed: {count}.").format(count=changed))
-            show_unrenamed(self, problems)
+            self._tell_changed(*result)
+
+    def delete(self, name: str | None = None) -> None:
+        if (name := name or self._desk.current_class) is None:
+            return
+        question = self.tr("Delete “{name}” and its boxes from all photos? Ctrl+Z undoes it.").format(
+            name=name
+        )
+        work = partial(delete_class, self._editor, name)
+        if confirm(self, question, self.tr("Delete")) and (
+            result := wait_for(self, self.tr("Deleting the class"), work)
+        ):
+            self._tell_changed(*result)
+
+    def _tell_changed(self, changed: int, problems: list[Problem]) -> None:
+        self._desk.only_class = None
+        self._desk.refresh()
+        self._desk.workspace.say(self.tr("Photos changed: {count}.").format(count=changed))
+        show_unrenamed(self, problems)
 
     def _add(self) -> None:
         if name := ask_class(self, self.tr("The name of the new class:"), []):
@@ -114,6 +130,7 @@ class ClassPanel(QWidget):
             menu.addAction(
                 self.tr("Rename or merge the class in all photos…"), partial(self.rename, item.text(1))
             )
+            menu.addAction(self.tr("Delete the class from all photos…"), partial(self.delete, item.text(1)))
             menu.addAction(self.tr("Line colour…"), partial(self.colour_requested.emit, item.text(1)))
             is_boxed = item.text(1) in self._desk.by_hand
             answer = partial(self._desk.box_by_hand, [item.text(1)], not is_boxed)

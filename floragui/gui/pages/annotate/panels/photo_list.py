@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from floragui.core.text import shared_ends
 from floragui.gui.background.jobs import LatestJob
 from floragui.gui.pages.annotate.desk import Desk
 from floragui.gui.pages.annotate.panels.photo_filter import PhotoFilter
@@ -101,19 +102,35 @@ class _RowPainter(QStyledItemDelegate):
     def __init__(self, model: PhotoModel) -> None:
         super().__init__(model)
         self._model = model
+        self._shared: tuple[int, int] | None = None
         self._cuts: dict[int, Qt.TextElideMode] = {}
-        model.modelReset.connect(lambda: self._cuts.clear())
+        model.modelReset.connect(self._forget_names)
 
     def shortened(self, key: str, metrics: QFontMetrics, width: int) -> str:
-        """Long names are all cut in the one place that leaves the most of them different."""
+        """What all names share goes first. The rest is cut where that leaves the most of them different."""
+        keys = self._model.keys
+        if self._shared is None:
+            self._shared = shared_ends([key.rpartition(".")[0] for key in keys])
+        start, end = self._shared
 
         def cut(key: str, mode: Qt.TextElideMode) -> str:
-            return metrics.elidedText(key.rpartition(".")[0], mode, width)
+            name = key.rpartition(".")[0]
+            head, telling, tail = name[:start], name[start : len(name) - end], "…" * bool(end)
+            for shorter in (name, head + telling + tail):
+                if metrics.horizontalAdvance(shorter) <= width:
+                    return shorter
+            if (room := width - metrics.horizontalAdvance(telling + tail)) > 0:
+                return metrics.elidedText(head, Qt.TextElideMode.ElideLeft, room) + telling + tail
+            return metrics.elidedText(telling, mode, width)
 
         if width not in self._cuts:
-            sample = self._model.keys[:_NAMES_COMPARED]
+            sample = keys[:_NAMES_COMPARED]
             self._cuts[width] = max(_CUTS, key=lambda mode: len({cut(key, mode) for key in sample}))
         return cut(key, self._cuts[width])
+
+    def _forget_names(self) -> None:
+        self._shared = None
+        self._cuts.clear()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
         key, rect = self._model.keys[index.row()], option.rect
