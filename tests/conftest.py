@@ -11,6 +11,8 @@ from floragui.gui.app.qt_libraries import require_qt_libraries
 pytest_plugins = ["tests.leaks"]
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Only the tests of learning switch it on, so that no other starts a training.
+os.environ["FLORAGUI_LEARN"] = "0"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 

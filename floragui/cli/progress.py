@@ -76,13 +76,16 @@ def _bar() -> Iterator[ThrottledProgress]:
         yield _Bar(bar)
 
 
-@contextmanager
-def _json_lines() -> Iterator[ThrottledProgress]:
-    progress = JsonLines()
-
-    # Moved off standard input: on Windows, a library that looks at it waits for a pending read to end.
+def take_input() -> int:
+    """Moves it off standard input: on Windows, a library that looks there waits for a pending read to end."""
     requests = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return requests
+
+
+@contextmanager
+def _json_lines() -> Iterator[ThrottledProgress]:
+    progress, requests = JsonLines(), take_input()
 
     def wait_for_stop() -> None:
         os.read(requests, 1)

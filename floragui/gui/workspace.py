@@ -13,6 +13,7 @@ from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.runs.store import Run
 from floragui.workflows.layout.draft import LayoutDraft
+from floragui.workflows.learning.suggester import Suggester
 
 _SLIDER_REST_MS = 400
 
@@ -27,6 +28,7 @@ class Workspace(QObject):
 
     # Sent by whoever runs a model.
     models_changed = Signal()
+    learnt = Signal()  # the suggester has taken in news of the learning worker
     pre_annotated = Signal()  # every photo, just now
 
     audit_photo_changed = Signal()
@@ -45,6 +47,7 @@ class Workspace(QObject):
         self.current_photo: str | None = None
         self.audit_photo: str | None = None  # being reviewed for the audit, which picks the next
         self.editor = editor = Editor(project)
+        self.suggester = Suggester(editor)
         self._following = LatestJob(self)
         self._slider_rest = QTimer(self, singleShot=True, interval=_SLIDER_REST_MS)
         editor.on_saved.append(self.photos_saved.emit)

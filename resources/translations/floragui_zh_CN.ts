@@ -1023,6 +1023,14 @@
         <translation>预标注正在进行。请等待完成，或将其取消。</translation>
     </message>
     <message>
+        <source>These are the newest suggestions. What you had decided stays.</source>
+        <translation>这是最新的建议框。您已做的决定保持不变。</translation>
+    </message>
+    <message>
+        <source>There are no newer suggestions for this photo yet.</source>
+        <translation>这张照片暂时没有更新的建议框。</translation>
+    </message>
+    <message>
         <source>Loading the model…</source>
         <translation>正在加载模型…</translation>
     </message>
@@ -1395,6 +1403,53 @@
     <message>
         <source>Move to the trash</source>
         <translation>移到回收站</translation>
+    </message>
+</context>
+<context>
+    <name>FirstMinuteBar</name>
+    <message>
+        <source>such as: flower, fruit</source>
+        <translation>例如：花，果</translation>
+    </message>
+    <message>
+        <source>What are you counting?</source>
+        <translation>您要数什么？</translation>
+    </message>
+    <message>
+        <source>Start</source>
+        <translation>开始</translation>
+    </message>
+    <message>
+        <source>Tea shoots</source>
+        <translation>茶芽</translation>
+    </message>
+    <message>
+        <source>or</source>
+        <translation>或</translation>
+    </message>
+    <message>
+        <source>Hide this bar</source>
+        <translation>隐藏此栏</translation>
+    </message>
+    <message>
+        <source>Drag a box around a typical “{name}”. After {count} more, the rest are suggested.</source>
+        <translation>请拖动鼠标，框住一个典型的“{name}”。再画 {count} 个，其余的就由模型建议。</translation>
+    </message>
+    <message>
+        <source>Looking for more like these…</source>
+        <translation>正在寻找更多同类目标…</translation>
+    </message>
+    <message>
+        <source>Learning from your labels. Suggestions come here in a few seconds.</source>
+        <translation>正在学习您的标注。几秒后这里会出现建议框。</translation>
+    </message>
+    <message>
+        <source>These are new to the model. Box the rest and press Enter, and it learns them. On a crowded photo, one quadrant (Q) will do.</source>
+        <translation>模型还不认识这类目标。框出其余的并按 Enter，它就会学习。照片很密时，完成一个象限（Q）即可。</translation>
+    </message>
+    <message>
+        <source>With the Review tool, click wrong marks away and click what is missed. Then press Enter: each photo teaches the model.</source>
+        <translation>用复核工具点掉错误的标记，点上遗漏的目标，然后按 Enter：每张照片都会让模型学习。</translation>
     </message>
 </context>
 <context>
@@ -1794,6 +1849,74 @@
     </message>
 </context>
 <context>
+    <name>Learning</name>
+    <message>
+        <source>Nothing has been learnt yet. Label a photo first.</source>
+        <translation>还没有学到任何内容。请先标注一张照片。</translation>
+    </message>
+</context>
+<context>
+    <name>LearningLine</name>
+    <message>
+        <source>Count the rest</source>
+        <translation>计数其余照片</translation>
+    </message>
+    <message>
+        <source>Edits a photo: {edits}</source>
+        <translation>每张修改次数：{edits}</translation>
+    </message>
+    <message>
+        <source>Learning failed. It tries again.</source>
+        <translation>学习失败，稍后会重试。</translation>
+    </message>
+    <message>
+        <source>P shows newer suggestions</source>
+        <translation>按 P 显示更新的建议框</translation>
+    </message>
+    <message>
+        <source>Learning from your labels…</source>
+        <translation>正在学习您的标注…</translation>
+    </message>
+    <message>
+        <source>Learning rests on battery</source>
+        <translation>使用电池时暂停学习</translation>
+    </message>
+    <message>
+        <source>Learning has levelled off</source>
+        <translation>学习已趋于平稳</translation>
+    </message>
+    <message>
+        <source>Learns with each Enter</source>
+        <translation>每按一次 Enter 都会学习</translation>
+    </message>
+    <message>
+        <source>The boxes that you added, deleted or renamed: on the first photo, and on average on the last three. So far {edits} edits for {boxes} boxes. The File menu switches learning off.</source>
+        <translation>您添加、删除或改类的框数：第一张照片的次数，以及最近三张的平均次数。到目前为止，{boxes} 个框共修改 {edits} 次。可在“文件”菜单中关闭学习。</translation>
+    </message>
+</context>
+<context>
+    <name>LearningParts</name>
+    <message>
+        <source>Learn while I label</source>
+        <translation>边标注边学习</translation>
+    </message>
+</context>
+<context>
+    <name>LearntOffer</name>
+    <message>
+        <source>Count the rest</source>
+        <translation>计数其余照片</translation>
+    </message>
+    <message>
+        <source>What was learnt from your labels now does better than “{model}”, which counts.</source>
+        <translation>从您的标注中学到的模型已优于当前用于计数的“{model}”。</translation>
+    </message>
+    <message>
+        <source>What was learnt from your labels can count the other photos.</source>
+        <translation>从您的标注中学到的模型可以为其余照片计数。</translation>
+    </message>
+</context>
+<context>
     <name>Losses</name>
     <message>
         <source>{format} has no “difficult” mark. Boxes that become ordinary ones: {count}.</source>
@@ -2017,6 +2140,21 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     </message>
 </context>
 <context>
+    <name>MisfitNotice</name>
+    <message>
+        <source>Use it anyway…</source>
+        <translation>仍然使用…</translation>
+    </message>
+    <message>
+        <source>OK</source>
+        <translation>确定</translation>
+    </message>
+    <message>
+        <source>The model “{model}” does not fit these photos: it is sure of nothing in them. Box a few things yourself, and suggestions are learnt from those.</source>
+        <translation>模型“{model}”不适合这些照片：它对其中任何目标都没有把握。请自己框出几个目标，建议框将从中学习。</translation>
+    </message>
+</context>
+<context>
     <name>MistakesPage</name>
     <message>
         <source>Likely mistakes</source>
@@ -2132,6 +2270,10 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     <message>
         <source>Choose a model file</source>
         <translation>选择模型文件</translation>
+    </message>
+    <message>
+        <source>Learnt from your labels</source>
+        <translation>从您的标注学得</translation>
     </message>
     <message>
         <source>Other model file…</source>

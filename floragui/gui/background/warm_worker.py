@@ -8,16 +8,16 @@ from floragui.gui.background.jobs import Job
 from floragui.gui.background.process import Worker
 
 # After this long unused, the worker gives its memory back.
-_IDLE_MS = 10 * 60 * 1000
+IDLE_MS = 10 * 60 * 1000
 
 
 class WarmWorker(QObject):
-    """Answers one request at a time."""
+    """A floragui command that takes one JSON request a line."""
 
-    def __init__(self, project_arguments: list[str], parent: QObject) -> None:
+    def __init__(self, arguments: list[str], parent: QObject) -> None:
         super().__init__(parent)
-        self.worker = Worker(["worker", *project_arguments], self)
-        self._idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
+        self.worker = Worker(arguments, self)
+        self._idle = QTimer(self, singleShot=True, interval=IDLE_MS)
         self._idle.timeout.connect(self.stop)
 
     def send(self, request: dict) -> None:

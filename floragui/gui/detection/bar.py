@@ -10,7 +10,8 @@ from floragui.gui.background.jobs import Job
 from floragui.gui.background.process import ProcessJob
 from floragui.gui.background.warm_worker import WarmJob, WarmWorker
 from floragui.gui.detection.class_matching import ClassMatcher
-from floragui.gui.detection.model_picker import ModelPicker
+from floragui.gui.detection.learnt_offer import count_with_learnt
+from floragui.gui.detection.model_picker import LEARNT, ModelPicker
 from floragui.gui.widgets.basics import button, row, show_error, stretched, text_label, tooltip
 from floragui.gui.widgets.progress_strip import ProgressStrip
 from floragui.gui.workspace import Workspace
@@ -26,7 +27,7 @@ class DetectBar(QWidget):
         self._workspace = workspace
         self.job: Job | None = None  # every photo
         self.photo_job: Job | None = None  # a few photos, on the warm worker
-        self.warm = WarmWorker(workspace.cli_arguments, self)
+        self.warm = WarmWorker(["worker", *workspace.cli_arguments], self)
         self._waiting_photos: list[str] = []
         self._run_id = ""
         self._device = ""
@@ -94,7 +95,11 @@ class DetectBar(QWidget):
         if self.models.chosen is None:
             return
         self._workspace.flush_requested.emit()
-        if photos is None:
+        if photos is not None and self._suggests_what_was_learnt():
+            self._renew(photos)
+        elif self.models.chosen == LEARNT:
+            count_with_learnt(self, self._workspace)
+        elif photos is None:
             options = ["--model", self.models.chosen, "--tiles", self.tiles.currentData()]
             self.job = ProcessJob(["detect", *self._workspace.cli_arguments, *options], self, grace_s=10)
             self.job.progress.connect(self._on_progress)
@@ -104,6 +109,18 @@ class DetectBar(QWidget):
         else:
             self._waiting_photos += [photo for photo in photos if photo not in self._waiting_photos]
             self._start_waiting_photos()
+
+    def _suggests_what_was_learnt(self) -> bool:
+        workspace, chosen = self._workspace, self.models.chosen
+        counts = workspace.run is not None and chosen == workspace.run.info.model_ref
+        return chosen == LEARNT or (counts and workspace.suggester.leads and workspace.editor.model_fits)
+
+    def _renew(self, photos: list[str]) -> None:
+        renewed = [key for key in photos if self._workspace.suggester.renew(key)]
+        if renewed:
+            self._workspace.say(self.tr("These are the newest suggestions. What you had decided stays."))
+        else:
+            self._workspace.say(self.tr("There are no newer suggestions for this photo yet."))
 
     def _start_waiting_photos(self) -> None:
         if self.photo_job is None and self._waiting_photos:

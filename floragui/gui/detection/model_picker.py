@@ -13,12 +13,15 @@ from floragui.gui.workspace import Workspace
 from floragui.project.runs.store import runs
 from floragui.workflows.models import model_ref, models_at_hand, stored_run
 
+LEARNT = "<learnt>"  # stands for the learning loop's best state, which has no name until it counts
+
 
 class ModelPicker(QComboBox):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
         self.chosen: str | None = workspace.run.info.model_ref if workspace.run else None
+        self._is_persons_choice = False
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(16)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -26,10 +29,12 @@ class ModelPicker(QComboBox):
         self.setPlaceholderText(self.tr("Choose a model"))
         self.activated.connect(self._on_activated)
         workspace.models_changed.connect(self._fill)
+        workspace.learnt.connect(self._on_learnt)
         self._fill()
 
     def choose(self, model: str) -> None:
         """`model` is a name or a file."""
+        self._is_persons_choice = True
         self.chosen = (
             model_ref(self._workspace.project, Path(model).resolve()) if Path(model).is_absolute() else model
         )
@@ -43,9 +48,17 @@ class ModelPicker(QComboBox):
         else:
             self._fill()
 
+    def _on_learnt(self) -> None:
+        if self._workspace.suggester.best and self.findData(LEARNT) < 0:
+            self._fill()
+
     def _fill(self) -> None:
         project = self._workspace.project
         known = {entry.ref: (entry.name, entry.classes) for entry in models_at_hand(project)}
+        if best := self._workspace.suggester.best:
+            known[LEARNT] = (self.tr("Learnt from your labels"), ())
+        if best and not (self._is_persons_choice or self._workspace.editor.model_fits):
+            self.chosen = LEARNT
         if self.chosen is not None:
             known.setdefault(self.chosen, (Path(self.chosen).name, ()))
         matched = {
@@ -73,8 +86,9 @@ class ModelPicker(QComboBox):
 
     def _on_activated(self, index: int) -> None:
         if self.itemData(index) is not None:
-            self.chosen = self.itemData(index)
-            self._show_stored_predictions()
+            self.chosen, self._is_persons_choice = self.itemData(index), True
+            if self.chosen != LEARNT:
+                self._show_stored_predictions()
         elif index == self._browse_row:
             self.browse()
         else:

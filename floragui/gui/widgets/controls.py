@@ -24,6 +24,7 @@ class TextField(QLineEdit):
     """Enter and Esc end the typing, and do not reach the editor's commands of the same keys."""
 
     left = Signal()
+    entered = Signal()  # left by Enter
 
     def __init__(self, placeholder: str = "") -> None:
         super().__init__(placeholderText=placeholder)
@@ -38,6 +39,8 @@ class TextField(QLineEdit):
             event.accept()
             if event.type() == QEvent.Type.KeyPress:
                 self.left.emit()
+                if event.key() != Qt.Key.Key_Escape:
+                    self.entered.emit()
             return True
         return super().event(event)
 

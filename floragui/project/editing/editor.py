@@ -19,6 +19,7 @@ from floragui.project.editing.snapshot import Snapshot, merge
 from floragui.project.editing.suggestions import Predicted, Shown, show
 from floragui.project.labels.classes import ClassList, checked_class_name
 from floragui.project.project import Project
+from floragui.project.runs.fit import Fit
 from floragui.project.runs.predictions import Predictions
 from floragui.project.runs.store import Run, choose_run, current_run
 
@@ -72,10 +73,24 @@ class Editor:
 
     def use_run(self, run: Run | None) -> None:
         """Also to be called when the run in use has gained photos, or classes were matched or renamed."""
-        self.predictions = self.predictions_of(run) if run else None
+        self.predictions = predictions = self.predictions_of(run) if run else None
+        self._fit = Fit(self.project, predictions) if predictions else None
+        self._held_back = predictions and replace(
+            predictions, class_map=dict.fromkeys(predictions.class_map, "")
+        )
         self._renew_suggestions()
         for listener in self.on_predictions:
             listener()
+
+    @property
+    def model_fits(self) -> bool:
+        """Whether the run that counts finds what these photos show."""
+        return self._fit is not None and self._fit.holds(self.classes.names)
+
+    @property
+    def is_misfit(self) -> bool:
+        """A model for another crop suggests nothing, and lends its classes to nobody's boxes."""
+        return bool(self.predictions and self.predictions.classes) and not self.model_fits
 
     def choose_run(self, run: Run) -> None:
         """Makes it the run that counts, and that suggests. One who only views chooses for this sitting."""
@@ -114,7 +129,9 @@ class Editor:
         if key in self._suggesting:
             return self._suggesting[key]
         anywhere = self._suggesting.get(None)
-        return anywhere if anywhere and anywhere.run.done([key]) else self.predictions
+        if anywhere and anywhere.run.done([key]):
+            return anywhere
+        return self._held_back if self.is_misfit else self.predictions
 
     def predictions_of(self, run: Run) -> Predictions:
         stored = Predictions.of(self.project, run, renames=self.classes.renames)
@@ -409,7 +426,7 @@ class Editor:
 
     @property
     def _model_classes(self) -> list[str]:
-        return self.predictions.classes if self.predictions else []
+        return self.predictions.classes if self.predictions and self.model_fits else []
 
     def _apply_by_position(
         self, boxes: Mapping[str, Boxes], change: Callable[[Shown, Boxes], Snapshot]

@@ -37,7 +37,7 @@ def split_photos(boxes: Mapping[str, Boxes], rows: Mapping[str, Row], seen: Coll
             side |= {key: given.get(key, min(given.values())) for key in keys}
         else:
             side |= dict.fromkeys(keys, "train")
-            undecided.append((_lot(name), keys))
+            undecided.append((lot_of(name), keys))
 
     for keys in _held_out(sorted(undecided), boxes, side, seen):
         side |= dict.fromkeys(keys, "val")
@@ -60,7 +60,7 @@ def _groups(boxes: Mapping[str, Boxes], rows: Mapping[str, Row]) -> dict[str, li
     return by_plant if len(by_plant) > 1 else by_source
 
 
-def _lot(name: str) -> float:
+def lot_of(name: str) -> float:
     """Between 0 and 1 and fixed by the name, so that a group keeps its side as photos are added."""
     return int.from_bytes(hashlib.sha256(name.encode()).digest()[:4]) / 2**32
 

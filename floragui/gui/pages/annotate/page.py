@@ -20,6 +20,7 @@ from floragui.gui.pages.annotate.commands.frames import FrameCommands
 from floragui.gui.pages.annotate.commands.review import ReviewCommands
 from floragui.gui.pages.annotate.commands.view import ViewCommands
 from floragui.gui.pages.annotate.desk import Desk
+from floragui.gui.pages.annotate.learning.parts import LearningParts
 from floragui.gui.pages.annotate.panels.bars import Headline, PhotoBar
 from floragui.gui.pages.annotate.panels.box_list import BoxList
 from floragui.gui.pages.annotate.panels.counts import ClassPanel, QuadrantTiles
@@ -68,6 +69,7 @@ class AnnotatePage(QWidget):
         self.box_list = BoxList(desk, self.boxes.edit_label, self.boxes.difficult)
         self.notices = Notices(desk, self.autosave)
         self.bar = PhotoBar(desk, canvas, self.review, self.autosave)
+        self.learning = LearningParts(desk, self.stage, self.drawing, self)
         self._predictions_are_stale = False
         self._lay_out()
         self._connect()
@@ -132,7 +134,8 @@ class AnnotatePage(QWidget):
         zoom = [viewing.zoom_in, viewing.zoom_out, viewing.actual_size, viewing.fit_window, viewing.fit_width]
         return {
             "file": [
-                *(review.pre_annotate, None, review.save, files.save_as, files.load, files.versions),
+                *(review.pre_annotate, self.learning.switch, None),
+                *(review.save, files.save_as, files.load, files.versions),
                 *(files.format_menu.menuAction(), None, files.discard),
             ],
             "edit": [
@@ -203,10 +206,12 @@ class AnnotatePage(QWidget):
 
     def _lay_out(self) -> None:
         middle, side = QWidget(), QWidget()
-        layout = column(self._tool_bar(), self.notices, stretched(self.canvas), self.bar, spacing=4)
+        layout = column(
+            self._tool_bar(), self.notices, self.learning, stretched(self.canvas), self.bar, spacing=4
+        )
         layout.setContentsMargins(0, 4, 0, 6)
         middle.setLayout(layout)
-        panels = self.headline, self.quadrants, self.threshold, self.classes
+        panels = self.headline, self.quadrants, self.learning.line, self.threshold, self.classes
         side.setLayout(column(*panels, stretched(self.box_list, 100), None, spacing=8, margin=8))
         for part in (self.photo_list, middle, side):
             self._splitter.addWidget(part)

@@ -27,6 +27,8 @@ class Stage(QObject):
         self._zoomed_by_us = False
         self._seen = _NO_PLACES  # of the suggestions that have been on screen
         self._all_seen: CanvasContent | None = None
+        self._just_came = QTimer(self, singleShot=True, interval=1000)
+        self._just_came.timeout.connect(self._note_seen)
         self.loader = PhotoLoader(self)
         self.loader.loaded.connect(self._on_loaded)
         self.loader.failed.connect(self._on_failed)
@@ -46,6 +48,10 @@ class Stage(QObject):
         self._note_seen()
         return self._unseen(self._desk.content)
 
+    def allow_time_to_look(self) -> None:
+        """For suggestions that come by themselves, perhaps just as the person reaches for Enter."""
+        self._just_came.start()
+
     def show_everything(self) -> None:
         desk = self._desk
         desk.hidden_ids, desk.only_class, desk.all_hidden = set(), None, False
@@ -58,6 +64,8 @@ class Stage(QObject):
     def _note_seen(self) -> None:
         content, canvas = self._desk.content, self._canvas
         if content is self._all_seen or not canvas.ready or canvas.scene.boxes_hidden:
+            return
+        if self._just_came.isActive():
             return
         rows = np.flatnonzero(self._unseen(content))
         now = np.intersect1d(rows, content.centred_in(canvas.view.visible)) if len(rows) else rows

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QSplitter
 
 from floragui.core.progress import Progress
 from floragui.gui.detection.class_matching import ask_match
+from floragui.gui.detection.learnt_offer import LearntOffer
 from floragui.gui.pages.results.chart_view import ChartView
 from floragui.gui.pages.results.dialogs import AreaDialog, ask_date_order
 from floragui.gui.pages.results.layout_dialog import LayoutDialog
@@ -46,6 +47,7 @@ class CountsPage(ResultsPage):
         self.date_button = button(self.tr("Say which…"), self._settle_dates)
         self._match_button = button(self.tr("Match classes…"), self._match_classes)
         self.notes = Notes(self.date_button, self._match_button)
+        self.offer = LearntOffer(workspace, self)
         self.review = ReviewStrip(workspace)
         self.chart_tabs, self.table_tabs = Tabs(self._draw_chart), Tabs(self._fill_table)
         self.chart = ChartView(workspace, self.chart_tabs)
@@ -74,7 +76,7 @@ class CountsPage(ResultsPage):
             button(self.tr("Area and yield…"), self.edit_area, "ruler"),
             self._export_button,
         )
-        self.lay_out(controls, self.notes)
+        self.lay_out(controls, self.offer, self.notes)
         for control in (self.classes, self.dates):
             control.hide()
         self._export_button.setEnabled(False)
