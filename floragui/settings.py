@@ -9,6 +9,8 @@ from floragui.core.errors import FloraError, logged
 from floragui.formats.files import write_atomically
 from floragui.user_folders import data_folder
 
+REVIEWER = "reviewer"  # the name that the user's reviews are stored under
+
 _Value = TypeVar("_Value")
 
 

@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -35,18 +35,30 @@ if TYPE_CHECKING:
 _FORMAT_SETTING = ("setting", "label format")
 _NO_BOXES_SETTING = ("setting", "listed without boxes")
 _ABANDONED_SECONDS = 3600
+_INNER_PROJECT = (
+    "This folder was opened as a project of its own, and holds frames or reviews that do not count here. "
+    f"Import it, from the File menu or with floragui import. To drop them, delete its {STATE_FOLDER}."
+)
+
+
+def _refuse_to_write() -> None:
+    raise FloraError("Another project is only read.")
 
 
 class Project:
     """Photos are known by key: the path below `root`, with '/', in Unicode's composed form."""
 
-    def __init__(self, root: Path, labels_dir: Path | None, class_file: Path | None) -> None:
+    def __init__(
+        self, root: Path, labels_dir: Path | None, class_file: Path | None, foreign_state: Path | None = None
+    ) -> None:
         self.root = root
         self.labels_dir = labels_dir
         self._class_file = class_file
         self.state_dir = root / STATE_FOLDER
         if labels_dir and not self.state_dir.exists() and not os.access(root, os.W_OK):
             self.state_dir = labels_dir / STATE_FOLDER  # Photos on a read-only share, labels of one's own.
+        if foreign_state:
+            self.state_dir, self._writable = foreign_state, False
         self._lock: BaseFileLock | None = None
         self._locked_out = False
         self._folders_at_opening = [folder for folder in (root, labels_dir) if folder and folder.is_dir()]
@@ -83,6 +95,12 @@ class Project:
         return cls(
             root, None if labels_dir == root else labels_dir, class_file and Path(class_file).resolve()
         )
+
+    @classmethod
+    def open_for_reading(cls, folder: Path, photos: Path | None = None) -> Self:
+        """Someone else's work, which is never written to. `photos` stands in if it came without its own."""
+        labels_dir = folder if photos and photos != folder else None
+        return cls(photos or folder, labels_dir, None, folder / STATE_FOLDER)
 
     def listed_again(self) -> Self:
         """The project as its folder is now. It does not hold this one's edit lock."""
@@ -223,6 +241,7 @@ class Project:
         """What is wrong with the folder itself. Each photo's own problems come with its labels."""
         problems = [*self._listing.problems, *(self._labels.problems if self.labels_dir else [])]
         problems += self.strays.problems
+        problems += self._work_left_in_sub_folders()
         for path in self.class_lists.paths:
             try:
                 self.class_lists.names_in(path)
@@ -299,6 +318,17 @@ class Project:
     def _writable(self) -> bool:
         folders = (self.state_dir.parent, self.state_dir, self.labels_dir)
         return all(os.access(folder, os.W_OK) for folder in folders if folder and folder.exists())
+
+    def _work_left_in_sub_folders(self) -> Iterator[Problem]:
+        """A colleague's folder that was copied into the project, whose frames would go unnoticed."""
+        for folder in self._listing.inner_states:
+            inner = State(self.root / folder / STATE_FOLDER, _refuse_to_write)
+            with logged("A sub-folder's state cannot be read", FloraError):
+                marked = (
+                    (kind, f"{folder}/{key}") for kind in ("frame", "review") for key in inner.all(kind)
+                )
+                if any(key in self and self.state.get(kind, key) is None for kind, key in marked):
+                    yield Problem(folder, _INNER_PROJECT)
 
     def _stored_format(self) -> EditableFormat | None:
         try:

@@ -90,6 +90,7 @@ def photos_table(counts: Counts, label: str | None) -> Table:
         quadrant(1, translate("Results", "Upper right")),
         quadrant(2, translate("Results", "Lower left")),
         quadrant(3, translate("Results", "Lower right")),
+        Column("reviewer", translate("People", "Reviewer"), study.reviewers),
     ]
     return Table("photos", translate("Results", "Photos"), columns, study.photos.__getitem__)
 

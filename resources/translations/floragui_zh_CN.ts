@@ -744,6 +744,49 @@
     </message>
 </context>
 <context>
+    <name>CompareDialog</name>
+    <message>
+        <source>Compare people&apos;s labels</source>
+        <translation>比较不同人的标注</translation>
+    </message>
+    <message>
+        <source>Kept</source>
+        <translation>已保留</translation>
+    </message>
+    <message>
+        <source>Counts</source>
+        <translation>计数</translation>
+    </message>
+    <message>
+        <source>Photo</source>
+        <translation>照片</translation>
+    </message>
+    <message>
+        <source>Boxes that only one side has are coloured, and the rest are grey. The wheel zooms.</source>
+        <translation>只有一方画出的框以彩色显示，其余为灰色。用滚轮缩放。</translation>
+    </message>
+    <message>
+        <source>Nothing to choose</source>
+        <translation>没有需要选择的照片</translation>
+    </message>
+    <message>
+        <source>Import a colleague&apos;s project. Photos on which your work and theirs differ appear here.</source>
+        <translation>请先导入同事的项目。双方结果不同的照片会显示在这里。</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Correct this photo</source>
+        <translation>修改这张照片</translation>
+    </message>
+    <message>
+        <source>The same for all {count} left</source>
+        <translation>对其余 {count} 张做相同选择</translation>
+    </message>
+</context>
+<context>
     <name>CountsPage</name>
     <message>
         <source>Class</source>
@@ -1687,6 +1730,10 @@
         <translation>没有待检查的建议框</translation>
     </message>
     <message>
+        <source>By {name}</source>
+        <translation>复核人：{name}</translation>
+    </message>
+    <message>
         <source>D, A or Enter finishes this photo. Not done yet? U marks it as unfinished.</source>
         <translation>按 D、A 或 Enter 即完成这张照片。还没做完？按 U 标记为未完成。</translation>
     </message>
@@ -1725,6 +1772,26 @@
         <source>Photos listed with no boxes, which will count as zero: {count}.</source>
         <translation>列出但没有框、将计为零的照片：{count}。</translation>
     </message>
+    <message>
+        <source>Photos that get a frame: {count}.</source>
+        <translation>将获得样方框的照片：{count} 张。</translation>
+    </message>
+    <message>
+        <source>Photos that arrive unfinished: {count}.</source>
+        <translation>导入后仍未完成的照片：{count} 张。</translation>
+    </message>
+    <message>
+        <source>Photos on which both sides worked, for you to choose: {count}.</source>
+        <translation>双方都处理过、需要您选择的照片：{count} 张。</translation>
+    </message>
+    <message>
+        <source>This project has no frame size or area yet, so it takes the other&apos;s.</source>
+        <translation>本项目尚未设置样方框尺寸或面积，因此将采用对方的设置。</translation>
+    </message>
+    <message>
+        <source>The other project&apos;s study settings differ. This one keeps its own.</source>
+        <translation>对方项目的试验设置不同。本项目保留自己的设置。</translation>
+    </message>
 </context>
 <context>
     <name>ImportDialog</name>
@@ -1757,6 +1824,18 @@
         <translation>文件夹…</translation>
     </message>
     <message>
+        <source>A name, for the work that carries none</source>
+        <translation>姓名，用于没有署名的工作</translation>
+    </message>
+    <message>
+        <source>Reviewed by</source>
+        <translation>复核人</translation>
+    </message>
+    <message>
+        <source>Compare…</source>
+        <translation>比较…</translation>
+    </message>
+    <message>
         <source>Choose what that means</source>
         <translation>请选择其含义</translation>
     </message>
@@ -1765,8 +1844,12 @@
         <translation>已列出但没有框的照片</translation>
     </message>
     <message>
-        <source>Choose a COCO or CreateML file, or a folder of VOC, YOLO or CreateML files.</source>
-        <translation>请选择一个 COCO 或 CreateML 文件，或存放 VOC、YOLO、CreateML 文件的文件夹。</translation>
+        <source>Choose a colleague&apos;s project folder, a folder of label files, or a COCO file.</source>
+        <translation>请选择同事的项目文件夹、标注文件所在的文件夹或 COCO 文件。</translation>
+    </message>
+    <message>
+        <source>Photos on which you must still choose whose work counts: {waiting}.</source>
+        <translation>仍需选择以谁的结果为准的照片：{waiting} 张。</translation>
     </message>
     <message>
         <source>To import: {photos} photos with {boxes} boxes.</source>
@@ -2079,12 +2162,20 @@
         <translation>导入标注…</translation>
     </message>
     <message>
+        <source>Compare people&apos;s labels…</source>
+        <translation>比较不同人的标注…</translation>
+    </message>
+    <message>
         <source>Export labels…</source>
         <translation>导出标注…</translation>
     </message>
     <message>
         <source>Close project</source>
         <translation>关闭项目</translation>
+    </message>
+    <message>
+        <source>Your name…</source>
+        <translation>您的姓名…</translation>
     </message>
     <message>
         <source>Quit</source>
@@ -2125,6 +2216,14 @@
     <message>
         <source>Follow the system</source>
         <translation>跟随系统</translation>
+    </message>
+    <message>
+        <source>Your name is kept with each photo that you review, but never in a label file.</source>
+        <translation>您的姓名会随您复核的每张照片保存，但不会写入标注文件。</translation>
+    </message>
+    <message>
+        <source>Your name</source>
+        <translation>您的姓名</translation>
     </message>
     <message>
         <source>Copied the versions and the recent log. Paste them into your message. Nothing was sent.</source>
@@ -2485,6 +2584,61 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Find damaged photos and label files</source>
         <translation>查找损坏的照片和标注文件</translation>
+    </message>
+</context>
+<context>
+    <name>People</name>
+    <message>
+        <source>Reviewer</source>
+        <translation>复核人</translation>
+    </message>
+    <message>
+        <source>First</source>
+        <translation>第一人</translation>
+    </message>
+    <message>
+        <source>Second</source>
+        <translation>第二人</translation>
+    </message>
+    <message>
+        <source>Photos</source>
+        <translation>照片</translation>
+    </message>
+    <message>
+        <source>Boxed by both</source>
+        <translation>双方都有</translation>
+    </message>
+    <message>
+        <source>First only</source>
+        <translation>仅第一人</translation>
+    </message>
+    <message>
+        <source>Second only</source>
+        <translation>仅第二人</translation>
+    </message>
+    <message>
+        <source>Boxes agree at IoU 0.5. Bias is the second person&apos;s count minus the first&apos;s, per photo.</source>
+        <translation>IoU 达到 0.5 的框视为一致。偏差是每张照片上第二人的计数减去第一人的计数。</translation>
+    </message>
+    <message>
+        <source>Photos on which both began from one model&apos;s suggestions, which flatters them: {count}.</source>
+        <translation>双方都从同一模型的建议框开始的照片（会使一致性偏高）：{count} 张。</translation>
+    </message>
+    <message>
+        <source>Agreement</source>
+        <translation>一致性</translation>
+    </message>
+    <message>
+        <source>Reviewers</source>
+        <translation>复核人</translation>
+    </message>
+    <message>
+        <source>This project</source>
+        <translation>本项目</translation>
+    </message>
+    <message>
+        <source>{name}, imported</source>
+        <translation>{name}（导入）</translation>
     </message>
 </context>
 <context>
@@ -3628,6 +3782,10 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>布局表中有日期 {date}。它是哪一天？其他日期将按同样的方式解读。</translation>
     </message>
     <message>
+        <source>Two people&apos;s work differs, and one side counts until you choose between them: {photos}.</source>
+        <translation>两人的结果不同，在您选择之前暂按其中一方计数：{photos}。</translation>
+    </message>
+    <message>
         <source>One photo is counted in more than one plot: {photos}.</source>
         <translation>同一张照片被计入多个小区：{photos}。</translation>
     </message>
@@ -4226,6 +4384,25 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>outside</source>
         <translation>样方外</translation>
+    </message>
+</context>
+<context>
+    <name>_Side</name>
+    <message>
+        <source>Keep this ({key})</source>
+        <translation>保留这一方 ({key})</translation>
+    </message>
+    <message>
+        <source>{name}: {count}</source>
+        <translation>{name}：{count}</translation>
+    </message>
+    <message>
+        <source>unfinished</source>
+        <translation>未完成</translation>
+    </message>
+    <message>
+        <source>in use</source>
+        <translation>当前采用</translation>
     </message>
 </context>
 </TS>

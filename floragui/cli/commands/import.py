@@ -13,6 +13,7 @@ from floragui.cli.options import json_option, labels_option, no_boxes_option, pr
     "--replace", is_flag=True, help="Also replace existing labels, keeping them as an earlier version."
 )
 @click.option("--scale", is_flag=True, help="Stretch boxes that were drawn on a picture of another size.")
+@click.option("--reviewer", default="", metavar="NAME", help="Who did the work that carries no name.")
 @click.option("--dry-run", is_flag=True, help="Only say what would be imported and what would be left out.")
 @labels_option
 @no_boxes_option
@@ -22,15 +23,18 @@ def command(
     source: Path,
     replace: bool,
     scale: bool,
+    reviewer: str,
     dry_run: bool,
     labels: Path | None,
     no_boxes: str | None,
     as_json: bool,
 ) -> None:
-    """Bring in labels from a COCO or CreateML file, or a folder of VOC, YOLO or LabelMe files."""
+    """Bring in a colleague's project, a COCO or CreateML file, or a folder of VOC, YOLO or LabelMe files."""
     from floragui.cli.output import finish
     from floragui.cli.progress import reporting
     from floragui.project.project import Project
+    from floragui.reports.people_tables import agreement_table
+    from floragui.workflows.exchange.agreement import agreements
     from floragui.workflows.exchange.import_labels import (
         ImportOptions,
         ImportResult,
@@ -44,13 +48,16 @@ def command(
             project.say_no_boxes_means(
                 no_boxes, [c for c in in_place if c.path.is_relative_to(source.resolve())]
             )
-        plan = plan_import(project, ImportOptions(source, replace, scale, no_boxes), progress)
+        plan = plan_import(project, ImportOptions(source, replace, scale, no_boxes, reviewer), progress)
         for note in plan.notes:
             progress.event("note", message=note)
         result = ImportResult([], plan.problems) if dry_run else import_labels(project, plan, progress)
+    agreement = agreement_table(agreements(plan.comparisons.values()))
     if as_json:
-        finish({"imported": result.photos, "notes": plan.notes}, result.problems)
-    finish(
-        f"Photos with labels to import: {len(plan.photos):,}. Imported: {len(result.photos):,}.",
-        result.problems,
-    )
+        summary = {"imported": result.photos, "to_choose": plan.to_choose, "notes": plan.notes}
+        finish({**summary, "agreement": agreement.as_records()}, result.problems)
+    lines = [agreement.as_text()] if len(agreement) else []
+    lines.append(f"Photos with work to import: {len(plan.photos):,}. Imported: {len(result.photos):,}.")
+    if plan.to_choose and not dry_run:
+        lines.append("Choose in the window, under File → Compare people's labels, or with floragui compare.")
+    finish("\n".join(lines), result.problems)

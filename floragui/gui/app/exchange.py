@@ -22,6 +22,7 @@ from floragui.core.errors import Problem, problem_lines
 from floragui.core.progress import Progress
 from floragui.core.translation import translate
 from floragui.formats.labels.registry import FORMATS, export_formats
+from floragui.gui.app.compare import CompareDialog
 from floragui.gui.app.no_boxes_question import meanings
 from floragui.gui.background.jobs import Job, LatestJob
 from floragui.gui.widgets.basics import button, column, row, stretched, text_label
@@ -73,7 +74,7 @@ class _PlanThenWrite(QDialog):
         def show_plan(plan: Any) -> None:
             self.plan = plan
             self.tell(headline(plan), plan.notes, plan.problems)
-            self.go_button.setEnabled(bool(plan.photos))
+            self.go_button.setEnabled(not plan.is_empty)
 
         self.tell("")
         self._start(work, show_plan, translate("Exchange", "Reading labels"))
@@ -218,6 +219,11 @@ class ImportDialog(_PlanThenWrite):
         for choice in (self.replace, self.scale):
             self.form.addRow("", choice)
             choice.toggled.connect(self._plan)
+        self.reviewer = QLineEdit(placeholderText=self.tr("A name, for the work that carries none"))
+        self.reviewer.textChanged.connect(self._plan)
+        self.form.addRow(self.tr("Reviewed by"), self.reviewer)
+        self.compare_button = button(self.tr("Compare…"), self._compare, primary=True)
+        self.buttons.insertWidget(1, self.compare_button)
         self.no_boxes = QComboBox(placeholderText=self.tr("Choose what that means"))
         for meaning, wording in meanings().items():
             self.no_boxes.addItem(wording, meaning)
@@ -239,22 +245,27 @@ class ImportDialog(_PlanThenWrite):
         self.source.setText(chosen or self.source.text())
 
     def _plan(self) -> None:
+        self.compare_button.hide()
+        self.go_button.show()
         if reason := self.workspace.project.read_only_reason:
             self.tell(reason)
         elif not self.source.text():
-            self.tell(self.tr("Choose a COCO or CreateML file, or a folder of VOC, YOLO or CreateML files."))
+            self.tell(
+                self.tr("Choose a colleague's project folder, a folder of label files, or a COCO file.")
+            )
         else:
             options = importing.ImportOptions(
                 Path(self.source.text()),
                 self.replace.isChecked(),
                 self.scale.isChecked(),
                 self.no_boxes.currentData(),
+                self.reviewer.text(),
             )
             self.make_plan(partial(importing.plan_import, self.workspace.project, options), self._headline)
 
     def _headline(self, plan: importing.ImportPlan) -> str:
         self.form.setRowVisible(self.no_boxes, plan.listed_without_boxes > 0)
-        boxes = sum(len(labels.boxes) for labels in plan.photos.values())
+        boxes = sum(len(arrival.after.boxes) for arrival in plan.photos.values() if arrival.has_new_boxes)
         text = self.tr("To import: {photos} photos with {boxes} boxes.")
         return text.format(photos=f"{len(plan.photos):,}", boxes=f"{boxes:,}")
 
@@ -262,6 +273,19 @@ class ImportDialog(_PlanThenWrite):
         self.carry_out(partial(importing.import_labels, self.workspace.project, self.plan), self._imported)
 
     def _imported(self, result: importing.ImportResult) -> None:
-        self.workspace.editor.refresh(result.photos, ours=True)
+        self.workspace.editor.reload([*dict.fromkeys([*result.photos, *self.plan.comparisons])])
         text = self.tr("Done: the labels of {count} photos were imported.")
-        self.tell(text.format(count=f"{len(result.photos):,}"), problems=result.problems)
+        if self.plan.to_choose:
+            text += " " + self.tr("Photos on which you must still choose whose work counts: {waiting}.")
+        counts = {"count": f"{len(result.photos):,}", "waiting": f"{len(self.plan.to_choose):,}"}
+        self.tell(text.format(**counts), problems=result.problems)
+        self.compare_button.setVisible(bool(self.plan.comparisons))
+        self.go_button.setVisible(not self.plan.comparisons)
+        if self.plan.settings:
+            self.finished.connect(lambda: self.workspace.reopen())
+
+    def _compare(self) -> None:
+        self.hide()
+        compare = CompareDialog(self.workspace, self.parentWidget())
+        compare.finished.connect(self.accept)
+        compare.open()

@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar, QMessageBox
+from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu, QMenuBar, QMessageBox
 
 from floragui.gui.app.language import LANGUAGES
 from floragui.gui.app.project_view import ProjectView
@@ -15,7 +15,7 @@ from floragui.gui.app.recent import recent_projects
 from floragui.gui.app.shortcut_sheet import ShortcutSheet
 from floragui.gui.widgets.basics import action
 from floragui.log import report_details
-from floragui.settings import setting
+from floragui.settings import REVIEWER, setting, store_setting
 
 _RECENT_SHOWN = 10
 
@@ -52,10 +52,14 @@ class Menus(QMenuBar):
             action(self, self.tr("Choose the label folder…"), self.labels_requested.emit, "Ctrl+R"),
             action(self, self.tr("Read the folder again"), self.reopen_requested.emit, "F5"),
             action(self, self.tr("Pre-annotate all photos"), self._pre_annotate, "Ctrl+P", "sparkles"),
-            action(self, self.tr("Import labels…"), partial(self._exchange, "ImportDialog")),
-            action(self, self.tr("Export labels…"), partial(self._exchange, "ExportDialog")),
+            action(self, self.tr("Import labels…"), partial(self._exchange, "exchange:ImportDialog")),
+            action(
+                self, self.tr("Compare people's labels…"), partial(self._exchange, "compare:CompareDialog")
+            ),
+            action(self, self.tr("Export labels…"), partial(self._exchange, "exchange:ExportDialog")),
             action(self, self.tr("Close project"), self.close_requested.emit, "Ctrl+W"),
         ]
+        self._your_name = action(self, self.tr("Your name…"), self._ask_name)
         self._quit = action(self, self.tr("Quit"), window.close, "Ctrl+Q")
         self._quit.setMenuRole(QAction.MenuRole.QuitRole)
         themes = {"light": self.tr("Light"), "dark": self.tr("Dark")}
@@ -81,7 +85,7 @@ class Menus(QMenuBar):
             "go": list(view.page_actions.values()) if view else [],
             "help": self._help,
         }
-        after = {"file": [close, self._quit], "view": self._preferences}
+        after = {"file": [self._your_name, close, self._quit], "view": self._preferences}
         for name, menu in self.menus.items():
             # QMenu.clear would delete the actions that a page made as children of a menu.
             for command in menu.actions():
@@ -118,8 +122,15 @@ class Menus(QMenuBar):
     def _exchange(self, dialog: str) -> None:
         if self._view is not None:
             self._view.workspace.flush_requested.emit()
-            make = pkgutil.resolve_name(f"floragui.gui.app.exchange:{dialog}")  # imported on first use
+            make = pkgutil.resolve_name(f"floragui.gui.app.{dialog}")  # imported on first use
             make(self._view.workspace, self._window).open()
+
+    def _ask_name(self) -> None:
+        question = self.tr("Your name is kept with each photo that you review, but never in a label file.")
+        title = self.tr("Your name")
+        name, is_given = QInputDialog.getText(self._window, title, question, text=setting(REVIEWER, ""))
+        if is_given:
+            store_setting(REVIEWER, name)
 
     def _show_shortcuts(self) -> None:
         gestures = self._view.gestures() if self._view else []

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from floragui.core.errors import Problem
-from floragui.formats.files import UNFINISHED_PREFIX
+from floragui.formats.files import STATE_FOLDER, UNFINISHED_PREFIX
 from floragui.formats.labels.class_list import YAML_SUFFIXES
 from floragui.formats.labels.registry import FORMATS
 from floragui.formats.photos.decode import PHOTO_SUFFIXES
@@ -36,6 +36,7 @@ class Listing:
     possible_class_lists: list[str] = field(default_factory=list)
     folders: dict[str, str] = field(default_factory=dict)
     unfinished_saves: list[str] = field(default_factory=list)
+    inner_states: list[str] = field(default_factory=list)  # of sub-folders that were opened as projects
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -74,6 +75,8 @@ def list_folder(root: Path) -> Listing:
                 if name.startswith((".", "~$")):
                     if name.startswith(UNFINISHED_PREFIX):
                         listing.unfinished_saves.append(entry.path)
+                    elif folder and name == STATE_FOLDER:
+                        listing.inner_states.append(folder)
                 elif entry.is_dir():
                     if name.lower() not in _SKIPPED_FOLDERS:
                         queue = linked if entry.is_symlink() else pending

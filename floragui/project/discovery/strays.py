@@ -57,6 +57,10 @@ class Strays:
             if len(keys) == 1
         }
 
+    @property
+    def has_orphans(self) -> bool:
+        return bool(self._orphans)
+
     def _format_of(self, file: str) -> LabelFormat | None:
         return sniff(split_key(file)[2], head_of(self._paths[file]))
 

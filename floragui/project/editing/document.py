@@ -80,6 +80,11 @@ class Document:
         return photo_size(self.project.photo_path(self.key))
 
     @property
+    def has_no_count(self) -> bool:
+        """Its label file cannot be read, or too little of it."""
+        return bool(self.problem or (self.labels and self.labels.incomplete))
+
+    @property
     def unsaved(self) -> bool:
         return self.snapshot is not self.saved
 

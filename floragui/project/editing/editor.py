@@ -14,14 +14,16 @@ from floragui.project.editing import edits
 from floragui.project.editing.document import Document
 from floragui.project.editing.journal import Journal
 from floragui.project.editing.overview import Status, Summary
+from floragui.project.editing.provenance import person_name
 from floragui.project.editing.recovery import RecoveryCopies, UnsavedEdit
-from floragui.project.editing.snapshot import Snapshot, merge
+from floragui.project.editing.snapshot import Snapshot, merge, signed
 from floragui.project.editing.suggestions import Predicted, Shown, show
 from floragui.project.labels.classes import ClassList, checked_class_name
 from floragui.project.project import Project
 from floragui.project.runs.fit import Fit
 from floragui.project.runs.predictions import Predictions
 from floragui.project.runs.store import Run, choose_run, current_run
+from floragui.settings import REVIEWER, setting
 
 _UNTOUCHED_DOCUMENTS = 128
 _log = logging.getLogger(__name__)
@@ -188,7 +190,7 @@ class Editor:
     def summary(self, key: str) -> Summary:
         try:
             document = self.document(key)
-            if document.problem:
+            if document.has_no_count:
                 return Summary(Status.PROBLEM)
             predicted = None if document.snapshot.labelled else _read_predictions(self.predictions, key)
             return Summary.of(show(document.snapshot, predicted, lambda: document.size))
@@ -215,9 +217,16 @@ class Editor:
     # Changing
 
     def apply(
-        self, changes: Mapping[str, Snapshot], classes: ClassList | None = None, series: object = None
+        self,
+        changes: Mapping[str, Snapshot],
+        classes: ClassList | None = None,
+        series: object = None,
+        as_reviewer: bool = True,
     ) -> None:
-        """Make one undo step. Steps that follow each other with the same `series` become one."""
+        """Make one undo step. Steps that follow each other with the same `series` become one.
+
+        `as_reviewer` is False where the snapshots are someone else's work, which keeps their name.
+        """
         if self.locked_reason:
             raise FloraError(self.locked_reason)
         documents = {key: self.hold(key) for key in changes}
@@ -229,6 +238,9 @@ class Editor:
                 raise FloraError(problem)
         if not after and classes is None:
             return
+        if as_reviewer and classes is None:
+            name = person_name(setting(REVIEWER, ""))
+            after = {key: signed(documents[key].snapshot, new, name) for key, new in after.items()}
         step = _Step(
             {key: documents[key].snapshot for key in after},
             after,

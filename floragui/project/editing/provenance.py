@@ -6,6 +6,12 @@ from typing import Any, Self
 
 from floragui.project.labels.classes import Renames
 
+_LONGEST_NAME = 60
+
+
+def person_name(text: str) -> str:
+    return " ".join(text.split())[:_LONGEST_NAME]
+
 
 @dataclass(frozen=True)
 class Provenance:
@@ -15,6 +21,8 @@ class Provenance:
     corrections: int = 0  # boxes that the person added, removed or gave another class
     as_dots: bool = False  # boxes were taken as dots, so nobody has judged how they fit
     sought_at: float = field(default=0, compare=False)  # when those were the classes' names
+    reviewer: str = ""  # who finished the photo, or last worked on its draft, by the name that they gave
+    imported_from: str = ""  # the name of the colleague's folder
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
@@ -24,15 +32,12 @@ class Provenance:
             stored.get("corrections", 0),
             stored.get("as_dots", False),
             stored.get("sought_at", 0),
+            stored.get("reviewer", ""),
+            stored.get("imported_from", ""),
         )
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "sought": sorted(self.sought or ()),
-            "corrections": self.corrections,
-            "as_dots": self.as_dots,
-            "sought_at": self.sought_at,
-        }
+        return vars(self) | {"sought": sorted(self.sought or ())}
 
     def unsought(self, classes: Collection[str], renames: Renames) -> list[str]:
         """Those of `classes` that nobody looked for."""

@@ -10,11 +10,9 @@ from typing import Any, Self
 import numpy as np
 
 from floragui.core.errors import FloraError, logged
-from floragui.core.frame import Frame
 from floragui.formats.files import write_atomically
-from floragui.project.editing.document import stored_snapshot
-from floragui.project.editing.review import Review
 from floragui.project.editing.snapshot import Snapshot, merge, new_ids, same_boxes
+from floragui.project.editing.snapshot_json import snapshot_from_json, snapshot_to_json
 from floragui.project.project import Project
 from floragui.project.storage.whereabouts import project_id
 from floragui.user_folders import data_folder
@@ -44,11 +42,15 @@ class UnsavedEdit:
         return replace(merged, boxes=replace(boxes, xyxy=xyxy), ids=ids)
 
     def to_json(self) -> dict[str, Any]:
-        return {"saved": _to_json(self.saved), "unsaved": _to_json(self.unsaved), "rows": self._source_rows()}
+        return {
+            "saved": snapshot_to_json(self.saved),
+            "unsaved": snapshot_to_json(self.unsaved),
+            "rows": self._source_rows(),
+        }
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        saved, unsaved = _from_json(stored["saved"]), _from_json(stored["unsaved"])
+        saved, unsaved = snapshot_from_json(stored["saved"]), snapshot_from_json(stored["unsaved"])
         ids = unsaved.ids.copy()
         for row, source in enumerate(stored.get("rows", [])):
             if source >= 0:
@@ -114,23 +116,6 @@ class RecoveryCopies:
         self._project.identities.settle()
         key = self._project.identities.key_of(photo_id)
         return key if key and key in self._project else None
-
-
-def _to_json(snapshot: Snapshot) -> dict[str, Any]:
-    return {
-        **Review.of(snapshot, snapshot.boxes).to_json(),
-        "frame": snapshot.frame and snapshot.frame.corners,
-        "flags": {
-            "labelled": snapshot.labelled,
-            "accepted": snapshot.accepted,
-            "verified": snapshot.verified,
-        },
-    }
-
-
-def _from_json(stored: dict[str, Any]) -> Snapshot:
-    frame = Frame(stored["frame"]) if stored["frame"] else None
-    return replace(stored_snapshot(None, Review.from_json(stored), frame), **stored["flags"])
 
 
 def _digest(text: str) -> str:

@@ -96,20 +96,33 @@ def all_reviews(project: Project) -> dict[str, Review]:
 
 
 def store_review(project: Project, key: str, review: Review) -> None:
-    move = project.identities.since_first(key)
-    stored = review.moved(move and move.back).to_json()
-    if stored == (project.state.get(_KIND, key) or {}):
-        return
-    if stored:
-        project.state.put(_KIND, key, stored)
-        PhotoIndex(project).remember([key])
-    else:
-        project.state.delete(_KIND, key)
+    store_reviews(project, {key: review})
+
+
+def store_reviews(project: Project, reviews: Mapping[str, Review]) -> None:
+    changed = {}
+    for key, review in reviews.items():
+        move = project.identities.since_first(key)
+        stored = review.moved(move and move.back).to_json() or None
+        if stored != project.state.get(_KIND, key):
+            changed[key] = stored
+    if changed:
+        project.state.put_many(_KIND, changed)
+        PhotoIndex(project).remember(key for key in changed if changed[key])
 
 
 def provenances(project: Project) -> dict[str, Provenance]:
     """Of the photos that were worked on here. Far quicker than `all_reviews`, since it builds no boxes."""
     return {key: Provenance.from_json(stored) for key, stored in project.state.all(_KIND).items()}
+
+
+def reviewers(project: Project) -> dict[str, str]:
+    """By photo, who finished it, where they gave a name."""
+    return {
+        key: stored["reviewer"]
+        for key, stored in project.state.all(_KIND).items()
+        if "reviewer" in stored and key in project and project.label_path(key)
+    }
 
 
 def corrections_made(project: Project) -> dict[str, tuple[str, int]]:

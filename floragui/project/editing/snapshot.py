@@ -39,6 +39,17 @@ class Snapshot:
         return not self.labelled and bool(len(self.boxes) or len(self.dismissed) or self.done_quadrants)
 
 
+def signed(before: Snapshot, after: Snapshot, reviewer: str) -> Snapshot:
+    """Under this name, if the step finishes the photo or changes its draft. A later touch-up does neither."""
+    if after.labelled:
+        is_their_work = not before.labelled or after.accepted > before.accepted
+    else:
+        is_their_work = after.in_progress and after.boxes is not before.boxes
+    if not is_their_work or after.provenance.reviewer == reviewer:
+        return after
+    return replace(after, provenance=replace(after.provenance, reviewer=reviewer))
+
+
 def same_boxes(a: Boxes, b: Boxes) -> bool:
     return a is b or _rows(a) == _rows(b)
 

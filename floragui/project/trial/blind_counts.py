@@ -1,6 +1,7 @@
 """Quadrants that a person counted a second time with nothing drawn on them, to measure their reviews."""
 
 import time
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from floragui.project.project import Project
@@ -21,6 +22,13 @@ def read_blind_counts(project: Project) -> list[BlindCount]:
     """The oldest first."""
     rows = sorted(project.state.all(_KIND).values(), key=lambda row: row["at"])
     return [BlindCount(*(row[name] for name in BlindCount._fields)) for row in rows]
+
+
+def copy_blind_counts(other: Project, project: Project, keys: Mapping[str, str]) -> None:
+    """`keys` gives the other project's key for each photo whose review was taken from it."""
+    theirs = other.state.all(_KIND)
+    if rows := {key: theirs[their_key] for key, their_key in keys.items() if their_key in theirs}:
+        project.state.put_many(_KIND, rows)
 
 
 def store_blind_count(project: Project, key: str, count: BlindCount) -> None:

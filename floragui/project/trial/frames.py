@@ -1,5 +1,7 @@
 """Where each photo's quadrat frame is stored."""
 
+from collections.abc import Mapping
+
 from floragui.core.frame import Frame
 from floragui.core.pose import Move
 from floragui.project.photos import PhotoIndex
@@ -23,12 +25,20 @@ def all_frames(project: Project) -> dict[str, Frame]:
 
 def set_frame(project: Project, key: str, frame: Frame | None) -> None:
     if frame:
-        move = project.identities.since_first(key)
-        project.state.put(_KIND, key, moved_frame(frame, move and move.back).corners)
-        PhotoIndex(project).remember([key])
-        project.identities.change("pose_is_guessed", {key: False})
+        set_frames(project, {key: frame})
     else:
         project.state.delete(_KIND, key)
+
+
+def set_frames(project: Project, frames: Mapping[str, Frame]) -> None:
+    corners = {}
+    for key, frame in frames.items():
+        move = project.identities.since_first(key)
+        corners[key] = moved_frame(frame, move and move.back).corners
+    if corners:
+        project.state.put_many(_KIND, corners)
+        PhotoIndex(project).remember(frames)
+        project.identities.change("pose_is_guessed", dict.fromkeys(frames, False))
 
 
 def moved_frame(frame: Frame, move: Move | None) -> Frame:

@@ -1,1 +1,5 @@
-"""Export and import. Each first makes a plan that says what would be lost, and then writes it."""
+"""Export and import. Each first makes a plan that says what would be lost, and then writes it.
+
+An import reads a `Source`, and `combine` joins its work to the project's, photo by photo. Where both have
+some, the two are stored as a comparison, from which `choose` and `agreement` work.
+"""

@@ -62,6 +62,10 @@ class ExportPlan:
     notes: list[str]  # what will be left out or changed
     problems: list[Problem]
 
+    @property
+    def is_empty(self) -> bool:
+        return not self.photos
+
 
 def plan_export(project: Project, options: ExportOptions, progress: Progress = SILENT) -> ExportPlan:
     require_settled(project)

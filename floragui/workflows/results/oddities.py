@@ -4,6 +4,7 @@ import numpy as np
 
 from floragui.core.text import listed
 from floragui.core.translation import translate
+from floragui.project.editing.comparisons import awaiting_a_choice
 from floragui.project.photos import PhotoIndex
 from floragui.workflows.results.study import Study
 
@@ -25,6 +26,10 @@ def photos_in_two_plots(study: Study) -> list[str]:
 def oddities(study: Study) -> list[str]:
     doubled = [key for key in study.labelled if study.labels_of(key).repeats]
     named = {
+        translate(
+            "Results",
+            "Two people's work differs, and one side counts until you choose between them: {photos}.",
+        ): awaiting_a_choice(study.project),
         translate("Results", "One photo is counted in more than one plot: {photos}."): list(
             study.in_two_plots
         ),

@@ -82,6 +82,12 @@ class Study:
         """The photos whose label file gives no count."""
         return self.label_files.keys() - self.tallies.keys()
 
+    @cached_property
+    def reviewers(self) -> list[str]:
+        """For each photo, who finished it, if they gave a name."""
+        names = {key: each.reviewer for key, each in self.records.provenances.items() if key in self.tallies}
+        return [names.get(key, "") for key in self.photos]
+
     def labels_of(self, key: str) -> Labels:
         labels = self.label_files[key]
         assert isinstance(labels, Labels)

@@ -106,13 +106,14 @@ def test_the_export_dialog_warns_first_and_then_writes(qtbot, workspace_for, tmp
 def test_the_import_dialog_tells_the_window_which_photos_changed(qtbot, workspace_for, tmp_path):
     write_files(tmp_path, {"tea/a.jpg": ..., "sent.json": coco({"a.jpg": [BUD]})})
     workspace = workspace_for(tmp_path / "tea")
-    document, dialog = workspace.editor.hold("a.jpg"), ImportDialog(workspace)
+    workspace.editor.hold("a.jpg")
+    dialog = ImportDialog(workspace)
     dialog.source.setText(str(tmp_path / "sent.json"))
     settle(qtbot, dialog)
 
     with qtbot.waitSignal(workspace.photos_saved) as told:
         dialog.go_button.click()
-    assert (told.args, pairs(document.snapshot.boxes)) == ([["a.jpg"]], [BUD])
+    assert (told.args, pairs(workspace.editor.shown("a.jpg").boxes)) == ([["a.jpg"]], [BUD])
     dialog.close()
 
 

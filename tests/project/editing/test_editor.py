@@ -9,7 +9,7 @@ from floragui.core.frame import Frame, quadrants
 from floragui.core.progress import SILENT, Progress
 from floragui.project.editing import edits
 from floragui.project.editing.editor import Editor
-from floragui.project.editing.overview import Status, shown_photos
+from floragui.project.editing.overview import Status, all_summaries, shown_photos
 from floragui.project.labels.read import read_labels
 from floragui.project.project import Project
 from floragui.project.runs.predictions import Predictions, store_matches
@@ -240,7 +240,7 @@ def test_taking_back_an_accept_keeps_the_label_file_until_the_draft_is_safe(
     def refuse(*_):
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(editor.project.state, "put", refuse)
+    monkeypatch.setattr(editor.project.state, "change", refuse)
     assert not editor.save() and (tmp_path / "a.xml").exists()
 
 
@@ -257,3 +257,10 @@ def test_suggestions_are_accepted_under_the_names_that_their_classes_were_matche
     editor.apply({"a.jpg": edits.accept(editor.shown("a.jpg"))})
     assert editor.save()
     assert read_labels(editor.project, "a.jpg").boxes.counts() == {"bud": 3}
+
+
+def test_a_label_file_that_gives_no_box_is_not_listed_as_zero(editor_for, tmp_path):
+    editor = editor_for({"a.jpg": None})
+    (tmp_path / "a.xml").write_text("<annotation><object><name>bud</name><point/></object></annotation>")
+    assert editor.summary("a.jpg").counts is None
+    assert "a.jpg" not in all_summaries(editor.project, None, SILENT)

@@ -101,9 +101,9 @@ class Headline(QWidget):
 
     def _refresh(self) -> None:
         desk, content = self._desk, self._desk.content
-        broken = desk.photo_problem or desk.document.problem
+        broken = desk.photo_problem or desk.document.has_no_count
         status = Status.PROBLEM if broken else status_of(desk.shown)
-        self.figure.setText(str(content.counted.sum()) if desk.shown.has_count else "–")
+        self.figure.setText(str(content.counted.sum()) if desk.shown.has_count and not broken else "–")
         self.status.setText(self.tr("Verified") if content.verified else self._status_names[status])
         amounts = {
             self.tr("{count} to check"): (content.suggested & content.counted).sum(),
@@ -117,7 +117,9 @@ class Headline(QWidget):
             Status.PROBLEM: self.tr("Not counted"),
         }
         parts = [text.format(count=count) for text, count in amounts.items() if count]
-        self.detail.setText(" · ".join(parts) or hints.get(status, self.tr("A person's count")))
+        reviewer = desk.shown.snapshot.provenance.reviewer
+        whose = self.tr("By {name}").format(name=reviewer) if reviewer else self.tr("A person's count")
+        self.detail.setText(" · ".join(parts) or hints.get(status, whose))
         self.outlook.setText(self._outlook() if status in (Status.SUGGESTED, Status.IN_PROGRESS) else "")
 
     def _outlook(self) -> str:
