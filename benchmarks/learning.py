@@ -5,6 +5,7 @@
 
 The person names the classes, and then makes each photo match its published labels at IoU 0.5. They keep right
 suggestions as they are, and never press P. An edit is a deletion or an addition; a wrong class takes both.
+On a machine that has other work, --busy makes each pause last until the worker has had that much of a core.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -35,6 +37,19 @@ def wait(seconds):
     loop.exec()
 
 
+def wait_for_worker(seconds):
+    """Until the worker has used that much processor time, or sleeps."""
+
+    def used():
+        return sum(sum(worker.cpu_times()[:2]) for worker in psutil.Process().children())
+
+    until, quiet_looks = used() + seconds, 0
+    while (before := used()) < until and quiet_looks < 4:
+        wait(0.15)
+        is_asleep = all(worker.status() == psutil.STATUS_SLEEPING for worker in psutil.Process().children())
+        quiet_looks = quiet_looks + 1 if is_asleep and used() == before else 0
+
+
 def mistakes(truth, shown):
     """The rows of `shown` that are false, and those of `truth` that are missed."""
     matches = match_boxes([truth], [shown], tuple(dict.fromkeys([*truth.names, *shown.names])))
@@ -43,7 +58,8 @@ def mistakes(truth, shown):
 
 
 class Person:
-    def __init__(self, window, truth):
+    def __init__(self, window, truth, pause):
+        self.pause = pause
         self.page, self.truth = window.view.page("annotate"), truth
         self.desk, self.suggester = self.page.desk, self.page.workspace.suggester
         self.first_enter = self.seconds_to_learn = None
@@ -64,7 +80,7 @@ class Person:
         """Returns the edits. Each is decided when it is due, since suggestions may come meanwhile."""
         desk, key, made = self.desk, self.desk.key, 0
         truth = self.truth[key]
-        wait(LOOK_S + LOOK_AT_A_BOX_S * len(truth))
+        self.pause(LOOK_S + LOOK_AT_A_BOX_S * len(truth))
         while not desk.editor.document(key).snapshot.labelled:
             false, missed = mistakes(truth, desk.shown.boxes)
             if len(false):
@@ -77,7 +93,7 @@ class Person:
                 wait(0.2)
                 continue
             made += 1
-            wait(DELETE_S if len(false) else ADD_S)
+            self.pause(DELETE_S if len(false) else ADD_S)
         return made
 
 
@@ -96,6 +112,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("crop", help="a folder below FLORAGUI_TEST_DATA")
     parser.add_argument("--photos", type=int, default=30)
+    parser.add_argument("--busy", action="store_true")
     options = parser.parse_args()
     source = Project.open(Path(os.environ["FLORAGUI_TEST_DATA"]) / options.crop)
     truth = {source.photo_path(key).name: labels.boxes for key, labels in all_labels(source)[0].items()}
@@ -110,7 +127,8 @@ def main():
         window = MainWindow()
         window.show()
         window.open_project(folder)
-        person, started, made = Person(window, truth), time.monotonic(), {}
+        person = Person(window, truth, wait_for_worker if options.busy else wait)
+        started, made = time.monotonic(), {}
         person.name_classes()
         print("photo  boxes  edits  suggested by round  minutes")
         for number in range(1, min(options.photos, len(truth)) + 1):

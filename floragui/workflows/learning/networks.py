@@ -25,7 +25,7 @@ from floragui.project.runs.predictions import Predictions
 from floragui.project.runs.run import LOWEST_SCORE, Run
 from floragui.workflows.cameras import by_camera
 from floragui.workflows.learning.lessons import WHOLE_PHOTO, Lesson
-from floragui.workflows.models import bundled_models, model_path, model_ref
+from floragui.workflows.models import BASE_MODEL, bundled_models, model_path, model_ref
 
 _BYTES_A_ROUND = 150 * MEGABYTE
 _MOST_OLD_LESSONS = 24
@@ -64,10 +64,12 @@ class Networks:
         for ref, model in starts.items():
             starts[ref] = replace(model, metadata=replace(model.metadata, typical_side=median_side(sizes)))
         sight = {ref: self._sight(model, drawn[0]) for ref, model in starts.items()}
-        chosen = max(sight, key=sight.__getitem__)
+        # Where none sees them, the general model learns them best.
+        seeing = [ref for ref in sight if own or sight[ref] >= _LEAST_SIGHT]
+        chosen = max(seeing, key=sight.__getitem__, default=BASE_MODEL)
         starts[chosen].save(out)
         self._detectors.clear()
-        return Start(chosen, own is not None or sight[chosen] >= _LEAST_SIGHT)
+        return Start(chosen, bool(seeing))
 
     def teach(
         self,
