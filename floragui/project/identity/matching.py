@@ -169,7 +169,15 @@ class Matching:
                     if len(fitting) == 1 and (len(hinted) == 1 or hint is _place):
                         self._pair(hinted[-1], fitting[0])
             records = [record for record in records if record.id in self._records]
-            self._pair_or_ask(records, [file for file in files if file.key in self._files])
+            files = [file for file in files if file.key in self._files]
+            if (
+                len(just_missing := [record for record in records if not record.is_missing])
+                == len(files)
+                == 1
+            ):
+                self._pair(just_missing[0], files[0])
+            else:
+                self._pair_or_ask(records, files)
 
     def _pair_alike(self, place: _Sign, ask: bool = False) -> None:
         """By thumbnail. Under another name that could as well be the next shot of a burst, so it is asked."""
@@ -198,12 +206,14 @@ class Matching:
             record = self._held_by.get(key)
             if record is None or record.id not in self._records or key in self._perhaps:
                 continue
-            if not self._looks(record):
-                self._pair(record, file)
-            elif file.appearance is None:
+            if record.fingerprint and not self._looks(record):
+                file.read_appearance()
+            if record.fingerprint and file.appearance is None:
                 # Damaged, and left as it was, to be known again when it has been copied afresh.
                 self._found[key] = self._records.pop(record.id)
                 self.damaged.add(self._files.pop(key).key)
+            elif not self._looks(record):
+                self._pair(record, file)
             elif record.id in self._worked:
                 self._perhaps[key] = record.id
         # Work that floragui 0.2 stored for a photo that has been moved since, and of which it kept no trace.
@@ -223,6 +233,8 @@ class Matching:
             if record.fingerprint and record.fingerprint == file.before_comments:
                 pose = record.past.now or Pose(*photo_size(file.path))
                 found = found.with_past(now=pose, files=record.past.files | {record.fingerprint: pose})
+            elif record.past.files:
+                found = found.with_past(files={})  # Nothing shows that a model's boxes still fit.
             self._found[file.key] = found
 
     def _doubting_labels(self, record: Record) -> Record:

@@ -12,6 +12,7 @@ from floragui.project.project import Project
 from floragui.project.trial.frames import frame_of
 from tests.project.identity import tidying
 from tests.project.identity.tidying import counted, fix, offered, worked_folder
+from tests.project.test_damage import ANY_FILE, RUN
 
 REFITS = (Fix.SCALE, Fix.TURN_RIGHT, Fix.TURN_LEFT, Fix.TURN_HALF, Fix.MIRROR)
 
@@ -119,21 +120,31 @@ class Tidier:
 
     def damage_a_stored_file(self):
         path = self.folder / ".floragui" / self.random.choice(["state.sqlite", "photos.sqlite"])
-        path.write_bytes(path.read_bytes()[: self.random.choice([0, 5000])])
+        if path.exists():
+            self.random.choice(list(ANY_FILE.values()))(path)
+
+    def damage_the_run_for_a_while(self):
+        (path,) = (self.folder / ".floragui/runs").glob("*.sqlite")
+        whole = path.read_bytes()
+        self.random.choice([*ANY_FILE.values(), *RUN.values()])(path)
+        assert_rule_holds(self, ["a damaged run"], cause=f".floragui/runs/{path.name}")
+        path.write_bytes(whole)
 
     def step(self):
         actions = [self.move, self.rename, self.renumber, self.copy, self.copy_the_project, self.retag]
         actions += [self.retag_and_rename, self.resize, self.turn_in_a_viewer, self.turn_in_an_editor]
         actions += [self.delete, self.restore, self.cut_or_mend, self.damage_a_stored_file]
+        actions += [self.damage_the_run_for_a_while]
         (action := self.random.choice(actions))()
         return action.__name__
 
 
-def assert_rule_holds(tidier, steps):
+def assert_rule_holds(tidier, steps, cause=None):
     counts, problems = counted(tidier.folder)
     assert counts.keys() == tidier.photos.keys()
     for key, photo in tidier.photos.items():
-        is_named = any(problem.startswith(key.removesuffix("jpg")) for problem in problems)
+        files = (key.removesuffix("jpg"), *([cause] if cause and not photo.is_labelled else []))
+        is_named = any(problem.startswith(files) for problem in problems)
         assert counts[key] == photo.count or (counts[key] is None and is_named), (key, problems, steps)
         assert not (photo.whole and counts[key] is not None), (key, steps)
     return counts
