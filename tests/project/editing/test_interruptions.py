@@ -8,6 +8,7 @@ import pytest
 import floragui
 from floragui.core.boxes import Boxes
 from floragui.core.frame import Frame
+from floragui.core.progress import Progress
 from floragui.project.editing import edits
 from floragui.project.editing.document import Document
 from floragui.project.editing.editor import Editor
@@ -16,6 +17,7 @@ from floragui.project.project import Project
 from floragui.project.trial.frames import set_frame
 from floragui.workflows.annotate.bulk_edits import copy_frame, rename_class
 from floragui.workflows.check import check
+from floragui.workflows.exchange import import_labels as importing
 from floragui.workflows.exchange.export_plan import ExportOptions, plan_export
 from floragui.workflows.repair import repair
 from tests.trials import make_trial, predict
@@ -174,3 +176,27 @@ def test_without_its_journal_half_a_rename_waits_for_a_person(cut_short):
     assert counts(root)[0][3] is None
     restore(root)
     assert counts(root)[0][3] == {"bud": 20, "shoot": 0}
+
+
+def test_half_an_import_is_named_until_it_is_run_again(tmp_path, monkeypatch):
+    photos = [f"{n}.jpg" for n in range(3)]
+    source = make_trial(tmp_path / "theirs", dict.fromkeys(photos, 5)).root
+    root = make_trial(tmp_path / "ours", dict.fromkeys(photos)).root
+    monkeypatch.setattr(importing, "_PHOTOS_A_BATCH", 1)
+
+    class Dying(Progress):
+        def show(self, done, total, stage=""):
+            if done:
+                raise Killed
+
+    def run(progress):
+        with closing(Project.open(root)) as project:
+            plan = importing.plan_import(project, importing.ImportOptions(source))
+            importing.import_labels(project, plan, progress)
+
+    with pytest.raises(Killed):
+        run(Dying())
+    found, problems = counts(root)
+    assert (root / "0.xml").exists() and found == [None] * 3 and "cut short" in problems[0]["message"]
+    run(Progress())
+    assert counts(root) == ([{"bud": 5}] * 3, [])
