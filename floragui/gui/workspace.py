@@ -31,7 +31,7 @@ class Workspace(QObject):
     learnt = Signal()  # the suggester has taken in news of the learning worker
     pre_annotated = Signal()  # every photo, just now
 
-    audit_photo_changed = Signal()
+    review_in_order_requested = Signal()
     flush_requested = Signal()  # pending edits must be saved now
     photo_requested = Signal(str, object)
     page_requested = Signal(str)
@@ -45,7 +45,6 @@ class Workspace(QObject):
         self.project = project
         self.cli_arguments = [str(project.root), *(["--labels", str(labels)] if labels else [])]
         self.current_photo: str | None = None
-        self.audit_photo: str | None = None  # being reviewed for the audit, which picks the next
         self.editor = editor = Editor(project)
         self.suggester = Suggester(editor)
         self._following = LatestJob(self)
@@ -85,9 +84,10 @@ class Workspace(QObject):
     def _save_thresholds(self) -> None:
         self.editor.save_thresholds()
 
-    def set_audit_photo(self, key: str | None) -> None:
-        self.audit_photo = key
-        self.audit_photo_changed.emit()
+    def review_in_order(self, key: str) -> None:
+        """Opens the photo, and has Enter go on from it in the random order."""
+        self.show_photo(key)
+        self.review_in_order_requested.emit()
 
     def show_photo(self, key: str, xyxy: Sequence[float] | None = None) -> None:
         self.photo_requested.emit(key, xyxy)

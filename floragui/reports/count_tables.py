@@ -252,7 +252,7 @@ def yield_wording(counts: Counts) -> str:
         return ""
     return translate(
         "Results",
-        "Yield is the crop visible on that date on {surface} m², at {buds} buds per 500 g ({weighed}). "
+        "Yield is the crop visible on that date on {surface} m², at {buds} per 500 g ({weighed}). "
         "Its interval takes those figures as exact.",
     ).format(
         surface=f"{settings.surface_m2:,.10g}",

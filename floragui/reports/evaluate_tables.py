@@ -30,13 +30,13 @@ def models_table(assessment: Assessment) -> Table:
     speeds = [model.predictions.run.seconds_per_photo for model in models]
     parameters = np.array([model.info.parameters for model in models], float)
     # With no box to find there is no AP, which is not an AP of 0.
-    has_ap = any(result.to_find for result in models[0].evaluation.by_class.values())
+    has_ap = any(result.to_find for result in models[0].box_fit.by_class.values())
     columns = [
         Column("model", translate("Results", "Model"), [model.name for model in models]),
         Column("threshold", translate("Results", "Threshold"), list(map(model_threshold_wording, models))),
         Column("photos", "", [len(assessment.photos)] * len(models), ",d"),
-        Column("ap50", "AP50", [m.evaluation.ap50 if has_ap else None for m in models], ".3f"),
-        Column("ap50_95", "AP50-95", [m.evaluation.ap50_95 if has_ap else None for m in models], ".3f"),
+        Column("ap50", "AP50", [m.box_fit.ap50 if has_ap else None for m in models], ".3f"),
+        Column("ap50_95", "AP50-95", [m.box_fit.ap50_95 if has_ap else None for m in models], ".3f"),
         *_rates([model.scores for model in models]),
         Column("count_mae", translate("Results", "Count MAE"), [found.mae for found in agreements], ".2f"),
         Column("count_bias", translate("Results", "Bias"), [found.bias for found in agreements], "+.2f"),
@@ -63,6 +63,7 @@ def classes_table(assessment: Assessment) -> Table:
     rows = [(model, label) for model in assessment.models for label in model.evaluation.classes]
     results = [model.evaluation.by_class[label] for model, label in rows]
     outcomes = [model.scores.by_class[label] for model, label in rows]
+    fits = [model.box_fit.by_class[label] for model, label in rows]
     break_even = [result.break_even_threshold for result in results]
     columns = [
         Column("model", translate("Results", "Model"), [model.name for model, _ in rows]),
@@ -72,8 +73,8 @@ def classes_table(assessment: Assessment) -> Table:
         Column("false", translate("Results", "False"), [outcome.false for outcome in outcomes], ",d"),
         Column("missed", translate("Results", "Missed"), [outcome.missed for outcome in outcomes], ",d"),
         *_rates(outcomes),
-        Column("ap50", "AP50", [result.ap50 for result in results], ".3f"),
-        Column("ap50_95", "AP50-95", [result.ap50_95 for result in results], ".3f"),
+        Column("ap50", "AP50", [fit.ap50 for fit in fits], ".3f"),
+        Column("ap50_95", "AP50-95", [fit.ap50_95 for fit in fits], ".3f"),
         Column("break_even", translate("Results", "Break-even"), [r.break_even for r in results], ".3f"),
         Column("break_even_threshold", translate("Results", "at threshold"), break_even, ".3f"),
     ]

@@ -15,6 +15,7 @@ from floragui.reports import evaluate_charts, evaluate_tables
 from floragui.reports.chart import Chart
 from floragui.reports.count_charts import CountCharts
 from floragui.reports.count_tables import class_title, differences_table, table_makers
+from floragui.reports.evaluate_bias import bias_table
 from floragui.reports.methods import methods_paragraph
 from floragui.reports.review_views import audit_table, corrected_classes, reviewed_pairs, reviews_chart
 from floragui.reports.svg import chart_as_svg
@@ -163,6 +164,8 @@ class _Page:
         yield _notes(assessment.all_notes)
         yield _table(evaluate_tables.models_table(assessment))
         yield _table(evaluate_tables.classes_table(assessment))
+        if biases := bias_table(assessment, model):
+            yield _table(biases)
         yield self._pairs(
             evaluate_charts.confusion_chart(model),
             agreement.scatter(),

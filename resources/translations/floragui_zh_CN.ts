@@ -1034,8 +1034,8 @@
         <translation>切块</translation>
     </message>
     <message>
-        <source>A large photo is cut into overlapping tiles, so that small buds stay visible to the model. Automatic uses the scale that the model was trained at.</source>
-        <translation>大照片会被切成相互重叠的小块，使模型能看清小芽。“自动切块”采用模型训练时的尺度。</translation>
+        <source>A large photo is cut into overlapping tiles, so that small objects stay visible to the model. Automatic uses the scale that the model was trained at.</source>
+        <translation>大照片会被切成相互重叠的切块，使模型仍能看清小目标。“自动”采用模型训练时的比例。</translation>
     </message>
     <message>
         <source>Automatic tiles</source>
@@ -1284,8 +1284,8 @@
         <translation>{cell}：{count} 个。点击一个框可在照片中打开。</translation>
     </message>
     <message>
-        <source>The bias on these photos is now small by design. An audit measures it fairly.</source>
-        <translation>现在这些照片上的偏差必然很小。抽查才能公正地衡量偏差。</translation>
+        <source>The bias on these photos is now small by design. Reviews in random order measure it fairly.</source>
+        <translation>现在这些照片上的偏差自然很小。按随机顺序复核才能公正地衡量。</translation>
     </message>
 </context>
 <context>
@@ -1616,6 +1616,14 @@
         <translation>删除这些标注，或拒绝这些建议框</translation>
     </message>
     <message>
+        <source>Keep</source>
+        <translation>保留</translation>
+    </message>
+    <message>
+        <source>Make these suggestions your own boxes</source>
+        <translation>把这些建议框变为您自己的框</translation>
+    </message>
+    <message>
         <source>Change class</source>
         <translation>更改类别</translation>
     </message>
@@ -1646,6 +1654,10 @@
     <message>
         <source>New class…</source>
         <translation>新建类别…</translation>
+    </message>
+    <message>
+        <source>Decisions on suggestions count once you accept their photos in Annotate.</source>
+        <translation>对建议框的处理，要在“标注”页确认相应照片后才会计入。</translation>
     </message>
     <message>
         <source>Name of the new class:</source>
@@ -1927,8 +1939,8 @@
         <translation>已填入 {filled} 个日期，仍有 {blank} 张照片没有日期。</translation>
     </message>
     <message>
-        <source>{placed} of {photos} photos are in a plot. Plots: {plots}.</source>
-        <translation>{photos} 张照片中有 {placed} 张已归入小区，共 {plots} 个小区。</translation>
+        <source>{placed} of {photos} photos in a plot. Plots: {plots}.</source>
+        <translation>{photos} 张照片中有 {placed} 张属于某个小区。小区数：{plots}。</translation>
     </message>
 </context>
 <context>
@@ -2198,6 +2210,10 @@
         <translation>语言 (Language)</translation>
     </message>
     <message>
+        <source>Manual</source>
+        <translation>手册</translation>
+    </message>
+    <message>
         <source>Keys and gestures</source>
         <translation>快捷键与鼠标操作</translation>
     </message>
@@ -2382,6 +2398,10 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
         <source>Match classes…</source>
         <translation>对应类别…</translation>
     </message>
+    <message>
+        <source>No model: count labels only</source>
+        <translation>不用模型：只统计标注</translation>
+    </message>
 </context>
 <context>
     <name>ModelTable</name>
@@ -2424,6 +2444,17 @@ It is free software under the MIT licence. It uses Qt under the LGPL, and Lucide
     <message>
         <source>{:.1f} photos/s</source>
         <translation>{:.1f} 张/秒</translation>
+    </message>
+</context>
+<context>
+    <name>Models</name>
+    <message>
+        <source>A model&apos;s name may hold letters, digits, spaces, - and _.</source>
+        <translation>模型名称只能包含文字、数字、空格、- 和 _。</translation>
+    </message>
+    <message>
+        <source>There is a model called “{name}” already.</source>
+        <translation>已有名为“{name}”的模型。</translation>
     </message>
 </context>
 <context>
@@ -3330,6 +3361,10 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>植株</translation>
     </message>
     <message>
+        <source>Yield is the crop visible on that date on {surface} m², at {buds} per 500 g ({weighed}). Its interval takes those figures as exact.</source>
+        <translation>产量是该日期 {surface} m² 上可见的作物量，按每 500 克 {buds} 个（{weighed}）计算。其区间把这些数字视为精确值。</translation>
+    </message>
+    <message>
         <source>Plots</source>
         <translation>小区</translation>
     </message>
@@ -3364,10 +3399,6 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Plants or photos</source>
         <translation>植株或照片</translation>
-    </message>
-    <message>
-        <source>Yield is the crop visible on that date on {surface} m², at {buds} buds per 500 g ({weighed}). Its interval takes those figures as exact.</source>
-        <translation>产量指该日期在 {surface} m² 上可见的芽，按每 500 g {buds} 个芽（{weighed}）折算。其区间把这些数值视为精确值。</translation>
     </message>
     <message>
         <source>Share</source>
@@ -3426,6 +3457,10 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>有 {count} 张照片因没有预测而未计入。</translation>
     </message>
     <message>
+        <source>Accepted as dots, and so left out of AP: {count} photos. A box that holds a dot is right.</source>
+        <translation>以点的形式确认、因而不计入 AP：{count} 张照片。框内有点即算正确。</translation>
+    </message>
+    <message>
         <source>{model} was trained on {count} of these photos, which flatters it.</source>
         <translation>{model} 曾用其中 {count} 张照片训练，得分会偏高。</translation>
     </message>
@@ -3438,8 +3473,8 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>其中 {count} 张照片的标注源自 {model} 的建议框，得分会偏高。</translation>
     </message>
     <message>
-        <source>{model} had its threshold set on {count} of these photos, so its bias there is small by design. An audit measures it fairly.</source>
-        <translation>{model} 的阈值是在其中 {count} 张照片上确定的，因此在这些照片上偏差必然很小。抽查才能公正地衡量偏差。</translation>
+        <source>{model} had its threshold set on {count} of these photos, so its bias there is small by design. Reviews in random order measure it fairly.</source>
+        <translation>{model} 的阈值是在其中 {count} 张照片上设定的，因此在这些照片上偏差自然很小。按随机顺序复核才能公正地衡量。</translation>
     </message>
     <message>
         <source>{model} does not record what it was trained on. Score it only on photos that it has not seen.</source>
@@ -4069,6 +4104,14 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>副本使用 8 位数值。只有在您已标注的照片上表现同样好时才会生成。</translation>
     </message>
     <message>
+        <source>Rename the model…</source>
+        <translation>重命名模型…</translation>
+    </message>
+    <message>
+        <source>Move the model to the trash…</source>
+        <translation>将模型移到回收站…</translation>
+    </message>
+    <message>
         <source>Models</source>
         <translation>模型</translation>
     </message>
@@ -4131,6 +4174,18 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Some files had problems. The Check page lists them.</source>
         <translation>部分文件有问题，“检查”页会列出它们。</translation>
+    </message>
+    <message>
+        <source>Name:</source>
+        <translation>名称：</translation>
+    </message>
+    <message>
+        <source>Move {model} to the trash? The counts that it has made stay as they are.</source>
+        <translation>将 {model} 移到回收站？它已得出的计数保持不变。</translation>
+    </message>
+    <message>
+        <source>Move to the trash</source>
+        <translation>移到回收站</translation>
     </message>
     <message>
         <source>Save a copy</source>

@@ -161,7 +161,7 @@ class ExportDialog(_PlanThenWrite):
 
     def _headline(self, plan: ExportPlan) -> str:
         boxes = sum(len(photo.labels.boxes) for photo in plan.photos)
-        text = self.tr("To export: {photos} photos with {boxes} boxes.")
+        text = translate("ExportDialog", "To export: {photos} photos with {boxes} boxes.")
         if plan.options.split:
             text += " " + self.tr("Of the photos, {count} are for validation.")
         if not plan.notes:
@@ -192,7 +192,9 @@ class ExportDialog(_PlanThenWrite):
             self.carry_out(partial(export, self.workspace.project, self.plan, out), self._exported)
 
     def _exported(self, result: ExportResult) -> None:
-        text = self.tr("Done: the labels of {photos} pictures were exported, with {boxes} boxes.")
+        text = translate(
+            "ExportDialog", "Done: the labels of {photos} pictures were exported, with {boxes} boxes."
+        )
         self.tell(
             text.format(photos=f"{result.photos:,}", boxes=f"{result.boxes:,}"),
             self.plan.notes,
@@ -266,7 +268,7 @@ class ImportDialog(_PlanThenWrite):
     def _headline(self, plan: importing.ImportPlan) -> str:
         self.form.setRowVisible(self.no_boxes, plan.listed_without_boxes > 0)
         boxes = sum(len(arrival.after.boxes) for arrival in plan.photos.values() if arrival.has_new_boxes)
-        text = self.tr("To import: {photos} photos with {boxes} boxes.")
+        text = translate("ImportDialog", "To import: {photos} photos with {boxes} boxes.")
         return text.format(photos=f"{len(plan.photos):,}", boxes=f"{boxes:,}")
 
     def _write(self) -> None:
@@ -274,7 +276,7 @@ class ImportDialog(_PlanThenWrite):
 
     def _imported(self, result: importing.ImportResult) -> None:
         self.workspace.editor.reload([*dict.fromkeys([*result.photos, *self.plan.comparisons])])
-        text = self.tr("Done: the labels of {count} photos were imported.")
+        text = translate("ImportDialog", "Done: the labels of {count} photos were imported.")
         if self.plan.to_choose:
             text += " " + self.tr("Photos on which you must still choose whose work counts: {waiting}.")
         counts = {"count": f"{len(result.photos):,}", "waiting": f"{len(self.plan.to_choose):,}"}

@@ -3,7 +3,15 @@
 import re
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QTextBlockFormat, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import (
+    QDesktopServices,
+    QImage,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextTable,
+)
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from floragui.assets import DOCS
@@ -52,12 +60,7 @@ class Manual(QDialog):
         if link.path() and (path := (DOCS / link.path()).resolve()).is_file():
             self.contents.setCurrentRow(self._files.index(path) if path in self._files else -1)
             self._show(path.read_text(encoding="utf-8"))
-        block = self.text.document().begin()
-        while block.isValid() and link.fragment():
-            if block.blockFormat().headingLevel() and _anchor(block.text()) == link.fragment():
-                top = self.text.document().documentLayout().blockBoundingRect(block).top()
-                self.text.verticalScrollBar().setValue(round(top))
-            block = block.next()
+        self.text.scrollToAnchor(link.fragment())
 
     def _open_chosen(self, place: int) -> None:
         if place >= 0:
@@ -72,7 +75,12 @@ class Manual(QDialog):
         spaced.setBottomMargin(6)
         while block.isValid():
             if block.blockFormat().headingLevel():
-                QTextCursor(block).mergeBlockFormat(spaced)
+                heading, target = QTextCursor(block), QTextCharFormat()
+                heading.mergeBlockFormat(spaced)
+                heading.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+                target.setAnchor(True)
+                target.setAnchorNames([_anchor(block.text())])
+                heading.mergeCharFormat(target)
             block = block.next()
         for table in document.rootFrame().childFrames():
             if isinstance(table, QTextTable):

@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QActionGroup, QGuiApplication
 from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu, QMenuBar, QMessageBox
 
 from floragui.gui.app.language import LANGUAGES
+from floragui.gui.app.manual import Manual
 from floragui.gui.app.project_view import ProjectView
 from floragui.gui.app.recent import recent_projects
 from floragui.gui.app.shortcut_sheet import ShortcutSheet
@@ -68,6 +69,7 @@ class Menus(QMenuBar):
             self._choice_menu(self.tr("Language"), "language", LANGUAGES, self.language_chosen.emit),
         ]
         self._help = [
+            action(self, self.tr("Manual"), lambda: Manual(window).show(), "Shift+F1", "info"),
             action(self, self.tr("Keys and gestures"), self._show_shortcuts, "F1", "keyboard"),
             action(self, self.tr("Try the demo"), self.demo_requested.emit, icon_name="sprout"),
             action(self, self.tr("Copy details for a report"), self._copy_details),

@@ -59,7 +59,7 @@ class DetectBar(QWidget):
         picker.setToolTip(
             tooltip(
                 self.tr(
-                    "A large photo is cut into overlapping tiles, so that small buds stay visible to the "
+                    "A large photo is cut into overlapping tiles, so that small objects stay visible to the "
                     "model. Automatic uses the scale that the model was trained at."
                 )
             )

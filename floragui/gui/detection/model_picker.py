@@ -10,7 +10,7 @@ from floragui.formats.models.metadata import MODEL_SUFFIXES
 from floragui.gui.detection.class_matching import ask_match
 from floragui.gui.widgets.basics import tooltip
 from floragui.gui.workspace import Workspace
-from floragui.project.runs.store import runs
+from floragui.project.runs.store import is_undecided, runs
 from floragui.workflows.models import model_ref, models_at_hand, stored_run
 
 LEARNT = "<learnt>"  # stands for the learning loop's best state, which has no name until it counts
@@ -59,6 +59,8 @@ class ModelPicker(QComboBox):
             known[LEARNT] = (self.tr("Learnt from your labels"), ())
         if best and not (self._is_persons_choice or self._workspace.editor.model_fits):
             self.chosen = LEARNT
+        elif self.chosen and self.chosen not in known and not (project.root / self.chosen).is_file():
+            self.chosen = run.info.model_ref if (run := self._workspace.run) else None  # renamed, or deleted
         if self.chosen is not None:
             known.setdefault(self.chosen, (Path(self.chosen).name, ()))
         matched = {
@@ -80,9 +82,12 @@ class ModelPicker(QComboBox):
         self.addItem(self.tr("Other model file…"))
         if matched:
             self.addItem(self.tr("Match classes…"))
+            self.addItem(self.tr("No model: count labels only"))
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
         self.chosen = self.chosen or next(iter(known), None)
         self.setCurrentIndex(self.findData(self.chosen) if self.chosen else -1)
+        if matched and not (self._workspace.run or self._is_persons_choice or is_undecided(project)):
+            self.setCurrentIndex(self.count() - 1)
 
     def _on_activated(self, index: int) -> None:
         if self.itemData(index) is not None:
@@ -91,6 +96,11 @@ class ModelPicker(QComboBox):
                 self._show_stored_predictions()
         elif index == self._browse_row:
             self.browse()
+        elif index == self.count() - 1:
+            self._is_persons_choice = False
+            with logged("The model was not set aside", FloraError):
+                self._workspace.editor.choose_run(None)
+            self._fill()
         else:
             self._fill()
             if run := self._workspace.latest_run:

@@ -22,7 +22,7 @@ from floragui.project.labels.classes import ClassList, checked_class_name
 from floragui.project.project import Project
 from floragui.project.runs.fit import Fit
 from floragui.project.runs.predictions import Predictions
-from floragui.project.runs.store import Run, choose_run, current_run
+from floragui.project.runs.store import Run, choose_no_run, choose_run, current_run
 from floragui.settings import REVIEWER, setting
 
 _UNTOUCHED_DOCUMENTS = 128
@@ -94,10 +94,12 @@ class Editor:
         """A model for another crop suggests nothing, and lends its classes to nobody's boxes."""
         return bool(self.predictions and self.predictions.classes) and not self.model_fits
 
-    def choose_run(self, run: Run) -> None:
+    def choose_run(self, run: Run | None) -> None:
         """Makes it the run that counts, and that suggests. One who only views chooses for this sitting."""
-        if not self.locked_reason:
+        if not self.locked_reason and run:
             choose_run(self.project, run)
+        elif not self.locked_reason:
+            choose_no_run(self.project)
         self.end_trials()
         self.use_run(run)
 
@@ -203,10 +205,6 @@ class Editor:
         return list(self.classes.including(self._model_classes).names)
 
     @property
-    def unknown_to_model(self) -> list[str]:
-        return [name for name in self.classes.names if name not in self._model_classes]
-
-    @property
     def touched(self) -> list[str]:
         return list(self._touched)
 
@@ -276,6 +274,15 @@ class Editor:
         def change(shown: Shown, chosen: Boxes) -> Snapshot:
             rows = shown.rows_at(chosen)
             return edits.dismiss(edits.remove(shown, np.unique(rows[rows >= 0])), chosen[rows < 0])
+
+        self._apply_by_position(boxes, change)
+
+    def keep(self, boxes: Mapping[str, Boxes]) -> None:
+        """Make suggestions, found by position, the person's own boxes, and save."""
+
+        def change(shown: Shown, chosen: Boxes) -> Snapshot:
+            rows = shown.rows_at(chosen)
+            return edits.keep(shown, np.unique(rows[rows >= 0]))
 
         self._apply_by_position(boxes, change)
 

@@ -6,6 +6,7 @@ project's state. So a lost file gives no counts and a cause, where an older run'
 
 import re
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from floragui.project.runs.run_file import RunFile
 from floragui.project.storage.database import DamagedDatabase
 
 _CHOSEN = "chosen run"  # a kind of the project's state, by run
+_NO_MODEL = ("runs", "no model")
 
 
 def open_run(project: Project, info: RunInfo, model_made_at: float | None = None) -> Run:
@@ -40,9 +42,28 @@ def choose_run(project: Project, run: Run) -> None:
     latest = max(_Stored(project).chosen_at.values(), default=0)
     # A clock that is coarse or was set back must not change the order.
     now = max(time.time(), latest + 1)
-    project.state.put(_CHOSEN, run.id, {"at": now, "info": run.info.to_json()})
+    project.state.change({(_CHOSEN, run.id): {"at": now, "info": run.info.to_json()}, _NO_MODEL: None})
     if not run.problem:
         run.note(used_at=now)  # For a state that has to be restored from before this choice.
+
+
+def choose_no_run(project: Project) -> None:
+    """From now on only people's labels count. The runs stay, and any can be chosen again."""
+    project.state.put(*_NO_MODEL, True)
+
+
+def rename_runs(project: Project, old_ref: str, model: str, model_ref: str) -> None:
+    """For a model whose file has a new name."""
+    known = _Stored(project)
+    for run_id, old in known.infos.items():
+        if old.model_ref == old_ref:
+            run = Run(project, replace(old, model=model, model_ref=model_ref))
+            if run_id in known.chosen_at:
+                project.state.put(
+                    _CHOSEN, run_id, {"at": known.chosen_at[run_id], "info": run.info.to_json()}
+                )
+            if not run.problem:
+                run.note(info=run.info.to_json())
 
 
 def finish_run(project: Project, run: Run) -> None:
@@ -66,7 +87,9 @@ def runs(project: Project) -> list[Run]:
 def current_run(project: Project) -> Run | None:
     """The run that counts, even if its file is damaged."""
     known = _Stored(project)
-    return Run(project, known.infos[known.order[0]]) if known.chosen_at else None
+    if not known.chosen_at or project.state.get(*_NO_MODEL):
+        return None
+    return Run(project, known.infos[known.order[0]])
 
 
 def unreadable_runs(project: Project) -> dict[Path, Problem]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from floragui.analysis.dots import fitted_to
 from floragui.analysis.metrics import evaluate_boxes
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
@@ -28,19 +29,37 @@ class PhotoChoice:
 
 
 class ScoredModel:
-    """`evaluation` covers every score, and `scores` the boxes that count."""
+    """`evaluation` covers every score, and `scores` the boxes that count.
+
+    On a photo that was accepted `as_dots`, a box is right if a label's centre lies in it. AP is about how
+    boxes fit, so it comes from `box_fit`, which leaves those photos out.
+    """
 
     def __init__(
-        self, name: str, predictions: Predictions, stored: list[Boxes], truth: list[Boxes], classes: list[str]
+        self,
+        name: str,
+        predictions: Predictions,
+        stored: list[Boxes],
+        truth: list[Boxes],
+        classes: list[str],
+        as_dots: Sequence[bool],
     ) -> None:
         self.name, self.predictions, self.info = name, predictions, predictions.run.info
         self.notes: list[str] = []
         self.own_labels = 0  # photos whose labels began as this model's suggestions
-        self._stored, self._truth = stored, truth
         self._found = [predictions.in_project_names(boxes) for boxes in stored]
-        self.evaluation = evaluate_boxes(
-            truth, self._found, list(dict.fromkeys(classes + predictions.classes))
-        )
+        photos = list(zip(truth, self._found, as_dots, strict=True))
+        self._stored = stored
+        self._truth = [fitted_to(labels, found) if dots else labels for labels, found, dots in photos]
+        classes = list(dict.fromkeys(classes + predictions.classes))
+        self.evaluation = self.box_fit = evaluate_boxes(self._truth, self._found, classes)
+        if any(as_dots):
+            boxed = [(labels, found) for labels, found, dots in photos if not dots] or [
+                (Boxes.of(), Boxes.of())
+            ]
+            self.box_fit = evaluate_boxes(
+                [labels for labels, _ in boxed], [found for _, found in boxed], classes
+            )
         self.use_thresholds(predictions.thresholds)
 
     def use_thresholds(self, by_model_class: Mapping[str, float]) -> None:
@@ -142,9 +161,17 @@ def assess(
     used = {label for boxes in truth for label in boxes.counts()}
     classes = [label for label in dict.fromkeys([*study.project.class_names, *sorted(used)]) if label in used]
     renames, known = Renames.read(study.project), [name for model in models for name in model.classes]
+    made = provenances(study.project)
+    as_dots = [key in made and made[key].as_dots for key in keys]
+    if any(as_dots):
+        text = translate(
+            "Results",
+            "Accepted as dots, and so left out of AP: {count} photos. A box that holds a dot is right.",
+        )
+        notes.append(text.format(count=sum(as_dots)))
     unsought = {
         key: set(provenance.unsought(known, renames)) - study.tallies[key].keys()
-        for key, provenance in provenances(study.project).items()
+        for key, provenance in made.items()
         if key in study.tallies
     }
     origins, scored = suggested_by(study.project), []
@@ -155,7 +182,7 @@ def assess(
             _of_sought_classes(in_frame(stored[model][key], study.frames.get(key)), model, unsought.get(key))
             for key in keys
         ]
-        scored.append(result := ScoredModel(name, model, boxes, truth, classes))
+        scored.append(result := ScoredModel(name, model, boxes, truth, classes, as_dots))
         result.own_labels = sum(model.run.info.model_hash in origins.get(key, ()) for key in keys)
         result.notes = _cautions(study, keys, model, name, classes, result.own_labels)
     rows = [study.rows[study.numbers[key]] for key in keys]
@@ -203,7 +230,7 @@ def _cautions(
         translate(
             "Results",
             "{model} had its threshold set on {count} of these photos, so its bias there is small by design. "
-            "An audit measures it fairly.",
+            "Reviews in random order measure it fairly.",
         ): len(PhotoIndex(study.project).among(keys, info.validated_on)),
         translate(
             "Results",

@@ -96,6 +96,8 @@ def train(
             f"Training did no better than {start.origin} on the held-out photos, so its weights are kept."
         )
         progress.event("note", message=message)
+    if photos.data.val_has_dots:
+        model = replace(model, metadata=replace(model.metadata, scores={}))
     model = _with_count_error(model, project, test, device)
     model.save(options.out)
     if finished and validation and loop.clock() >= _LEAST_SECONDS_FOR_INT8:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
 from floragui.core.progress import SILENT, Progress
+from floragui.project.editing.review import provenances
+from floragui.project.labels.classes import Renames
 from floragui.project.labels.index import all_labels
 from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
@@ -17,6 +19,7 @@ from floragui.project.trial.splits import split_photos
 
 # Of fewer photos, one or two held out would judge little, and be sorely missed.
 _FEWEST_TO_HOLD_OUT = 10
+_FEWEST_WITH_EVERY_CLASS = 3  # or a stray box of a new class would leave almost nothing to learn from
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class TrainingSet:
     fingerprints: dict[str, str]
     problems: list[Problem]
     read_at: float  # by `time.time`; classes renamed before then already have their new names here
+    val_has_dots: bool = False  # then nobody has judged how its boxes fit
 
 
 def training_set(project: Project, seen: Collection[str] = (), progress: Progress = SILENT) -> TrainingSet:
@@ -49,6 +53,18 @@ def training_set(project: Project, seen: Collection[str] = (), progress: Progres
 
     train, val = split.train, split.val
     test = boxes.keys() - {*train, *val}
+    # A class that nobody looked for would be taught, and judged, as absent.
+    made, renames = provenances(project), Renames.read(project)
+    used = {name for one in boxes.values() for name in one.counts()}
+    partial = {
+        key for key in made.keys() & boxes if made[key].unsought(used - boxes[key].counts().keys(), renames)
+    }
+    if len(boxes) - len(partial) >= _FEWEST_WITH_EVERY_CLASS and set(train) - partial:
+        train, val, test = (
+            [k for k in train if k not in partial],
+            [k for k in val if k not in partial],
+            test - partial,
+        )
     is_asked_for = any(rows[key].split == "val" for key in val if key in rows)
     is_too_few = len(train) + len(val) < _FEWEST_TO_HOLD_OUT and not is_asked_for
     if is_too_few or not any(len(boxes[key]) for key in val):
@@ -76,4 +92,5 @@ def training_set(project: Project, seen: Collection[str] = (), progress: Progres
         fingerprints,
         problems + split.problems,
         read_at,
+        any(key in made and made[key].as_dots for key in val),
     )

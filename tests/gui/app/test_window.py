@@ -4,11 +4,12 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPalette
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from floragui.formats.photos.decode import encode_jpeg
+from floragui.gui.app.manual import Manual
 from floragui.gui.app.recent import recent_projects
 from floragui.gui.app.shortcut_sheet import ShortcutSheet
 from floragui.gui.pages.catalog import pages
@@ -140,3 +141,13 @@ print(window.view.page_name, *heavy & set(sys.modules))
 window.close()
 """
     assert subprocess.check_output([sys.executable, "-c", script, folder], text=True).split() == ["annotate"]
+
+
+def test_help_opens_the_manual_whose_links_lead_to_their_headings(open_window):
+    window = open_window()
+    window.menuBar().menus["help"].actions()[0].trigger()
+    manual = window.findChild(Manual)
+    manual.follow(QUrl("review.md#the-frame"))
+    assert manual.contents.currentItem().text() == "Correcting boxes"
+    assert manual.text.cursorForPosition(QPoint(40, 8)).block().text() == "The frame"
+    manual.close()

@@ -113,6 +113,16 @@ def test_rejecting_across_photos_is_one_undo_step_and_finishes_no_photo(open_pag
     assert (captions(page), saved(project)) == before
 
 
+def test_keeping_makes_a_suggestion_the_persons_box_and_finishes_no_photo(open_page, project, qtbot):
+    window, page = open_page("gallery")
+    click(qtbot, page, 0)
+    qtbot.keyClick(page.grid, Qt.Key.Key_K)
+    assert captions(page)[:2] == ["bud 0.60", "bud 0.90"] and len(captions(page)) == 8
+    assert (
+        read_labels(project, "new.jpg") is None and "once you accept" in window.statusBar().currentMessage()
+    )
+
+
 def test_a_number_key_changes_the_class(open_page, project, qtbot):
     _, page = open_page("gallery")
     click(qtbot, page, 7)

@@ -1,7 +1,17 @@
-from PySide6.QtCore import Qt
+import shutil
 
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QInputDialog
+
+from floragui import count
+from floragui.core.errors import FloraError
 from floragui.gui.pages.train.page import TrainPage
+from floragui.workflows.models import model_path, project_models_folder
+from floragui.workflows.training.own_models import rename_model
 from tests.detectors import buds_and_blooms, floragui
+from tests.trials import make_trial
 
 
 def test_train_stop_go_on_and_pre_annotate(qtbot, tmp_path, workspace_for):
@@ -54,3 +64,35 @@ def test_a_users_checkpoint_gets_a_quicker_copy(qtbot, real_data, copy_real, wor
     qtbot.waitUntil(lambda: page.job is None, timeout=240_000)
     assert "tea-yolov5n-int8-1 is ready: AP50 0.4" in page.status.text()
     assert page.models.chosen.metadata.int8 and not page.quicken_button.isVisible()
+
+
+def test_a_model_is_renamed_set_aside_and_deleted_without_losing_a_count(open_window, tmp_path, monkeypatch):
+    project = make_trial(tmp_path, {"a.jpg": None})
+    path = project_models_folder(project) / "model-1.safetensors"
+    path.parent.mkdir(parents=True)
+    shutil.copyfile(model_path(None, "tea"), path)
+    floragui("detect", tmp_path, "--model", "model-1")
+    counted = count(tmp_path).as_json()["photos"]["a.jpg"]["counts"]
+    window = open_window(tmp_path)
+    page, picker = window.view.page("train"), window.view.detect_bar.models
+    page.models.choose("tea")
+    assert counted is not None and not page.delete_button.isEnabled()
+
+    page.models.choose("model-1")
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("north field", True))
+    page.rename_button.click()
+    assert picker.currentText().startswith("north field") and count(tmp_path).model == "north field"
+    for name in ("Tea", "../elsewhere"):
+        with pytest.raises(FloraError):
+            rename_model(window.view.workspace.project, page.models.chosen, name)
+
+    QTest.keyClick(picker, Qt.Key.Key_End)
+    assert picker.currentText().startswith("No model")
+    assert count(tmp_path).as_json()["photos"]["a.jpg"]["counts"] is None
+    QTest.keyClicks(picker, "nor")
+    monkeypatch.setattr("floragui.gui.pages.train.page.confirm", lambda *_: True)
+    monkeypatch.setattr("send2trash.send2trash", lambda paths: [path.unlink() for path in paths])
+    page.delete_button.click()
+    assert (
+        not list(path.parent.iterdir()) and count(tmp_path).as_json()["photos"]["a.jpg"]["counts"] == counted
+    )

@@ -276,6 +276,7 @@ class AnnotatePage(QWidget):
         self.frames.moved.connect(self.review.offer_unchecked)
         filters = self.photo_list.filter
         filters.changed.connect(lambda: self.turn.follow_list(filters.query() != Query()))
+        workspace.review_in_order_requested.connect(self._review_in_order)
         for field in (self.classes.default_label, self.photo_list.filter.search):
             field.left.connect(canvas.setFocus)
         self.photo_list.view.pressed.connect(lambda: canvas.setFocus())
@@ -286,6 +287,10 @@ class AnnotatePage(QWidget):
         desk.order_changed.connect(self._show_title)
         workspace.predictions_changed.connect(self._on_predictions)
         workspace.threshold_changed.connect(self._on_predictions)
+
+    def _review_in_order(self) -> None:
+        self.photo_list.filter.clear()
+        self.turn.choose(is_random=True)
 
     def _on_predictions(self) -> None:
         """A run in the background must not pull a box out of the person's hand."""

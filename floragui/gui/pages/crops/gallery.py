@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QInputDialog, QMenu, QPushButton
 
+from floragui.core.boxes import Boxes
 from floragui.core.progress import Progress
 from floragui.gui.pages.crops.page import CropPage
 from floragui.gui.widgets.basics import action, button, row, text_label, tooltip
@@ -40,12 +41,15 @@ class GalleryPage(CropPage):
         self.reject = action(self, self.tr("Reject"), self._reject, ["Delete", "Backspace"], "trash")
         self.reject_button = button(self.tr("Reject"), self._reject, "trash", primary=True)
         self.reject_button.setToolTip(tooltip(self.tr("Delete these labels, or turn down these suggestions")))
+        self.keep = action(self, self.tr("Keep"), self._keep, "K", "check")
+        self.keep_button = button(self.tr("Keep"), self._keep, "check")
+        self.keep_button.setToolTip(tooltip(self.tr("Make these suggestions your own boxes")))
         self.class_menu = QMenu(self.tr("Change class"), self)
         self.class_menu.setIcon(icon("tag"))
         self._class_button = QPushButton(icon("tag"), self.tr("Change class"))
         self._class_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._class_button.setMenu(self.class_menu)
-        self.grid.addActions([self.reject, self.class_menu.menuAction()])
+        self.grid.addActions([self.reject, self.keep, self.class_menu.menuAction()])
         self._listed_classes: list[str] | None = None
 
         controls = row(
@@ -57,7 +61,7 @@ class GalleryPage(CropPage):
             text_label(self.tr("Score up to"), "muted"),
             self.highest_score,
         )
-        self.lay_out(controls, row(self.reject_button, self._class_button))
+        self.lay_out(controls, row(self.reject_button, self.keep_button, self._class_button))
 
     def _picker(self, choices: dict[str, object]) -> QComboBox:
         picker = QComboBox()
@@ -116,16 +120,27 @@ class GalleryPage(CropPage):
         return (f"{name} {table.boxes.score[row]:.2f}" if suggested else name), suggested
 
     def allow_edits(self, allowed: bool) -> None:
-        for push in (self.reject_button, self._class_button):
+        for push in (self.reject_button, self.keep_button, self._class_button):
             push.setEnabled(allowed)
-        for command in (self.reject, *self.class_menu.actions()):
+        for command in (self.reject, self.keep, *self.class_menu.actions()):
             command.setEnabled(allowed)
 
     def _reject(self) -> None:
-        self.edit_selected(self.workspace.editor.reject)
+        self._decide(self.workspace.editor.reject)
+
+    def _keep(self) -> None:
+        self._decide(self.workspace.editor.keep)
+
+    def _decide(self, edit: Callable[[dict[str, Boxes]], object]) -> None:
+        has_suggestions = self.table.tag[self.rows[self.grid.selected]].any()
+        self.edit_selected(edit)
+        if has_suggestions:
+            self.workspace.say(
+                self.tr("Decisions on suggestions count once you accept their photos in Annotate.")
+            )
 
     def _relabel(self, name: str) -> None:
-        self.edit_selected(partial(self.workspace.editor.relabel, name=name))
+        self._decide(partial(self.workspace.editor.relabel, name=name))
 
     def _relabel_as_new(self) -> None:
         name, given = QInputDialog.getText(self, self.tr("Change class"), self.tr("Name of the new class:"))

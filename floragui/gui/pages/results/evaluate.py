@@ -16,6 +16,7 @@ from floragui.gui.pages.results.chart_view import ChartView
 from floragui.gui.pages.results.notes import Notes
 from floragui.gui.pages.results.page import CountingSlider, ResultsPage, menu_button, offer, picker
 from floragui.gui.widgets.basics import card, column, row, stretched, text_label
+from floragui.gui.widgets.column_help import jargon_wording
 from floragui.gui.widgets.crop_grid import CropGrid
 from floragui.gui.widgets.table_view import TableView
 from floragui.gui.widgets.tabs import Tabs
@@ -127,7 +128,8 @@ class EvaluatePage(ResultsPage):
             stretched(card(column(self.matrix)), 2),
             stretched(card(column(row(self.tabs, None), self._details, self.crop_caption, spacing=4)), 3),
         )
-        self.content.setLayout(column(self.models, self.scope, stretched(lower), spacing=6))
+        jargon = text_label(jargon_wording(), "muted", wrap=True)
+        self.content.setLayout(column(self.models, self.scope, jargon, stretched(lower), spacing=6))
 
     def refresh(self) -> None:
         chosen = self._chosen_runs(runs(self.workspace.project))
@@ -306,7 +308,9 @@ class EvaluatePage(ResultsPage):
     def _use_unbiased_thresholds(self) -> None:
         self.workspace.editor.set_thresholds(self.model.predictions.run, self.model.unbiased_thresholds())
         self.workspace.say(
-            self.tr("The bias on these photos is now small by design. An audit measures it fairly.")
+            self.tr(
+                "The bias on these photos is now small by design. Reviews in random order measure it fairly."
+            )
         )
 
     def _match_classes(self) -> None:

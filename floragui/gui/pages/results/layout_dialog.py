@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QPlainTextEdit, QTableView, QWidget
 
 from floragui.core.errors import FloraError, alike, with_count
+from floragui.core.translation import translate
 from floragui.formats.tables.dates import UnclearDates
 from floragui.gui.background.jobs import ThreadJob
 from floragui.gui.pages.results.dialogs import ask_date_order
@@ -216,7 +217,7 @@ class LayoutDialog(FormDialog):
         if self.pattern.text().strip():
             try:
                 self._model.preview = read_names(self.pattern.text(), photos)
-                verdict = self.tr("It fits {fitting} of {photos} names.").format(
+                verdict = translate("LayoutDialog", "It fits {fitting} of {photos} names.").format(
                     fitting=len(self._model.preview), photos=len(photos)
                 )
                 if misfits := [key for key in photos if key not in self._model.preview]:
@@ -256,7 +257,7 @@ class LayoutDialog(FormDialog):
     def _check(self) -> None:
         layout = self.draft.check()
         placed = [row for row in layout.rows.values() if row.plot]
-        summary = self.tr("{placed} of {photos} photos are in a plot. Plots: {plots}.").format(
+        summary = translate("LayoutDialog", "{placed} of {photos} photos in a plot. Plots: {plots}.").format(
             placed=len(placed), photos=len(self.draft.project.photos), plots=len({row.plot for row in placed})
         )
         # In a table that is still empty, a blank plot is not yet a mistake.

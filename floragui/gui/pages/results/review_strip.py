@@ -53,4 +53,4 @@ class ReviewStrip(QFrame):
             take_date_first(counts, self._unchecked_date)
         set_aside = (counts.study.photos[number] for number in np.flatnonzero(counts.reviews.set_aside))
         if key := next(iter(next_photos(counts, 1)), None) or next(set_aside, None):
-            self._workspace.show_photo(key)
+            self._workspace.review_in_order(key)

@@ -1,8 +1,10 @@
 """One button that trains a model in a worker process, while labelling goes on."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
 
 from floragui.core.errors import FloraError
 from floragui.formats.files import write_atomically
@@ -12,12 +14,24 @@ from floragui.gui.background.process import ProcessJob
 from floragui.gui.pages.train.choices import Choices
 from floragui.gui.pages.train.curves import Curves
 from floragui.gui.pages.train.model_table import ModelTable
-from floragui.gui.widgets.basics import button, card, column, confirm, row, show_error, stretched, text_label
+from floragui.gui.widgets.basics import (
+    button,
+    card,
+    column,
+    confirm,
+    icon_button,
+    row,
+    show_error,
+    stretched,
+    text_label,
+)
 from floragui.gui.widgets.column_help import jargon_wording
 from floragui.gui.widgets.progress_strip import ProgressStrip
 from floragui.gui.workspace import Workspace
+from floragui.project.runs.store import current_run
 from floragui.workflows.models import new_model_path
 from floragui.workflows.training.last_training import remember_training, stopped_training
+from floragui.workflows.training.own_models import delete_model, is_own_model, rename_model
 from floragui.workflows.training.training_set import TrainingSet, training_set
 
 
@@ -44,10 +58,18 @@ class TrainPage(QWidget):
                 "The copy uses 8-bit numbers. It is made only if it does as well on your labelled photos."
             )
         )
+        self.rename_button = icon_button("pencil", self.tr("Rename the model…"), self._rename)
+        self.delete_button = icon_button("trash", self.tr("Move the model to the trash…"), self._delete)
         self.models.itemSelectionChanged.connect(self._show_buttons)
 
         controls = row(self.choices, self.train_button, self.go_on_button, None, spacing=12)
-        actions = self.quicken_button, self.share_button, self.use_button
+        actions = (
+            self.rename_button,
+            self.delete_button,
+            self.quicken_button,
+            self.share_button,
+            self.use_button,
+        )
         models_row = row(text_label(self.tr("Models"), "heading"), None, *actions)
         title = text_label(self.tr("Train a model"), "title")
         top = card(column(title, self.data, controls, self.strip, self.status))
@@ -112,6 +134,12 @@ class TrainPage(QWidget):
         self.choices.setEnabled(self.job is None)
         self.train_button.setEnabled(self.job is None)
         entry = self.models.chosen
+        project = self._workspace.project
+        can_change = (
+            entry is not None and is_own_model(project, entry) and not (self.job or project.read_only)
+        )
+        for changer in (self.rename_button, self.delete_button):
+            changer.setEnabled(can_change)
         in_floats = entry is not None and not entry.metadata.int8 and not is_onnx(entry.path)
         self.quicken_button.setVisible(self.job is None and in_floats)
         self.go_on_button.setVisible(
@@ -175,6 +203,31 @@ class TrainPage(QWidget):
     def _pre_annotate(self) -> None:
         if entry := self.models.chosen:
             self._workspace.pre_annotate(entry.ref)
+
+    def _rename(self) -> None:
+        if entry := self.models.chosen:
+            name, given = QInputDialog.getText(
+                self, self.tr("Rename the model…"), self.tr("Name:"), text=entry.name
+            )
+            if given and name != entry.name:
+                self._change_models(partial(rename_model, self._workspace.project, entry, name))
+                self.models.choose(name.strip())
+
+    def _delete(self) -> None:
+        question = self.tr("Move {model} to the trash? The counts that it has made stay as they are.")
+        entry = self.models.chosen
+        if entry and confirm(self, question.format(model=entry.name), self.tr("Move to the trash")):
+            self._change_models(partial(delete_model, self._workspace.project, entry))
+
+    def _change_models(self, change: Callable[[], object]) -> None:
+        workspace = self._workspace
+        workspace.flush_requested.emit()
+        try:
+            change()
+        except FloraError as error:
+            show_error(self, str(error))
+        workspace.editor.use_run(current_run(workspace.project))
+        workspace.models_changed.emit()
 
     def _save_copy(self) -> None:
         if entry := self.models.chosen:

@@ -54,6 +54,16 @@ def test_enter_follows_the_stored_order_d_the_list_and_one_click_changes_enter(h
     assert hands.desk.key == "1.jpg"
 
 
+def test_the_button_on_counts_goes_back_to_the_random_order(hands, qtbot):
+    hands.click_widget(hands.page.bar.random_order)
+    hands.workspace.show_page("counts")
+    page = hands.window.view.page("counts")
+    qtbot.waitUntil(lambda: page.up_to_date, timeout=20_000)
+    page.review.button.click()
+    assert hands.page.bar.random_order.isChecked()
+    assert [hands.desk.key] == next_photos(count(hands.workspace.project, CountOptions()), 1)
+
+
 def test_a_careful_review_narrows_the_interval_until_it_may_stop(hands):
     margins, truth = [], grid_boxes(8)[1:]
     while not hands.page.progress.see_counts.isVisible():
