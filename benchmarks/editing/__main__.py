@@ -16,7 +16,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.editing.projects import project
+from benchmarks.editing.projects import project, suggested
 
 HERE = Path(__file__).parent
 PEER = HERE.parent / ".peers" / "labelimg"
@@ -31,6 +31,7 @@ ROWS = {
     "zoom": "A frame of zooming",
     "hover": "A frame of moving the pointer",
 }
+REVIEW_ROWS = {"click": "The frame after a click", "stroke": "A frame of a stroke"}
 
 
 def python39(given: str | None) -> str:
@@ -71,12 +72,21 @@ def compare() -> None:
 
 
 def crowd() -> None:
-    times = measure("floragui", "frames", project(2, 3000))
-    print("\n| floragui, 3,000 boxes, ms | median | 95th percentile | worst |\n|---|---|---|---|")
-    for name, title in ROWS.items():
-        if name in times:
-            typical, high = statistics.median(times[name]), statistics.quantiles(times[name], n=20)[-1]
-            print(f"| {title} | {typical:.1f} | {high:.1f} | {max(times[name]):.1f} |", flush=True)
+    labelled = project(2, 3000)
+    runs = {
+        "as dots": ("frames", labelled),
+        "as boxes": ("outlines", labelled),
+        "review tool": ("review", suggested(3000)),
+    }
+    times = [measure("floragui", *run) for run in runs.values()]
+    print(f"\n| 3,000 boxes: median and worst ms | {' | '.join(runs)} |\n|---|---|---|---|")
+    for name, title in (ROWS | REVIEW_ROWS).items():
+        cells = [
+            f"{statistics.median(one[name]):.1f}, {max(one[name]):.1f}" if name in one else ""
+            for one in times
+        ]
+        if any(cells):
+            print(f"| {title} | {' | '.join(cells)} |", flush=True)
 
 
 def start_up() -> None:

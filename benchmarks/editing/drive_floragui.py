@@ -4,11 +4,12 @@ import json
 import os
 import runpy
 import sys
+from functools import partial
 
 from PySide6 import QtCore, QtGui, QtTest
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from benchmarks.editing.script import Script
+from benchmarks.editing.script import EMPTY_SPOT, Script
 
 task, started_at, folder = sys.argv[1:]
 
@@ -39,6 +40,27 @@ class Floragui(Script):
     def on_canvas(self, x, y):
         return self.canvas.view.to_screen((x, y)).tolist()
 
+    def outlines(self):
+        self.wait_until_shown()
+        self.prepare()
+        self.page.desk.choose_marks("boxes")
+        return self.frames()
+
+    def review(self):
+        """Each click removes a suggestion, or adds it again."""
+        self.wait_until_shown()
+        self.prepare()
+        self.test.QTest.keyClick(self.canvas, self.qt.Key.Key_E)
+        self.rest(2)
+        times = {"hover": self.sweep(self.on_screen(*EMPTY_SPOT), False), "click": []}
+        places = [self.on_screen(*centre) for centre in self.canvas.scene.content.boxes.centres[:21].tolist()]
+        for place in places[1:] * 2:
+            self.mouse("MouseMove", place, False)
+            self.mouse("MouseButtonPress", place, True)
+            self.rest(0.3)
+            times["click"].append(self.timed(partial(self.mouse, "MouseButtonRelease", place, False)))
+        return {**times, "stroke": self.sweep(places[0], True)}
+
     def browse(self):
         import resource
 
@@ -57,9 +79,8 @@ class Floragui(Script):
 
 def measure(*_):
     script = Floragui()
-    print(
-        json.dumps(script.browse() if task == "browse" else script.run(task, float(started_at))), flush=True
-    )
+    own = {"browse": script.browse, "outlines": script.outlines, "review": script.review}
+    print(json.dumps(own[task]() if task in own else script.run(task, float(started_at))), flush=True)
     os._exit(0)
 
 

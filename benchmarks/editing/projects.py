@@ -1,6 +1,8 @@
 """Projects made of links to one drawn photo, kept in the system's temporary folder between runs."""
 
+import shutil
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,9 @@ from floragui.core.boxes import Boxes, paired_iou
 from floragui.formats.labels import voc
 from floragui.formats.labels.label_file import LabelContext
 from floragui.formats.photos.decode import encode_jpeg
+from floragui.project.project import Project
+from floragui.project.runs.run import RunInfo, Stamp
+from floragui.project.runs.store import choose_run, open_run
 from floragui.workflows.demo.canopy import draw_canopy
 
 HOME = Path(tempfile.gettempdir()) / "floragui-benchmark-editing"
@@ -46,4 +51,24 @@ def project(photos: int, boxes: int) -> Path:
     for number in range(photos):
         for suffix, data in contents.items():
             write_numbered(folder, number, suffix, data)
+    return folder
+
+
+def suggested(boxes: int) -> Path:
+    """One photo with no labels and about so many suggestions, and as many faint boxes again. Made anew."""
+    folder = HOME / f"suggested-{boxes}"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    shutil.copyfile(project(2, boxes) / "0.jpg", folder / "0.jpg")
+    found, rng = scattered(2 * boxes), np.random.default_rng(0)
+    # Small enough that few are merged as nested.
+    found = replace(found, xyxy=np.hstack([found.centres - 14, found.centres + 14]))
+    score = np.append(rng.uniform(0.05, 0.25, boxes - 100), rng.uniform(0.25, 1, boxes + 100)).astype(
+        np.float32
+    )
+    opened = Project.open(folder)
+    run = open_run(opened, RunInfo("drawn", "drawn", "drawn", "flora", ("bud",), {"bud": 0.25}))
+    run.write_many([("0.jpg", Stamp.of(folder / "0.jpg"), replace(found, score=score))])
+    choose_run(opened, run)
+    opened.close()
     return folder

@@ -44,6 +44,7 @@ class Manual(QDialog):
         self.contents, self.text = QListWidget(), _Pages(openLinks=False)
         self.contents.setFixedWidth(230)
         self.contents.setWordWrap(True)
+        self.contents.setSpacing(3)
         self.contents.addItems(
             [path.read_text(encoding="utf-8").partition("\n")[0][2:] for path in self._files]
         )

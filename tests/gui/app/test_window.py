@@ -147,7 +147,7 @@ def test_help_opens_the_manual_whose_links_lead_to_their_headings(open_window):
     window = open_window()
     window.menuBar().menus["help"].actions()[0].trigger()
     manual = window.findChild(Manual)
-    manual.follow(QUrl("review.md#the-frame"))
+    manual.follow(QUrl("review.md#what-the-marks-mean"))
     assert manual.contents.currentItem().text() == "Correcting boxes"
-    assert manual.text.cursorForPosition(QPoint(40, 8)).block().text() == "The frame"
+    assert manual.text.cursorForPosition(QPoint(40, 8)).block().text() == "What the marks mean"
     manual.close()
