@@ -17,6 +17,7 @@ class Suggestions:
     buds: float  # in a photo
     missed: float  # shares of those
     false: float
+    cells: int = 4  # in a photo; one of them is counted
 
 
 SUGGESTIONS = {
@@ -25,6 +26,9 @@ SUGGESTIONS = {
     "45 buds, 10% missed, 40% false": Suggestions(45, 0.1, 0.4),
     "25 buds, 60% missed, 25% false": Suggestions(25, 0.6, 0.25),
     "120 buds, 20% missed, 2% false": Suggestions(120, 0.2, 0.02),
+    "120 buds in 8 cells, 30% missed, 10% false": Suggestions(120, 0.3, 0.1, cells=8),
+    "25 buds, 35% missed, 35% false": Suggestions(25, 0.35, 0.35),
+    "45 buds, 10% missed, 10% false": Suggestions(45, 0.1, 0.1),
 }
 
 
@@ -41,17 +45,17 @@ def is_doubted(suggestions: Suggestions, fixes: float, random: np.random.Generat
 
 
 def _blind_count(suggestions: Suggestions, fixes: float, random: np.random.Generator) -> BlindCount:
-    expected = suggestions.buds / 4 * random.lognormal(-0.045, 0.3, 4)
+    expected = suggestions.buds / suggestions.cells * random.lognormal(-0.045, 0.3, suggestions.cells)
     buds, false = random.poisson(expected), random.poisson(expected * suggestions.false)
     missed = random.binomial(buds, suggestions.missed)
     suggested = buds - missed + false
-    quadrant = suggested.argmax()
-    boxed_buds = random.binomial(buds[quadrant] - random.binomial(missed[quadrant], 1 - fixes), 1 - SLIPS)
+    cell = suggested.argmax()
+    boxed_buds = random.binomial(buds[cell] - random.binomial(missed[cell], 1 - fixes), 1 - SLIPS)
     matched = random.binomial(boxed_buds, 1 - SLIPS)
-    marked = matched + random.binomial(buds[quadrant] - boxed_buds, 1 - SLIPS)
-    imagined = random.poisson(SLIPS * buds[quadrant], 2)
-    boxed = boxed_buds + random.binomial(false[quadrant], 1 - fixes) + imagined[0]
-    return BlindCount(marked + imagined[1], boxed, suggested[quadrant], matched)
+    marked = matched + random.binomial(buds[cell] - boxed_buds, 1 - SLIPS)
+    imagined = random.poisson(SLIPS * buds[cell], 2)
+    boxed = boxed_buds + random.binomial(false[cell], 1 - fixes) + imagined[0]
+    return BlindCount(marked + imagined[1], boxed, suggested[cell], matched)
 
 
 def share_doubted(suggestions: Suggestions, fixes: float, trials: int) -> float:

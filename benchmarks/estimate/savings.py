@@ -4,12 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.estimate.fields import Drawn, Field, Real
+from benchmarks.estimate.fields import BLOCKS, TREATMENTS, Drawn, Field, Real
 from benchmarks.estimate.trials import until_told_to_stop
 from floragui.analysis.estimate.stopping import LEAST_SAMPLE, photo_means
 from floragui.analysis.trial.intervals import t_975
-
-PHOTOS_A_PLOT = 30
 
 
 def reviews_by_difference(field: Field, precision: float, random: np.random.Generator) -> int:
@@ -22,12 +20,14 @@ def reviews_by_difference(field: Field, precision: float, random: np.random.Gene
     return int(n[(n >= LEAST_SAMPLE) & (half_widths <= precision * (field.model.mean() + means))][0])
 
 
-def reviews_for_precision(source: Drawn | Real, precision: float, trials: int) -> tuple[float, float, float]:
+def reviews_for_precision(
+    source: Drawn | Real, photos: int, precision: float, trials: int
+) -> tuple[float, float, float]:
     """Mean reviews by difference and by the product, and how often the product stopped within its margin."""
     rows = []
     for trial in range(trials):
         random = np.random.default_rng(trial)
-        field = replace(source, photos_a_plot=PHOTOS_A_PLOT).field(random)
+        field = replace(source, photos_a_plot=photos // (TREATMENTS * BLOCKS)).field(random)
         found = until_told_to_stop(precision=precision)(field, random)
         mean = photo_means(field.strata.photo_date, 1, found.completed, found.areas)
         held = abs(mean.value[0] - field.person.mean()) <= mean.half_width[0]

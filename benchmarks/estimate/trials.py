@@ -57,14 +57,14 @@ def reviewing(how: str, share: float, then: float = 0.0) -> Reviewer:
 
 
 def until_told_to_stop(precision: float | None = None) -> Reviewer:
-    """Follows our order and looks at the forecast after every photo."""
+    """Follows our order, and looks at the forecast after every photo once the end is near."""
 
     def review(field: Field, random: np.random.Generator) -> Figures:
         sitting = Sitting(field, random)
         # The rule cannot be met before the least sample that it asks for.
         sitting.follow_order(sitting.figures().outlook(precision).more)
-        while (found := sitting.figures()).outlook(precision).more:
-            sitting.follow_order(1)
+        while more := (found := sitting.figures()).outlook(precision).more:
+            sitting.follow_order(max(more // 4, 1))
         return found
 
     return review

@@ -10,12 +10,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QTabBar, QWidget
 
 from floragui.gui.app.exchange import ExportDialog
 from floragui.gui.app.window import MainWindow
+from floragui.project.editing import edits
 from floragui.reports.html_report import write_report
+from floragui.workflows.results.review_order import next_photos
 
 _LONGEST_WAIT_SECONDS = 600
 
@@ -68,6 +71,7 @@ class Sitting:
     def counts(self) -> None:
         page = self._visit("counts", "Counts", lambda page: page.up_to_date)
         report("Counts, slowest step of the threshold", _slowest_step(page, page.chart_tabs, page.table_tabs))
+        report("Counts, redrawn after an accepted photo", max(_after_accepting(page) for _ in range(5)))
 
         def write(progress: object) -> str:
             write_report(page.counts, self._scratch / "window.html", progress=progress)
@@ -110,6 +114,19 @@ class Sitting:
     def _visit(self, name: str, title: str, is_ready: Callable[[QWidget], object]) -> QWidget:
         report(title, seconds(partial(self.window.view.show_page, name), lambda: is_ready(self._page(name))))
         return self._page(name)
+
+
+def _after_accepting(page: QWidget) -> float:
+    """From the save until the page is painted. The label file is removed again, for the next measurement."""
+    editor, key = page.workspace.editor, next_photos(page.counts, 1)[0]
+    editor.apply({key: edits.remove(editor.shown(key), np.arange(20))})
+    editor.apply({key: edits.accept(editor.shown(key))})
+    page.table_tabs.setCurrentIndex(0)
+    taken = seconds(editor.save, lambda: page.up_to_date) + seconds(page.repaint)
+    editor.project.label_path(key).unlink()
+    editor.refresh([key])
+    seconds(lambda: None, lambda: page.up_to_date)
+    return taken
 
 
 def _slowest_step(page: QWidget, *bars: QTabBar) -> float:

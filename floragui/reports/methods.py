@@ -92,13 +92,13 @@ def _blind_counts(counts: Counts) -> str:
     marked, boxed, suggested, _ = np.sum(records.blind_counts, axis=0)
     text = translate(
         "Results",
-        "In {count} quadrants that were counted again with no boxes shown, the reviewer marked {marked} "
-        "objects, where the reviews had {boxed} and the model {suggested}.",
+        "In {count} parts of photos that were counted again with no boxes shown, the reviewer marked "
+        "{marked} objects, where the reviews had {boxed} and the model {suggested}.",
     ).format(
         count=len(records.blind_counts), marked=f"{marked:,}", boxed=f"{boxed:,}", suggested=f"{suggested:,}"
     )
     outcome = {
-        Verdict.UNKNOWN: translate("Results", "That is too few to judge the reviews by."),
+        Verdict.UNKNOWN: translate("Results", "That neither confirms nor refutes the reviews."),
         Verdict.AGREES: translate("Results", "The latest of those counts agreed with the reviews."),
         Verdict.LEAVES_ERRORS: translate("Results", "They showed that the reviews left errors in."),
         Verdict.LEAVES_BIAS: translate(

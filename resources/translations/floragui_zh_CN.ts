@@ -3721,12 +3721,12 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>复核未经盲数检验。</translation>
     </message>
     <message>
-        <source>In {count} quadrants that were counted again with no boxes shown, the reviewer marked {marked} objects, where the reviews had {boxed} and the model {suggested}.</source>
-        <translation>在不显示任何框而重新计数的 {count} 个象限中，复核者标出 {marked} 个目标，复核结果为 {boxed} 个，模型为 {suggested} 个。</translation>
+        <source>In {count} parts of photos that were counted again with no boxes shown, the reviewer marked {marked} objects, where the reviews had {boxed} and the model {suggested}.</source>
+        <translation>在不显示任何框而重新计数的 {count} 处照片局部中，复核者标出 {marked} 个目标，复核结果为 {boxed} 个，模型为 {suggested} 个。</translation>
     </message>
     <message>
-        <source>That is too few to judge the reviews by.</source>
-        <translation>其数量尚不足以评判复核。</translation>
+        <source>That neither confirms nor refutes the reviews.</source>
+        <translation>这既不能证实也不能否定复核。</translation>
     </message>
     <message>
         <source>The latest of those counts agreed with the reviews.</source>

@@ -17,11 +17,11 @@ from floragui.analysis.trial.pooling import Completed
 
 DRAWS = 100
 # A box is faint if its score lies between this share of the threshold and the threshold.
-FAINT_FROM = 0.1
+FAINT_FROM = 0.05
 
 # For plots, groups and dates: the spreads of the factor that are tried, and the scale of their prior.
 _SPREADS = [np.geomspace(0.02, 0.6, 8), np.geomspace(0.025, 1.0, 7), np.geomspace(0.05, 0.8, 3)]
-_USUAL_SPREADS = [0.1, 0.15, 0.3]
+_USUAL_SPREADS = [0.1, 0.25, 0.3]
 # How far the factor on photos that a person picked may lie from that on the rest.
 _PICKED_SPREAD = 0.25
 # The noise's variance grows as one of these powers of the count.
@@ -89,6 +89,9 @@ def _predict(readings: Readings, strata: Strata, wanted: np.ndarray, seed: int) 
         scale * _factors(person, scale[pairs], strata.photo_group[pairs], strata.groups)[strata.photo_group]
     )
     shapes = (size / np.exp(np.log(size[pairs]).mean())) ** _NOISE_POWERS[:, None]
+    # The further a group's counts are off, the more they scatter.
+    off = 0.2 + np.minimum(np.abs(1 - guide / size), 1)
+    shapes *= off / off[pairs].mean()
 
     # Columns are scaled so that each coefficient's prior has a spread of 1.
     picked = ~readings.sampled & ~readings.unreviewed
@@ -103,7 +106,10 @@ def _predict(readings: Readings, strata: Strata, wanted: np.ndarray, seed: int) 
     )
     first_guess = factor * guide
     least_squares = _LEAST_VARIANCE_PER_COUNT * scale[pairs].mean()
-    noise = _rough_noise(person, scale[pairs], shapes[1, pairs], strata.photo_group[pairs], least_squares)
+    noise, noisiness = _rough_noise(
+        person, scale[pairs], shapes[1, pairs], strata.photo_group[pairs], strata.groups, least_squares
+    )
+    shapes *= noisiness[strata.photo_group]
     model = NestedModel(
         columns[pairs],
         person - first_guess[pairs],
@@ -131,12 +137,21 @@ def _factors(person: np.ndarray, guide: np.ndarray, group: np.ndarray, groups: i
 
 
 def _rough_noise(
-    person: np.ndarray, scale: np.ndarray, shape: np.ndarray, group: np.ndarray, least_squares: float
-) -> float:
-    """The variance about each group's own factor."""
+    person: np.ndarray,
+    scale: np.ndarray,
+    shape: np.ndarray,
+    group: np.ndarray,
+    groups: int,
+    least_squares: float,
+) -> tuple[float, np.ndarray]:
+    """The variance about each group's own factor, and for each group how many times that its own is."""
     factors = np.bincount(group, person)[group] / np.bincount(group, scale)[group]
-    squares = np.sum((person - factors * scale) ** 2 / shape)
-    return float((squares + least_squares) / (len(person) - len(np.unique(group)) + 1))
+    squares = group_sums(group, (person - factors * scale) ** 2 / shape, groups)
+    df = np.maximum(np.bincount(group, minlength=groups) - 1, 0)
+    noise = (squares.sum() + least_squares) / (df.sum() + 1)
+    # A few reviews may show that a group is noisier than the rest. To show it quieter takes many.
+    noisiness = np.max([(squares / noise + imagined) / (df + imagined) for imagined in (2, 12)], axis=0)
+    return float(noise), noisiness
 
 
 def _prior(columns: int, noise: float, least_squares: float) -> Prior:

@@ -1,6 +1,6 @@
 """Measures the review itself. A person who sees suggestions tends to keep them, errors and all.
 
-Now and then the person counts one quadrant of a photo that they have just accepted, with nothing drawn on it.
+Now and then the person counts a part of a photo that they have just accepted, with nothing drawn on it.
 Where no such blind counts exist, all that can be seen is whether the reviews changed anything.
 """
 
@@ -12,13 +12,16 @@ import numpy as np
 from floragui.project.trial.blind_counts import BlindCount
 
 # The verdict is on the latest counts, so that a person who has mended their ways is believed again.
-_LATEST = 12
-_LEAST_COUNTS = 4
-_ENOUGH_OBJECTS = 120
+_LATEST_COUNTS, _LATEST_OBJECTS = 12, 300
+_LEAST_COUNTS, _LEAST_OBJECTS = 4, 40
+# Counts are asked for less often once there are this many objects in them.
+_ENOUGH_OBJECTS = 300
 # What two careful looks may differ by, as shares of the objects: in number, and in which objects they are.
 _COUNT_TOLERANCE, _MATCH_TOLERANCE = 0.02, 0.15
 # Standard errors. The verdict is looked at after every count, so it must be stricter than a single test.
 _SURE = 1.8
+# To vouch for reviews, the two looks must agree in number within this share.
+_AGREEMENT = 0.06
 # No detector agrees with a person on 49 boxes in 50.
 _LEAST_CORRECTED_SHARE = 0.02
 _FEW, _CHANCE_SHARE = 3, 0.25
@@ -27,7 +30,7 @@ _EXPECTED_CORRECTIONS = 3
 
 
 class Verdict(Enum):
-    UNKNOWN = "unknown"  # too few blind counts
+    UNKNOWN = "unknown"  # the blind counts are too few to show either
     AGREES = "agrees"
     LEAVES_ERRORS = "leaves errors"  # misses and false boxes are left in, but they cancel in the count
     LEAVES_BIAS = "leaves bias"  # the review's count lies on the model's side of the blind count
@@ -40,7 +43,9 @@ class Verdict(Enum):
 def verdict(counts: Sequence[BlindCount]) -> Verdict:
     if len(counts) < _LEAST_COUNTS:
         return Verdict.UNKNOWN
-    marked, boxed, suggested, matched = np.sum(counts[-_LATEST:], axis=0)
+    totals = np.cumsum(counts[::-1], axis=0)
+    latest = max(int(np.searchsorted(totals[:, 0], _LATEST_OBJECTS)), _LATEST_COUNTS - 1)
+    marked, boxed, suggested, matched = totals[min(latest, len(totals) - 1)]
     objects, disputed = marked + boxed - matched, marked + boxed - 2 * matched
     left_in = (marked - boxed) * np.sign(marked - suggested)
     # As in McNemar's test: chance alone makes a disputed object as likely to fall on either side.
@@ -49,7 +54,8 @@ def verdict(counts: Sequence[BlindCount]) -> Verdict:
     allowed = _MATCH_TOLERANCE * objects
     if disputed - allowed > _SURE * np.sqrt(allowed * (1 - _MATCH_TOLERANCE)):
         return Verdict.LEAVES_ERRORS
-    return Verdict.AGREES
+    is_enough = objects >= _LEAST_OBJECTS or len(counts) >= _LATEST_COUNTS
+    return Verdict.AGREES if is_enough and abs(marked - boxed) <= _AGREEMENT * objects else Verdict.UNKNOWN
 
 
 def blind_count_due(counts: Sequence[BlindCount], accepted_since: int) -> bool:
@@ -57,7 +63,7 @@ def blind_count_due(counts: Sequence[BlindCount], accepted_since: int) -> bool:
     if verdict(counts).doubted:
         return accepted_since >= 2
     objects = sum(max(count.marked, count.boxed) for count in counts)
-    measured = len(counts) >= _LATEST or (len(counts) >= 2 * _LEAST_COUNTS and objects >= _ENOUGH_OBJECTS)
+    measured = len(counts) >= (2 * _LEAST_COUNTS if objects >= _ENOUGH_OBJECTS else _LATEST_COUNTS)
     return accepted_since >= (10 if measured else 3)
 
 

@@ -20,7 +20,7 @@ class Comparison:
     difference_errors: np.ndarray  # standard error of each mean minus each other
     f: float
     p: float
-    residual_df: int  # lowered where the correction of the counts is itself uncertain
+    residual_df: int  # with corrected counts, Satterthwaite's for the plots and the correction together
     blocked: bool
 
     @cached_property
@@ -88,9 +88,11 @@ def compare_treatments(
     # Wald's F, which for plain counts is that of the type II sums of squares.
     f = differences @ np.linalg.solve(contrasts @ covariance @ contrasts.T, differences) / len(contrasts)
     of_within, of_between = _difference_variances(within), _difference_variances(between)
-    # Only the scatter of the expected counts rests on the plots' few degrees of freedom.
+    # Only the scatter of the expected counts rests on the plots' few degrees of freedom. It is doubled here,
+    # or plots that agree by chance would earn more of them, and show false effects.
     of_plots = of_within.sum() * min(residuals[0] / residual, 1)
-    error_df = round(float(pooled_df(of_plots, residual_df, (of_within + of_between).sum() - of_plots, df)))
+    of_correction = (of_within + of_between).sum() - of_plots
+    error_df = round(float(pooled_df(2 * of_plots, residual_df, of_correction, df)))
     return Comparison(
         names,
         means[0],

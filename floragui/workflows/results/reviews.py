@@ -13,6 +13,8 @@ from floragui.workflows.results.study import Study
 
 # Counts that differ by more than this share show many corrections, without a look at the boxes.
 _PLAINLY_CORRECTED = 0.05
+# Of the others, so many tell how much is corrected. Only equal counts must all be looked at.
+_NEAR_LOOKED_AT = 100
 _UNREVIEWED_LOOKED_AT = 40
 
 
@@ -67,7 +69,9 @@ def _rubber_stamped(
             numbers
         ]
         # Saving rounds a box, which can carry its centre over the frame.
-        alike = apart <= _PLAINLY_CORRECTED * shown + framed
+        alike = apart <= framed
+        near = ~alike & (apart <= _PLAINLY_CORRECTED * shown)
+        alike |= near & (near.cumsum() <= _NEAR_LOOKED_AT)
         apart[alike] = scores.corrections(study, at, [study.photos[number] for number in numbers[alike]])
         boxes = np.where(apart < corrections, shown, boxes)
         corrections = np.minimum(corrections, apart)

@@ -156,7 +156,7 @@ def test_blind_counts_vouch_for_unchanged_reviews_or_speak_against_changed_ones(
     keys = upcoming(project, 24)
     accept_in_the_editor(project, keys[:12])
     for key in keys[:4]:
-        store_blind_count(project, key, BlindCount(8, 8, 8, 8))
+        store_blind_count(project, key, BlindCount(10, 10, 10, 10))
     assert counted(project)["dates"][0]["basis"] == "corrected"
 
     accept_in_the_editor(project, keys[12:], truth)
@@ -164,7 +164,7 @@ def test_blind_counts_vouch_for_unchanged_reviews_or_speak_against_changed_ones(
         store_blind_count(project, key, BlindCount(12, 9, 7, 9))
     assert counted(project)["dates"][0]["basis"] == "unchecked"
     assert review_progress(counts_of(project)).doubted
-    assert "marked 176 objects, where the reviews had 140 and the model 116" in methods(project, tmp_path)
+    assert "marked 184 objects, where the reviews had 148 and the model 124" in methods(project, tmp_path)
 
 
 @pytest.mark.parametrize("how", ["trained_on", "validated_on"])
