@@ -2,8 +2,7 @@
 
 compare [MINUTES [NAME...]]  each network for the same time, scored on the `val` split
 stock [EPOCHS]               stock YOLOv5n's seconds an epoch, scaled to its default 100 epochs
-camera PLOT AUGMENT          flora trained without one camera, and scored on all of that camera's tiles
-conditions [MODEL]           a model on the `val` tiles at other magnifications and in other light
+conditions [MODEL]           a model on the `val` tiles in other light
 drawn [NAME...]              whether each architecture learns drawn buds and blooms: mechanics only
 """
 
@@ -13,7 +12,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -27,7 +25,7 @@ from floragui.core.parallel import in_threads
 from floragui.engine.devices import choose_device
 from floragui.engine.loading import open_detector
 from floragui.formats.models.metadata import read_metadata
-from floragui.formats.photos.decode import encode_jpeg, read_photo
+from floragui.formats.photos.decode import read_photo
 from floragui.project.labels.read import read_labels
 from floragui.project.project import Project
 from floragui.project.runs.run import LOWEST_SCORE
@@ -38,22 +36,21 @@ from floragui.workflows.training.options import ARCHITECTURES
 from tests.detectors import buds_and_blooms, floragui
 
 COMPARED = ("flora", "yolov5n", "yolov5s", "cr-yolov5s", "improved-yolov5")
-# Magnification, and the gains of red, green and blue.
+# The gains of red, green and blue.
 CONDITIONS = {
-    "None": (1, (1, 1, 1)),
-    **{f"Magnified ×{zoom}": (zoom, (1, 1, 1)) for zoom in (0.5, 0.7, 1.4, 2)},
-    "Values ×0.6": (1, (0.6, 0.6, 0.6)),
-    "Values ×1.3": (1, (1.3, 1.3, 1.3)),
-    "Red +15%, blue −15%": (1, (1.15, 1, 0.85)),
-    "Red −15%, blue +15%": (1, (0.85, 1, 1.15)),
+    "None": (1, 1, 1),
+    "Values ×0.6": (0.6, 0.6, 0.6),
+    "Values ×1.3": (1.3, 1.3, 1.3),
+    "Red +15%, blue −15%": (1.15, 1, 0.85),
+    "Red −15%, blue +15%": (0.85, 1, 1.15),
 }
 
 
 def compare(work: Path, minutes: str = "5", *names: str) -> None:
     tea, photos = copy_of_tea(work), work / "photos"
     paste_photos(Path(os.environ["FLORAGUI_TEST_DATA"]), photos, 8)
-    print("| Network | Start | Steps | AP50 | AP50-95 | Count error | Parameters | GFLOPs | Photos/s |")
-    print("|---" * 9 + "|")
+    print("| Network | Start | Steps | AP50 | AP50-95 | Parameters | GFLOPs | Photos/s |")
+    print("|---" * 8 + "|")
     for name in names or COMPARED:
         out = work / f"{name}.safetensors"
         floragui("train", tea, "--out", out, "--arch", name, "--minutes", minutes)
@@ -61,7 +58,7 @@ def compare(work: Path, minutes: str = "5", *names: str) -> None:
         model, seconds = read_metadata(out), current_run(Project.open(photos)).seconds_per_photo
         print(
             f"| {name} | {model.training['started_from']} | {model.training['steps']:,} "
-            f"| {model.scores['ap50']:.3f} | {model.scores['ap50_95']:.3f} | {model.scores['count_mae']:.1f} "
+            f"| {model.scores['ap50']:.3f} | {model.scores['ap50_95']:.3f} "
             f"| {model.parameters:,} | {model.gflops:.1f} | {1 / seconds:.1f} |",
             flush=True,
         )
@@ -87,33 +84,17 @@ def stock(work: Path, epochs: str = "2") -> None:
     print(f"Stock YOLOv5n: {min(seconds):.0f} s an epoch at best, so {min(seconds) * 100 / 60:.0f} minutes")
 
 
-def camera(work: Path, plot: str, augment: str) -> None:
-    tea, out = copy_of_tea(work), work / "model.safetensors"
-    rows = (tea / "layout.csv").read_text().splitlines()
-    held_out = [row.rpartition(",")[0] + ",test" if row.split(",")[1] == plot else row for row in rows]
-    (tea / "layout.csv").write_text("\n".join(held_out))
-    floragui("train", tea, "--out", out, "--epochs", 4, "--augment", augment)
-    (unseen,) = floragui("evaluate", tea, "--model", out, "--split", "test", "--json")["models"]
-    seen = read_metadata(out).scores["ap50"]
-    print(
-        f"--augment {augment}: AP50 {unseen['ap50']:.3f} on {plot}, and {seen:.3f} on the others' val tiles"
-    )
-
-
 def conditions(work: Path, model: str = "tea") -> None:
     project = Project.open(copy_of_tea(work))
     keys = [key for key, row in read_layout(project).rows.items() if row.split == "val"]
     detector = open_detector(model_path(None, model), choose_device("cpu"))
     truth = [read_labels(project, key).boxes for key in keys]
     print("| Change | AP50 | Count error | Count bias |\n|---|---|---|---|")
-    for name, (zoom, gains) in CONDITIONS.items():
+    for name, gains in CONDITIONS.items():
 
-        def detect(key: str, zoom: float = zoom, gains: tuple = gains) -> Boxes:
-            photo = cv2.transform(read_photo(project.photo_path(key)), np.diag(gains))
-            smoothing = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
-            (work / key).write_bytes(encode_jpeg(cv2.resize(photo, None, None, zoom, zoom, smoothing)))
-            found = detector.detect(work / key, "auto", LOWEST_SCORE)
-            return replace(found, xyxy=found.xyxy / zoom)
+        def detect(key: str, gains: tuple = gains) -> Boxes:
+            photo = cv2.transform(read_photo(project.photo_path(key)), np.diag(gains).astype(float))
+            return detector.detect(photo, "auto", LOWEST_SCORE)
 
         evaluation = evaluate_boxes(truth, list(in_threads(detect, keys)))
         counted = evaluation.at(detector.metadata.thresholds)
@@ -143,6 +124,6 @@ def drawn(work: Path, *names: str) -> None:
 
 
 if __name__ == "__main__":
-    job = {one.__name__: one for one in (compare, stock, camera, conditions, drawn)}[sys.argv[1]]
+    job = {one.__name__: one for one in (compare, stock, conditions, drawn)}[sys.argv[1]]
     with tempfile.TemporaryDirectory() as temporary:
         job(Path(temporary), *sys.argv[2:])

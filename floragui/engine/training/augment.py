@@ -10,7 +10,8 @@ from floragui.core.boxes import areas, clip
 from floragui.core.tiles import PADDING_GREY
 from floragui.engine.training.examples import LEAST_VISIBLE, Example
 
-_MOSAIC_SHARE = 0.15
+_MOSAIC_SHARE, _ROTATED_SHARE = 0.15, 0.55
+_FEW_PHOTOS_FACTOR = 1.7
 # How closely an object is taken to follow one diagonal of its box, at most.
 _MOST_SLANT = 0.8
 _NEAR_A_BOX_SHARE = 0.7
@@ -24,6 +25,13 @@ class Augmentation:
     rotated_share: float = 0.0  # of the crops, rotated by any angle
     recoloured_share: float = 0.0  # of the crops, given other hues; for a model of no crop in particular
     stretch: float = 0.1  # of each axis, in octaves
+
+
+def choose_augmentation(strength: float, few_photos: bool) -> Augmentation:
+    """A few photos show few sizes, shapes and lights, so more must be made up."""
+    if few_photos:
+        return Augmentation(_FEW_PHOTOS_FACTOR * strength, stretch=0.3 * strength)
+    return Augmentation(strength, rotated_share=_ROTATED_SHARE * min(strength, 1))
 
 
 def make_batch(

@@ -8,16 +8,18 @@ import numpy as np
 
 from floragui.core.progress import SILENT, Progress
 from floragui.engine.magnification import median_side
-from floragui.engine.training.augment import Augmentation, make_batch
+from floragui.engine.training.augment import choose_augmentation, make_batch
 from floragui.engine.training.examples import Example, sample_of
 from floragui.engine.training.learner import Caution, Learner
 from floragui.engine.training.sizing import CPU_BATCH, choose_crop
 from floragui.engine.training.start import Model
 from floragui.engine.training.validation import counting_thresholds, validate
 
-_AUGMENTATION = Augmentation(0.8)
+_AUGMENTATION = choose_augmentation(0.8, few_photos=True)
 # A start with the first AP50 has nothing to lose, and one with the second has much.
 _POOR_FIT, _GOOD_FIT = 0.1, 0.35
+# A model is too sure of photos that it has learnt from, and on new ones counts true near this score.
+_HIGHEST_OWN_THRESHOLD = 0.21
 # Several new classes begin alike, and the head must part them within a hundred steps.
 _RATE_TO_PART_CLASSES = 4.0
 
@@ -52,9 +54,9 @@ def choose_caution(start: Model, examples: Sequence[Example], device: str = "cpu
     unseen = [one for one in examples if one.photo.fingerprint not in seen and len(one.boxes)]
     ap50 = validate(start.detector(device), sample_of(unseen or examples)).ap50
     fit = float(np.interp(ap50, (_POOR_FIT, _GOOD_FIT), (0, 1)))
-    rate = 0.5 - 0.3 * fit
+    rate = 0.5 - 0.15 * fit
     head_rate = _RATE_TO_PART_CLASSES if len(start.metadata.classes) > 1 else rate
-    return Caution(rate, head_rate, pull_back=0.4 * fit / len(examples) ** 0.5, fixed_norms=fit > 0.5)
+    return Caution(rate, head_rate, pull_back=0.45 * fit / len(examples) ** 0.4, fixed_norms=fit > 0.5)
 
 
 def with_own_thresholds(
@@ -63,5 +65,5 @@ def with_own_thresholds(
     """The model with thresholds from the photos that it has learnt from, and its AP50 on them."""
     evaluation = validate(model.detector(device), sample_of(examples))
     measured = counting_thresholds(evaluation, model.metadata.thresholds)
-    thresholds = {label: min(threshold, 0.24) for label, threshold in measured.items()}
+    thresholds = {label: min(threshold, _HIGHEST_OWN_THRESHOLD) for label, threshold in measured.items()}
     return replace(model, metadata=replace(model.metadata, thresholds=thresholds)), evaluation.ap50

@@ -4,7 +4,7 @@ import itertools
 import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +25,7 @@ from floragui.formats.models.metadata import ModelMetadata
 
 _STEPS_A_NEW_PHOTO = 4
 # Rotation by any angle is phased in over these epochs. It pays only once the photos are well known.
-_ROTATION_EPOCHS, _ROTATED_SHARE = (10, 20), 0.55
+_ROTATION_EPOCHS = (10, 20)
 _MOST_BAD_STEPS = 10
 _LOSS_POINTS, _MOST_VALIDATIONS = 200, 25
 # Validating and saving each wait this many times as long as they take.
@@ -45,7 +45,7 @@ class Loop:
     clock: Callable[[], float]  # seconds of the budget spent, resumed runs included
     device: str
     crop: int
-    strength: float
+    augmentation: Augmentation
     seed: int
     most_seconds: float
     most_epochs: float
@@ -164,8 +164,8 @@ class Loop:
 
     def _make_batch(self, step: int) -> tuple[np.ndarray, list[np.ndarray]]:
         random = np.random.default_rng([self.seed, step])
-        rotated_share = float(np.interp(self._epochs(step), _ROTATION_EPOCHS, (0, _ROTATED_SHARE)))
-        augmentation = Augmentation(self.strength, rotated_share * min(self.strength, 1))
+        rotated_share = np.interp(self._epochs(step), _ROTATION_EPOCHS, (0, self.augmentation.rotated_share))
+        augmentation = replace(self.augmentation, rotated_share=float(rotated_share))
         return make_batch(self.training.examples, self._batch, self.crop, augmentation, random)
 
     def _step(self, images: np.ndarray, targets: list[np.ndarray], done: float) -> dict[str, float]:

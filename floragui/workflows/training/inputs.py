@@ -60,7 +60,7 @@ class Photos:
     view: View
     progress: Progress
     cameras: Mapping[str, str] = field(default_factory=dict)  # by photo
-    zooms: dict[str, float] = field(default_factory=dict)  # by camera
+    zooms: dict[str, float] = field(default_factory=dict)  # of the cameras with enough boxes to tell
     _pools: list[ExamplePool] = field(default_factory=list)
 
     @property
@@ -102,7 +102,9 @@ def photos_of(
     }
     main = max(sizes.values(), key=len, default=np.empty((0, 2)))
     zooms = {
-        camera: zoom_for_boxes(own, median_side(main)) or 1.0 for camera, own in sizes.items() if len(own)
+        camera: zoom
+        for camera, own in sizes.items()
+        if len(own) and (zoom := zoom_for_boxes(own, median_side(main)))
     }
     cameras = {key: camera for camera, keys in keys_of.items() for key in keys}
     unscaled = Photos(project, data, classes, View(), progress, cameras, zooms)

@@ -13,6 +13,7 @@ from floragui.core.errors import Cancelled, FloraError, Problem
 from floragui.core.progress import SILENT, Progress
 from floragui.engine.devices import Device, choose_device
 from floragui.engine.magnification import median_side
+from floragui.engine.training.augment import choose_augmentation
 from floragui.engine.training.calibration import try_int8
 from floragui.engine.training.checkpoint import Checkpoint, load_checkpoint
 from floragui.engine.training.examples import Example, ExamplePool
@@ -40,7 +41,7 @@ from floragui.workflows.training.training_set import training_set
 # A shorter training is only a trial, and would spend too much of its time on the int8 check.
 _LEAST_SECONDS_FOR_INT8 = 90
 # With no photo held out, nothing would show that a longer training was only learning these by heart.
-_MOST_STEPS_A_PHOTO = 300
+_MOST_STEPS_A_PHOTO = 120
 _LEAST_USEFUL_AP50 = 0.1
 
 
@@ -149,7 +150,8 @@ def _prepare_loop(
     )
     crops_a_photo = np.mean([max(one.image.size / 3 / crop**2, 1) for one in training.examples])
     minutes = options.minutes or (math.inf if options.epochs else DEFAULT_MINUTES)
-    may_stop_early = start.detects and not validation and not options.epochs
+    few_photos = start.detects and not validation
+    may_stop_early = few_photos and not options.epochs
 
     settings = repr((replace(options, out=Path(), restart=False), metadata.classes, device.name))
     resumed = None if options.restart else load_checkpoint(resume_file(options.out), settings)
@@ -169,7 +171,7 @@ def _prepare_loop(
         clock=lambda: spent_before + time.monotonic() - started,
         device=device.name,
         crop=crop,
-        strength=options.augment,
+        augmentation=choose_augmentation(options.augment, few_photos),
         seed=options.seed,
         most_seconds=60 * minutes,
         most_epochs=options.epochs or math.inf,
