@@ -88,11 +88,11 @@ def compare_treatments(
     # Wald's F, which for plain counts is that of the type II sums of squares.
     f = differences @ np.linalg.solve(contrasts @ covariance @ contrasts.T, differences) / len(contrasts)
     of_within, of_between = _difference_variances(within), _difference_variances(between)
-    # Only the scatter of the expected counts rests on the plots' few degrees of freedom. It is doubled here,
-    # or plots that agree by chance would earn more of them, and show false effects.
+    # Only the scatter of the expected counts rests on the plots' few degrees of freedom. It counts fourfold
+    # here, or plots that agree by chance would earn more of them, and show false effects.
     of_plots = of_within.sum() * min(residuals[0] / residual, 1)
     of_correction = (of_within + of_between).sum() - of_plots
-    error_df = round(float(pooled_df(2 * of_plots, residual_df, of_correction, df)))
+    error_df = round(float(pooled_df(4 * of_plots, residual_df, of_correction, df)))
     return Comparison(
         names,
         means[0],
