@@ -3,8 +3,9 @@
     python -m benchmarks.learning tomato
     python -m benchmarks.learning crops/strawberry-plant --photos 30
 
-The person names the classes, and then makes each photo match its published labels at IoU 0.5. They keep right
-suggestions as they are, and never press P. An edit is a deletion or an addition; a wrong class takes both.
+The person names the classes, and then makes each photo, in the list's order, match its published labels
+at IoU 0.5. They keep right suggestions as they are, and never press P. An edit is a deletion or an addition; a wrong
+class takes both.
 On a machine that has other work, --busy makes each pause last until the worker has had that much of a core.
 """
 
@@ -27,6 +28,7 @@ from floragui.gui.app.window import MainWindow
 from floragui.project.editing import edits
 from floragui.project.labels.index import all_labels
 from floragui.project.project import Project
+from floragui.settings import store_setting
 
 LOOK_S, LOOK_AT_A_BOX_S, DELETE_S, ADD_S = 4.0, 0.5, 1.5, 3.0
 
@@ -90,6 +92,8 @@ class Person:
             else:
                 self.first_enter = self.first_enter or time.monotonic()
                 self.page.review.accept.trigger()
+                if self.page.blind_count.task:
+                    self.page.blind_count.skip()
                 wait(0.2)
                 continue
             made += 1
@@ -123,6 +127,7 @@ def main():
         for path in map(source.photo_path, source.photos):
             if path.name in truth:
                 shutil.copyfile(path, folder / path.name)
+        store_setting("random_order", False)
         _application = QApplication([])
         window = MainWindow()
         window.show()
