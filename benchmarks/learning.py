@@ -1,11 +1,12 @@
 """A simulated person labels a new crop in the real window, at a person's pace, with the real learning worker.
 
-    python -m benchmarks.learning tomato
+    python -m benchmarks.learning tomato --one-class
     python -m benchmarks.learning crops/strawberry-plant --photos 30
 
-The person names the classes, and then makes each photo, in the list's order, match its published labels
-at IoU 0.5. They keep right suggestions as they are, and never press P. An edit is a deletion or an addition; a wrong
-class takes both.
+The person names the classes, and then makes each photo, in the list's order, match its published labels at
+IoU 0.5. They keep right suggestions as they are, and press P if newer ones are announced before their first
+edit of a photo. An edit is a deletion or an addition, so a wrong class takes two.
+
 On a machine that has other work, --busy makes each pause last until the worker has had that much of a core.
 """
 
@@ -83,6 +84,9 @@ class Person:
         desk, key, made = self.desk, self.desk.key, 0
         truth = self.truth[key]
         self.pause(LOOK_S + LOOK_AT_A_BOX_S * len(truth))
+        if self.suggester.has_newer(key):
+            self.page.review.pre_annotate.trigger()
+            self.pause(LOOK_S)
         while not desk.editor.document(key).snapshot.labelled:
             false, missed = mistakes(truth, desk.shown.boxes)
             if len(false):
@@ -117,9 +121,12 @@ def main():
     parser.add_argument("crop", help="a folder below FLORAGUI_TEST_DATA")
     parser.add_argument("--photos", type=int, default=30)
     parser.add_argument("--busy", action="store_true")
+    parser.add_argument("--one-class", action="store_true")
     options = parser.parse_args()
     source = Project.open(Path(os.environ["FLORAGUI_TEST_DATA"]) / options.crop)
     truth = {source.photo_path(key).name: labels.boxes for key, labels in all_labels(source)[0].items()}
+    if options.one_class:
+        truth = {name: boxes.renamed(dict.fromkeys(boxes.names, "thing")) for name, boxes in truth.items()}
     with tempfile.TemporaryDirectory() as temporary:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         os.environ.update(FLORAGUI_HOME=f"{temporary}/home", FLORAGUI_LEARN="1")

@@ -24,6 +24,8 @@ _LESSONS_A_DUEL = 4
 _PHOTOS_FOR_THRESHOLDS = 8
 # A base that leaves more edits a box than this is not worth keeping until a second photo has been labelled.
 _POOR_START = 0.35
+# A false box costs an edit where it would make up for a miss in a count, so suggestions start stricter.
+_USUAL_SUGGESTING_THRESHOLD = 0.3
 
 
 class Judge:
@@ -72,7 +74,8 @@ class Judge:
         for state in journal.states_in_use:
             evaluation, own = self._trials_for(state, lessons), self._predictions(state)
             defaults = {own.class_map[name]: value for name, value in journal.defaults[state].items()}
-            suggesting = fewest_edits_thresholds(evaluation, defaults) if evaluation else defaults
+            usual = {name: max(value, _USUAL_SUGGESTING_THRESHOLD) for name, value in defaults.items()}
+            suggesting = fewest_edits_thresholds(evaluation, usual) if evaluation else usual
             self._states.set_thresholds(state, _by_model_class(suggesting, own))
             if state == journal.best:
                 counting = counting_thresholds(evaluation, defaults) if evaluation else None

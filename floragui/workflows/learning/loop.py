@@ -16,12 +16,12 @@ from floragui.project.runs.run import Run
 from floragui.project.runs.store import current_run
 from floragui.workflows.learning.journal import Activity, Journal, state_model_path
 from floragui.workflows.learning.judging import Judge
-from floragui.workflows.learning.lessons import FEWEST_BOXES, Lesson, Lessons
+from floragui.workflows.learning.lessons import FEWEST_BOXES, WHOLE_PHOTO, Lesson, Lessons
 from floragui.workflows.learning.networks import Networks
 from floragui.workflows.learning.states import States
 
-# The first round is short, since the person is waiting for it.
-_FIRST_STEPS, _STEPS = 60, 100
+# The first round is short, since the person is waiting for it. More steps learn a photo by heart.
+_FEWEST_STEPS, _STEPS_A_PHOTO = 40, 80
 # Of many photos labelled before, the rest can then judge what a round has made.
 _NEW_LESSONS_A_ROUND = 8
 _PHOTOS_A_ROUND_AT_REST = 3
@@ -78,6 +78,9 @@ class LearningLoop:
         if self._brings_a_class(new):
             journal.edits_saved.clear()
         number, labels_read_at = max(journal.rounds.values()) + 1, journal.classes_as_of
+        is_a_whole_photo = any(
+            lesson.finished == WHOLE_PHOTO and lesson.fingerprint not in journal.taught for lesson in new
+        )
         self._is_learning = True
         self._publish()
         try:
@@ -85,7 +88,7 @@ class LearningLoop:
                 self._states[journal.latest],
                 new,
                 old,
-                _FIRST_STEPS if number == 1 else _STEPS,
+                _STEPS_A_PHOTO if number > 1 and is_a_whole_photo else _FEWEST_STEPS,
                 state_model_path(self._project, number),
                 _Calling(between_steps),
             )
@@ -104,6 +107,7 @@ class LearningLoop:
             self._judge.unlearnt(journal.latest, lesson).finished for lesson in self._lessons.teaching
         ):
             self._judge.admit_first(new)
+            self._judge.set_thresholds(self._lessons.teaching)
         self._judge_and_suggest()
         return True
 

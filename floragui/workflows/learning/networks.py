@@ -29,6 +29,7 @@ from floragui.workflows.models import BASE_MODEL, bundled_models, model_path, mo
 
 _BYTES_A_ROUND = 150 * MEGABYTE
 _MOST_OLD_LESSONS = 24
+_SMALL_PICTURE = 448  # network pixels
 _SAME_THING_IOU = 0.4
 _LEAST_SIGHT = 0.15  # the median score of a person's first boxes, for a model to see such things
 
@@ -136,7 +137,10 @@ class Networks:
         """With the boxes' sizes in it."""
         zooms = self._zooms([])
         sizes = np.concatenate([lesson.boxes.sizes * zooms.get(lesson.key, 1) for lesson in lessons])
-        view = choose_view(sizes)
+        scale = choose_view(sizes).scale or 1
+        # Close-ups are as near as a camera comes, so the things on other photos will be smaller.
+        close_up = np.clip(_SMALL_PICTURE / (scale * max(max(lesson.size) for lesson in lessons)), 1, 1.5)
+        view = choose_view(sizes, scale * float(close_up))
         return view, sizes * (view.scale or 1)
 
     def _examples(self, lesson: Lesson, view: View) -> Iterator[Example]:

@@ -63,10 +63,6 @@ class Suggester:
             self._give(key, self._newest_on(key))
         return has_newer
 
-    def withdraw(self, key: str) -> None:
-        """The photo goes back to the suggestions of the run that counts."""
-        self._give(key, None)
-
     def _newest_on(self, key: str) -> Run | None:
         editor = self._editor
         # A model that the person is trying out is theirs to see.

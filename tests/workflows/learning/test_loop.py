@@ -45,7 +45,7 @@ def test_a_first_state_that_only_knew_its_own_photo_is_taken_back(sitting_with):
     sitting = sitting_with([5, 9, 2])
     sitting.label("00.jpg")
     assert sitting.best_round == 1
-    sitting.suggester.withdraw("01.jpg")
+    assert not is_worth_counting_with(sitting.editor, sitting.loop.journal)
     sitting.editor.apply({"01.jpg": edits.replace_boxes(sitting.shown("01.jpg").snapshot, grid_boxes(5))})
     sitting.tell("01.jpg", ["01.jpg"])
     assert sitting.best_round == 0

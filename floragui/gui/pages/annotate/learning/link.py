@@ -27,6 +27,7 @@ class LearningLink(QObject):
         self._idle = QTimer(self, singleShot=True, interval=IDLE_MS)
         self._idle.timeout.connect(self._stop)
         desk.photo_changed.connect(self._on_photo)
+        desk.queue_changed.connect(self._on_queue)
         canvas.released.connect(self._fill_blank_photo)
         self._workspace.suggestions_changed.connect(self.changed)
         self._workspace.photos_saved.connect(self._on_saved)
@@ -52,6 +53,10 @@ class LearningLink(QObject):
             self.failure = None  # A worker that failed is tried again with each photo, not with each edit.
             self._ask([])
         self.changed.emit()
+
+    def _on_queue(self) -> None:
+        if self.job:
+            self._ask([])
 
     def _on_saved(self, keys: list[str]) -> None:
         self._saved |= dict.fromkeys(keys)
