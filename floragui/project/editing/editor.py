@@ -57,6 +57,7 @@ class Editor:
         self.predictions: Predictions | None = None  # what counts
         self._suggesting: dict[str | None, Predictions] = {}  # by photo; None is any photo that it has
         self.last_tried: Run | None = None  # the last run to suggest that does not count
+        self._tried: set[str] = set()  # the ids of all such runs
         self._unsaved_thresholds: dict[str, tuple[Run, Thresholds]] = {}  # by the model's hash
         self._touched: dict[str, Document] = {}
         self._untouched: dict[str, Document] = {}
@@ -100,6 +101,7 @@ class Editor:
             choose_run(self.project, run)
         elif not self.locked_reason:
             choose_no_run(self.project)
+        self._suggesting = {}
         self.end_trials()
         self.use_run(run)
 
@@ -120,12 +122,15 @@ class Editor:
     def try_run(self, run: Run, keys: Collection[str] | None = None) -> None:
         """Suggests from a run that the user has started, and that may come to count."""
         self.last_tried = run
+        self._tried.add(run.id)
         self.suggest_from(run, keys)
 
     def end_trials(self, keys: Collection[str] | None = None) -> None:
-        """The run that counts suggests again, on these photos or on all."""
+        """The run that counts suggests again: on these photos, or else on all where another was tried."""
         self.last_tried = None
-        self._suggesting = {} if keys is None else self._suggesting
+        if keys is None:
+            keys = [key for key, one in self._suggesting.items() if key and one.run.id in self._tried]
+            self._suggesting.pop(None, None)
         self.suggest_from(None, keys)
 
     def suggested_on(self, key: str) -> Predictions | None:

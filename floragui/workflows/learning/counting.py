@@ -5,15 +5,16 @@ from pathlib import Path
 
 import safetensors.numpy
 
-from floragui.core.errors import FloraError
+from floragui.core.errors import FloraError, logged
 from floragui.core.translation import translate
 from floragui.formats.files import write_atomically
-from floragui.formats.models.metadata import METADATA_KEY, read_metadata
+from floragui.formats.models.metadata import METADATA_KEY, BadModel, read_metadata
 from floragui.project.editing.editor import Editor
 from floragui.project.project import Project
 from floragui.workflows.learning.journal import Journal, state_model_path, state_run
-from floragui.workflows.models import new_model_path
+from floragui.workflows.models import new_model_path, project_models_folder
 
+KEPT_STATE = "learnt"
 # Counting again moves every result and needs checking again, so it takes a clear gain.
 _GAIN_TO_COUNT_AGAIN, _PHOTOS_TO_SHOW_IT = 0.15, 3
 
@@ -34,7 +35,7 @@ def keep_best_state(project: Project) -> Path:
     journal = Journal.read(project)
     if (best := state_run(project, journal.best)) is None:
         raise FloraError(translate("Learning", "Nothing has been learnt yet. Label a photo first."))
-    source, target = state_model_path(project, journal.rounds[best.id]), new_model_path(project, "learnt")
+    source = state_model_path(project, journal.rounds[best.id])
     metadata = read_metadata(source)
     # The photos that chose it and set its thresholds can no more check its counts than those it learnt from.
     tuned_on = {*metadata.validated_on, *journal.trials} - {*metadata.trained_on}
@@ -45,6 +46,11 @@ def keep_best_state(project: Project) -> Path:
         validated_on=tuple(sorted(tuned_on)),
         training=noted | {"started_from": journal.started_from, "rounds": journal.rounds[best.id]},
     )
-    weights = safetensors.numpy.load_file(source)
+    # Asking again, as after a cancelled run, goes on with the same model.
+    for kept in project_models_folder(project).glob(f"{KEPT_STATE}-*.safetensors"):
+        with logged("A kept model cannot be read", BadModel):
+            if read_metadata(kept) == metadata:
+                return kept
+    target, weights = new_model_path(project, KEPT_STATE), safetensors.numpy.load_file(source)
     write_atomically(target, safetensors.numpy.save(weights, {METADATA_KEY: metadata.to_json()}))
     return target

@@ -100,6 +100,9 @@ class Journal:
         recent = self.edits_saved[-_DUELS_TO_LEVEL_OFF:]
         return len(recent) == _DUELS_TO_LEVEL_OFF and sum(recent) <= 0
 
+    def loses_to(self, run: Run) -> bool:
+        return run.id == self.rival and len(self.against_rival) > 1 and not self.beats(run)
+
     def beats(self, run: Run, margin: float = 0, least_photos: int = 1) -> bool:
         """Whether the loop's suggestions have lately needed fewer edits than the run's, by this share."""
         recent = list(self.against_rival.values())[-_PHOTOS_COMPARED:] if run.id == self.rival else []

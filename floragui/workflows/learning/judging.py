@@ -26,6 +26,8 @@ _PHOTOS_FOR_THRESHOLDS = 8
 _POOR_START = 0.35
 # A false box costs an edit where it would make up for a miss in a count, so suggestions start stricter.
 _USUAL_SUGGESTING_THRESHOLD = 0.3
+# Early states miss much, and a threshold that made up for them would count mostly false boxes.
+_LEAST_COUNTING_THRESHOLD = 0.1
 
 
 class Judge:
@@ -78,7 +80,8 @@ class Judge:
             suggesting = fewest_edits_thresholds(evaluation, usual) if evaluation else usual
             self._states.set_thresholds(state, _by_model_class(suggesting, own))
             if state == journal.best:
-                counting = counting_thresholds(evaluation, defaults) if evaluation else None
+                unbiased = counting_thresholds(evaluation, defaults) if evaluation else {}
+                counting = {name: max(value, _LEAST_COUNTING_THRESHOLD) for name, value in unbiased.items()}
                 journal.counting_thresholds = _by_model_class(counting, own) if counting else {}
 
     def _duel(self, fresh: Sequence[Lesson]) -> None:

@@ -85,7 +85,7 @@ class LearningLoop:
         self._publish()
         try:
             self._networks.teach(
-                self._states[journal.latest],
+                self._parent(journal.latest),
                 new,
                 old,
                 _STEPS_A_PHOTO if number > 1 and is_a_whole_photo else _FEWEST_STEPS,
@@ -110,6 +110,16 @@ class LearningLoop:
             self._judge.set_thresholds(self._lessons.teaching)
         self._judge_and_suggest()
         return True
+
+    def _parent(self, latest: str) -> Run:
+        """A model that has come to count since, and does better than the loop, is the one to go on from."""
+        journal, rival = self.journal, self._rival()
+        if rival and rival.info.model_ref != journal.started_from and journal.loses_to(rival):
+            journal.started_from = rival.info.model_ref
+            if self._networks.can_learn(rival):
+                journal.edits_saved.clear()
+                return rival
+        return self._states[latest]
 
     def _start(self) -> None:
         """A few boxes give the class and the scale. If no model sees such things, more boxes may yet tell."""

@@ -102,6 +102,9 @@ class Networks:
             raise FloraError("None of the photos with boxes can be read.")
         fine_tune(adapt(known, classes, view), examples[::-1], steps, seed, progress).save(out)
 
+    def can_learn(self, run: Run) -> bool:
+        return self._trainable(run) is not None
+
     def detect(self, model: Path, key: str) -> Boxes:
         if model not in self._detectors:
             self._detectors = dict(list(self._detectors.items())[-2:])

@@ -4,6 +4,7 @@ import os
 
 from floragui.project.editing.editor import Editor
 from floragui.project.runs.run import Run
+from floragui.workflows.learning.counting import KEPT_STATE
 from floragui.workflows.learning.journal import Journal, StateRun, state_run
 
 
@@ -31,7 +32,10 @@ class Suggester:
     def leads(self) -> bool:
         """Whether the loop's suggestions are the best at hand."""
         run = self._editor.run
-        return self.best is not None and not (run and self._editor.model_fits and not self.journal.beats(run))
+        if self.best is None or run is None or not self._editor.model_fits:
+            return self.best is not None
+        # A kept state is at best as good as the best one, and its thresholds are meant for counting.
+        return run.info.model.startswith(f"{KEPT_STATE}-") or self.journal.beats(run)
 
     def has_work_on(self, key: str) -> bool:
         """Whether a worker could suggest there. Looking at a project that has learnt nothing starts none."""

@@ -25,6 +25,7 @@ class PretendNetworks:
     skills: list[int]
     start_from: str = "base"
     rounds: list[list] = field(default_factory=list)  # the lessons of each
+    parents: list[str] = field(default_factory=list)
 
     def note_sizes(self, lessons):
         pass
@@ -35,10 +36,14 @@ class PretendNetworks:
 
     def teach(self, parent, new, old, steps, out, progress):
         progress.step(0, steps)
+        self.parents.append(parent.info.model)
         self.rounds.append([*old, *new])
         classes = dict.fromkeys(name for lesson in self.rounds[-1] for name in lesson.boxes.counts())
         learnt = parent.info.trained_on | {lesson.fingerprint for lesson in self.rounds[-1]}
         self._write(out, tuple(classes), tuple(sorted(learnt)), int(out.stem.removeprefix("round-")))
+
+    def can_learn(self, run):
+        return True
 
     def detect(self, model, key):
         metadata = read_metadata(model)

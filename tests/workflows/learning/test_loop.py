@@ -152,7 +152,8 @@ def test_it_levels_off_and_leaves_photos_to_check_the_model_that_counts(sitting_
     assert len(list(learning_folder(sitting.project).glob("round-*"))) <= 2
     assert is_worth_counting_with(sitting.editor, journal)
 
-    metadata = read_metadata(keep_best_state(sitting.project))
+    metadata = read_metadata(kept := keep_best_state(sitting.project))
+    assert keep_best_state(sitting.project) == kept
     seen = PhotoIndex(sitting.project).among(sitting.keys, {*metadata.trained_on, *metadata.validated_on})
     assert set(sitting.keys[:5]) <= set(seen) <= set(journal.teaching)
     assert 5 <= 27 - len(journal.teaching) <= 11
@@ -187,3 +188,21 @@ def test_the_run_that_counts_suggests_until_the_loop_beats_it(sitting_with, lear
     assert is_worth_counting_with(sitting.editor, sitting.loop.journal) == is_offered
     assert current_run(sitting.project).id == run.id
     assert sitting.editor.summary("07.jpg").counts == {"bud": 7}
+
+
+def test_a_better_model_that_comes_to_count_is_learnt_on_from(sitting_with):
+    sitting = sitting_with([0, 5])
+    sitting.label("00.jpg")
+    sitting.editor.use_run(predict(sitting.project, dict.fromkeys(sitting.keys, 9), "long-trained"))
+    assert [sitting.label(key) for key in sitting.keys[1:4]] == [9, 9, 9]
+    assert sitting.networks.parents == ["learning", "learning", "long-trained", "learning"]
+
+
+def test_counting_the_rest_leaves_the_open_photo_and_the_next_with_the_learnt_suggestions(sitting_with):
+    sitting = sitting_with([0, 6])
+    sitting.label("00.jpg")
+    sitting.suggester.open("01.jpg")
+    sitting.editor.end_trials()
+    sitting.editor.use_run(predict(sitting.project, dict.fromkeys(sitting.keys, 12), "learnt-1"))
+    sitting.suggester.open("02.jpg")
+    assert (sitting.suggested("01.jpg"), sitting.suggested("02.jpg")) == (6, 6)
