@@ -56,8 +56,8 @@ class Floragui(Script):
         places = [self.on_screen(*centre) for centre in self.canvas.scene.content.boxes.centres[:21].tolist()]
         for place in places[1:] * 2:
             self.mouse("MouseMove", place, False)
+            self.rest(0.4)
             self.mouse("MouseButtonPress", place, True)
-            self.rest(0.3)
             times["click"].append(self.timed(partial(self.mouse, "MouseButtonRelease", place, False)))
         return {**times, "stroke": self.sweep(places[0], True)}
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 # The least score that counts, for a class whose own threshold nobody has measured.
 DEFAULT_THRESHOLD = 0.25
 
-_BOXES_A_BLOCK = 128
+_BOXES_A_BLOCK, _PAIRS_A_BLOCK = 128, 30_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -157,8 +157,9 @@ def nearby_blocks(a: np.ndarray, b: np.ndarray) -> Iterator[tuple[np.ndarray, np
     All pairs at once would take memory by the square: 1.6 GB for each array, with 20,000 boxes.
     """
     from_top = np.argsort(a[:, 1], kind="stable")
-    for start in range(0, len(a), _BOXES_A_BLOCK):
-        rows = from_top[start : start + _BOXES_A_BLOCK]
+    block = max(_BOXES_A_BLOCK, _PAIRS_A_BLOCK // max(len(b), 1))
+    for start in range(0, len(a), block):
+        rows = from_top[start : start + block]
         others = np.flatnonzero((b[:, 3] > a[rows, 1].min()) & (b[:, 1] < a[rows, 3].max()))
         if len(others):
             yield rows, others
@@ -184,6 +185,14 @@ def repeated_rows(boxes: Boxes) -> np.ndarray:
         return np.empty(0, int)
     firsts = np.unique(np.column_stack([boxes.xyxy, boxes.class_id]), axis=0, return_index=True)[1]
     return np.setdiff1d(np.arange(len(boxes)), firsts)
+
+
+def is_among(values: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """As `np.isin`, which takes five times as long on a photo's ids or hashes."""
+    if not len(others):
+        return np.zeros(len(values), bool)
+    others = np.sort(others)
+    return others.take(others.searchsorted(values), mode="clip") == values
 
 
 def clip(xyxy: np.ndarray, width: float, height: float) -> np.ndarray:

@@ -68,6 +68,10 @@ class CanvasContent:
     def _sorted_sides(self) -> np.ndarray:
         return np.ascontiguousarray(self.boxes.xyxy[self._smallest_first].T)
 
+    @cached_property
+    def faint_centres(self) -> np.ndarray:
+        return self.faint.centres
+
     def touching(self, xyxy: np.ndarray) -> np.ndarray:
         """The visible rows that reach into an area, smallest first."""
         left, top, right, bottom = self._sorted_sides
@@ -92,7 +96,7 @@ class CanvasContent:
         return rows[_near_line((xyxy[:, :2] + xyxy[:, 2:]) / 2, start, end, reach_px / scale)]
 
     def faint_along(self, start: np.ndarray, end: np.ndarray, scale: float) -> np.ndarray:
-        return _near_line(self.faint.centres, start, end, _FAINT_REACH_PX / scale)
+        return _near_line(self.faint_centres, start, end, _FAINT_REACH_PX / scale)
 
     def centred_in(self, xyxy: np.ndarray) -> np.ndarray:
         centres = self.boxes.centres

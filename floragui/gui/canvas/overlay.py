@@ -45,7 +45,7 @@ def _paint_frame_corners(painter: QPainter, scene: Scene, mouse: Mouse) -> None:
 
 def _paint_faint(painter: QPainter, scene: Scene) -> None:
     faint, ratio = scene.content.faint, painter.device().devicePixelRatioF()
-    points = scene.view.to_screen(faint.centres)
+    points = scene.view.to_screen(scene.content.faint_centres)
     on_screen = ((points >= 0) & (points <= scene.view.size)).all(axis=1)
     if on_screen.sum() > _MOST_FAINT:
         return

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QImage, QPainter
 
+from floragui.core.boxes import is_among
 from floragui.core.cells import Cell
 from floragui.core.frame import Frame
 from floragui.gui.canvas import marks
@@ -35,7 +36,7 @@ class _Painted:
         return facts[self.resting].astype(np.uint64) @ _HASH_WEIGHTS
 
     def lacking_in(self, other: "_Painted") -> np.ndarray:
-        return self.content.boxes.xyxy[self.resting][~np.isin(self._hashes, other._hashes)]
+        return self.content.boxes.xyxy[self.resting][~is_among(self._hashes, other._hashes)]
 
 
 class Scene:

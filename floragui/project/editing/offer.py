@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from floragui.core.boxes import Boxes, areas, clip, closest, nearby_blocks, paired_iou
+from floragui.core.boxes import Boxes, areas, clip, closest, is_among, nearby_blocks, paired_iou
 from floragui.core.frame import in_frame
 from floragui.project.editing.suggestions import SAME_OBJECT_IOU, Shown
 
@@ -18,11 +18,11 @@ def offered(shown: Shown) -> Shown:
     """Without the suggestions that are outside the frame, or that lie in or around a surer one."""
     if shown.predicted is None or not shown.suggested.any():
         return shown
-    wanted = np.isin(shown.ids, shown.predicted.ids[shown.predicted.distinct])
+    wanted = is_among(shown.ids, shown.predicted.ids[shown.predicted.distinct])
     if frame := shown.snapshot.frame:
         wanted &= frame.contains(shown.boxes.centres)
     rows = np.flatnonzero(wanted | ~shown.suggested)
-    return replace(shown, boxes=shown.boxes[rows], ids=shown.ids[rows])
+    return replace(shown, boxes=shown.boxes.take(rows), ids=shown.ids[rows])
 
 
 def faint_boxes(shown: Shown) -> Boxes:
@@ -30,8 +30,11 @@ def faint_boxes(shown: Shown) -> Boxes:
     predicted, snapshot = shown.predicted, shown.snapshot
     if predicted is None:
         return Boxes.of()
-    faint = in_frame(predicted.boxes[predicted.distinct & (predicted.margin < 0)], snapshot.frame)
-    return faint[closest(faint, Boxes.concat([snapshot.boxes, snapshot.dismissed]))[1] < _DECIDED_IOU]
+    faint = in_frame(
+        predicted.boxes.take(np.flatnonzero(predicted.distinct & (predicted.margin < 0))), snapshot.frame
+    )
+    overlap = closest(faint, Boxes.concat([snapshot.boxes, snapshot.dismissed]))[1]
+    return faint.take(np.flatnonzero(overlap < _DECIDED_IOU))
 
 
 def best_hidden_at(shown: Shown, point: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from floragui.core.boxes import Boxes
+from floragui.core.boxes import Boxes, is_among
 from floragui.core.cells import Cell, plan_cells
 from floragui.core.errors import FloraError
 from floragui.core.frame import OUTSIDE, Frame, quadrants
@@ -197,7 +197,9 @@ class Desk(QObject):
         if self.only_class is not None:
             visible &= shown.boxes.with_names([self.only_class]).class_id == 0
         selected = np.isin(shown.ids, before.ids[self.selection])
-        if shown.predicted is not before.predicted or not np.isin(before.ids, shown.ids).any():
+        if len(self.selection) and (
+            shown.predicted is not before.predicted or not is_among(before.ids, shown.ids).any()
+        ):
             # Predictions or labels that were read anew have new ids.
             rows = shown.rows_at(before.boxes[self.selection])
             selected[rows[rows >= 0]] = True

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QObject, QTimer
 
-from floragui.core.boxes import Boxes
+from floragui.core.boxes import Boxes, is_among
 from floragui.core.errors import FloraError
 from floragui.formats.files import BadFile
 from floragui.gui.background.photo_loader import PhotoLoader, Wanted, reduction, wanted
@@ -59,7 +59,7 @@ class Stage(QObject):
         desk.enter_cell(None)
 
     def _unseen(self, content: CanvasContent) -> np.ndarray:
-        return content.suggested & ~np.isin(_places(content.boxes), self._seen)
+        return content.suggested & ~is_among(_places(content.boxes), self._seen)
 
     def _note_seen(self) -> None:
         content, canvas = self._desk.content, self._canvas

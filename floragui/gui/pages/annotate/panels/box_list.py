@@ -1,7 +1,7 @@
 """LabelImg's list of the photo's boxes."""
 
 import numpy as np
-from PySide6.QtCore import QAbstractListModel, QItemSelection, QItemSelectionModel, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QItemSelection, QItemSelectionModel, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -115,9 +115,17 @@ class BoxList(QWidget):
         self._selected = text_label(role="muted")
         heading = row(text_label(self.tr("Boxes"), "heading"), None, self.only)
         self.setLayout(column(heading, self.view, row(self.difficult, None, self._selected), spacing=4))
+        # The canvas answers a click first, and the rows are painted in a frame of their own.
+        self._paint_later = QTimer(self, singleShot=True, interval=40)
+        self._paint_later.timeout.connect(lambda: self.view.setUpdatesEnabled(True))
+        self._model.modelAboutToBeReset.connect(self._hold_painting)
         desk.changed.connect(self._renew)
         desk.selection_changed.connect(self._follow_selection)
         theme.notifier().changed.connect(self._renew)
+
+    def _hold_painting(self) -> None:
+        self.view.setUpdatesEnabled(False)
+        self._paint_later.start()
 
     def _renew(self) -> None:
         self._following = True

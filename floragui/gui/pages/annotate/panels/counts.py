@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
@@ -191,7 +192,7 @@ class QuadrantTiles(QWidget):
         desk.cell_changed.connect(self.update)
 
     def counts(self, quadrant: int) -> dict[str, int]:
-        return self._desk.content.boxes[self._desk.quadrant_of == quadrant].counts()
+        return self._desk.content.boxes.take(np.flatnonzero(self._desk.quadrant_of == quadrant)).counts()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position()
@@ -201,7 +202,8 @@ class QuadrantTiles(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         desk = self._desk
-        names = [name for name in desk.editor.class_names if name in desk.content.boxes.counts()]
+        on_photo = desk.content.boxes.counts()
+        names = [name for name in desk.editor.class_names if name in on_photo]
         width, height = self.width() / 2, self.height() / 2
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
