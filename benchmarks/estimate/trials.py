@@ -100,7 +100,7 @@ def score(source: Drawn | Real, review: Reviewer, trials: int, effect: float = 0
 def _tally(total: Counter, level: str, found: Estimates, truth: np.ndarray) -> None:
     total[level] += len(truth)
     total[level, "shown"] += np.count_nonzero(~np.isnan(found.half_width))
-    total[level, "held"] += np.count_nonzero(np.abs(found.value - truth) <= found.half_width)
+    total[level, "held"] += np.count_nonzero((found.low <= truth) & (truth <= found.high))
 
 
 def coverage(total: Counter, level: str) -> float:

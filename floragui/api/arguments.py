@@ -3,6 +3,7 @@
 import logging
 import math
 import os
+import re
 from collections.abc import Collection, Iterable, Mapping
 from numbers import Integral, Real
 from pathlib import Path
@@ -10,9 +11,11 @@ from pathlib import Path
 from floragui.core.errors import FloraError
 from floragui.core.progress import Progress
 from floragui.project.project import Project
+from floragui.project.trial.roles import Role, Roles
 
 PathLike = str | os.PathLike[str]
 ClassMap = Mapping[str, str | None]
+Columns = str | Iterable[str]  # a list of headings, or one text with commas between them
 
 
 class _LoggedProgress(Progress):
@@ -68,6 +71,30 @@ def class_map(given: ClassMap | None) -> dict[str, str]:
     if given is not None and not isinstance(given, Mapping):
         raise FloraError('map must be a dict, such as {"shoot": "bud"}.')
     return {name.strip(): (target or "").strip() for name, target in (given or {}).items()}
+
+
+def roles(
+    factors: Columns | None,
+    whole_plot: Columns | None,
+    blocks: Columns | None,
+    ignore: Columns | None,
+    control: str | None,
+) -> Roles:
+    given = {
+        Role.FACTOR: factors,
+        Role.WHOLE_PLOT_FACTOR: whole_plot,
+        Role.BLOCK: blocks,
+        Role.UNUSED: ignore,
+    }
+    columns: dict[str, Role] = {}
+    for role, names in given.items():
+        for name in re.split("[,，]", names) if isinstance(names, str) else names or ():
+            name = str(name).strip()
+            if not role.is_factor and columns.get(name, role) != role:
+                raise FloraError(f"The column “{name}” cannot have two roles.")
+            if name:
+                columns[name] = role
+    return Roles(columns, "" if control is None else str(control).strip())
 
 
 def check_number(

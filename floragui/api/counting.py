@@ -6,16 +6,27 @@ from functools import cached_property
 from pathlib import Path
 
 from floragui.api import arguments
-from floragui.api.arguments import LOGGED, ClassMap, PathLike
+from floragui.api.arguments import LOGGED, ClassMap, Columns, PathLike
 from floragui.api.result import Result
 from floragui.core.errors import Problem
 from floragui.core.progress import Progress
 from floragui.formats.tables.dates import DATE_ORDERS
-from floragui.reports.count_tables import QUADRANTS, class_title, for_each_class, table_makers, untested_notes
+from floragui.project.trial.roles import Roles
+from floragui.reports.count_tables import QUADRANTS, for_each_class, table_makers
 from floragui.reports.save_tables import save_counts
 from floragui.reports.table import Table
+from floragui.reports.titles import class_title
+from floragui.reports.trial.means_tables import untested_notes
+from floragui.reports.trial.r_script import save_for_r
+from floragui.reports.trial.wording import design_sentence
 from floragui.workflows.results import count as counting
 from floragui.workflows.results.review_progress import unchecked_wording
+
+_ANALYSES = ("anova", "factors", "control", "trend", "repeated")
+_HOW_TO_SETTLE = (
+    "Say what each column is under Counts → Layout, or with --factors, --whole-plot, --blocks and --ignore. "
+    "With --out, tidy data and an R script are saved too."
+)
 
 
 class CountResult(Result):
@@ -28,8 +39,10 @@ class CountResult(Result):
         self.notes: list[str] = [
             *filter(None, [unchecked_wording(counts)]),
             *counts.notes,
+            *([_HOW_TO_SETTLE] if counts.design.plan.refusal else []),
             *untested_notes(counts),
         ]
+        self.design: str = design_sentence(counts.design.plan)
         self.problems = counts.problems
         self.written = list(written)
 
@@ -58,15 +71,37 @@ class CountResult(Result):
     def dates(self) -> Table:
         return self._table("dates")
 
+    @cached_property
+    def anova(self) -> Table:
+        return self._table("anova")
+
+    @cached_property
+    def factors(self) -> Table:
+        return self._table("factors")
+
+    @cached_property
+    def control(self) -> Table:
+        return self._table("control")
+
+    @cached_property
+    def trend(self) -> Table:
+        return self._table("trend")
+
+    @cached_property
+    def repeated(self) -> Table:
+        return self._table("repeated")
+
     def _table(self, name: str) -> Table:
         make = table_makers(self._counts).get(name)
         return for_each_class(self._counts, make) if make else Table(name, "", [])
 
     def _fields(self) -> dict[str, object]:
-        tables = (self.plots, self.treatments, self.differences, self.dates)
+        tables = (self.plots, self.treatments, self.differences, self.dates, *map(self._table, _ANALYSES[1:]))
         return {
             "photos": self._photo_fields(),
             **{table.name: table.as_records() for table in tables},
+            "anova": [row for row in self.anova.as_records() if row["p"] is not None],
+            "design": self.design or None,
             "model": self.model,
             "thresholds": dict(self._counts.thresholds),
             "notes": self.notes,
@@ -97,7 +132,7 @@ class CountResult(Result):
     def __str__(self) -> str:
         makers, parts = table_makers(self._counts), []
         for label in self._counts.classes_or_all:
-            for name in ("photos", "plots", "treatments", "differences"):
+            for name in ("photos", "plots", "treatments", "differences", *_ANALYSES):
                 if name in makers and len(table := makers[name](self._counts, label)):
                     # Quadrants would have every photo opened, and make the lines too long.
                     table = replace(table, columns=[c for c in table.columns if c.name not in QUADRANTS])
@@ -128,15 +163,22 @@ def count(
     map: ClassMap | None = None,
     labels: PathLike | None = None,
     no_boxes: str | None = None,
+    factors: Columns | None = None,
+    whole_plot: Columns | None = None,
+    blocks: Columns | None = None,
+    ignore: Columns | None = None,
+    control: str | None = None,
     out: PathLike | None = None,
     progress: Progress = LOGGED,
 ) -> CountResult:
     """Counts per photo, and density per plot and treatment, as `floragui count` gives them.
 
     A photo has a person's labels, or else stored predictions, or else no count. `out` is a .csv or .xlsx.
+    `factors`, `whole_plot`, `blocks` and `ignore` name columns of the layout, and `control` a treatment.
     """
     path = None if out is None else arguments.file_to_write(out)
-    counts = load_counts(project, model, area_m2, dates, map, labels, no_boxes, progress)
+    roles = arguments.roles(factors, whole_plot, blocks, ignore, control)
+    counts = load_counts(project, model, area_m2, dates, map, labels, no_boxes, progress, roles)
     return CountResult(counts, save_counts(counts, path, progress) if path else [])
 
 
@@ -152,6 +194,11 @@ def report(
     map: ClassMap | None = None,
     labels: PathLike | None = None,
     no_boxes: str | None = None,
+    factors: Columns | None = None,
+    whole_plot: Columns | None = None,
+    blocks: Columns | None = None,
+    ignore: Columns | None = None,
+    control: str | None = None,
     progress: Progress = LOGGED,
 ) -> ReportResult:
     """Write the study as one HTML page, as `floragui report` does.
@@ -164,9 +211,14 @@ def report(
     path = arguments.file_to_write(out)
     chart_folder, photo_folder = arguments.folder_to_write(charts), arguments.folder_to_write(photos)
     check_report_path(path)
-    counts = load_counts(project, model, area_m2, dates, map, labels, no_boxes, progress)
+    roles = arguments.roles(factors, whole_plot, blocks, ignore, control)
+    counts = load_counts(project, model, area_m2, dates, map, labels, no_boxes, progress, roles)
     _, problems = draw_boxes(counts, photo_folder, progress=progress) if photo_folder else (0, [])
     write_report(counts, path, chart_folder, progress)
+    if counts.design.plan.refusal:
+        data, script = save_for_r(counts, path)
+        message = f"{counts.design.plan.refusal} The report has no test. See {script} and {data}."
+        progress.event("note", message=message)
     return ReportResult(path, [*counts.problems, *problems])
 
 
@@ -179,8 +231,11 @@ def load_counts(
     labels: PathLike | None,
     no_boxes: str | None,
     progress: Progress,
+    roles: Roles | None = None,
 ) -> counting.Counts:
     arguments.check_positive("area_m2", area_m2)
     arguments.check_choice("dates", dates, DATE_ORDERS)
-    options = counting.CountOptions(arguments.model_name(model), area_m2, dates, arguments.class_map(map))
+    options = counting.CountOptions(
+        arguments.model_name(model), area_m2, dates, arguments.class_map(map), roles or Roles()
+    )
     return counting.count(arguments.open_project(project, labels, no_boxes), options, progress)

@@ -69,3 +69,19 @@ def count_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def design_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The roles of the layout's columns, for this run. Without them, those chosen in the window hold."""
+    options = [
+        click.option("--factors", metavar="A,B", help="The layout's columns that are treatments."),
+        click.option("--whole-plot", metavar="A", help="The factor that was applied to whole plots."),
+        click.option(
+            "--blocks", metavar="C", help="Columns of blocks that are not recognised by their heading."
+        ),
+        click.option("--ignore", metavar="C,D", help="Columns that are no part of the design."),
+        click.option("--control", metavar="NAME", help="The treatment to compare all others with."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command

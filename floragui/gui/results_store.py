@@ -62,7 +62,7 @@ class ResultsStore(QObject):
 
         def count(progress: Progress) -> Counts:
             counts = count_study(read_study(progress), predictions, progress)
-            counts.density(ALL_CLASSES)  # The first figures load scipy, which belongs on this thread.
+            counts.density(ALL_CLASSES)  # The first figures load libraries, which belongs on this thread.
             return counts
 
         return count

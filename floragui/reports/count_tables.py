@@ -1,49 +1,30 @@
 """The tables of counts, each for one class. `for_each_class` stacks them for a file."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from floragui.analysis.estimate.figures import Basis
 from floragui.analysis.trial.density import Levels, yield_kg
+from floragui.analysis.trial.design import Visit
 from floragui.analysis.trial.intervals import Estimates
-from floragui.analysis.trial.treatments import Comparison
-from floragui.core.text import listed
 from floragui.core.translation import translate
-from floragui.reports.table import P_VALUE, Column, Lazy, Table, stacked, style_for
+from floragui.project.trial.layout import Row
+from floragui.reports.table import Column, Lazy, Table, stacked, style_for
+from floragui.reports.titles import basis_title, basis_words, label_column, layout_titles
+from floragui.reports.titles import class_title as class_title
+from floragui.reports.trial.anova_tables import anova_table, repeated_table
+from floragui.reports.trial.means_tables import (
+    control_table,
+    differences_table,
+    factor_means_table,
+    trend_table,
+)
+from floragui.reports.trial.user_columns import user_columns
+from floragui.reports.trial.wording import no_test_wording as no_test_wording
 from floragui.workflows.results.count import ALL_CLASSES, Counts
 
 QUADRANTS = ("upper_left", "upper_right", "lower_left", "lower_right")
-
-
-def layout_titles() -> dict[str, str]:
-    return {
-        "photo": translate("Results", "Photo"),
-        "plot": translate("Results", "Plot"),
-        "plant": translate("Results", "Plant"),
-        "treatment": translate("Results", "Treatment"),
-        "block": translate("Results", "Block"),
-        "date": translate("Results", "Date"),
-        "area_m2": translate("Results", "Area, m²"),
-        "source_photo": translate("Results", "Cut from"),
-        "split": translate("Results", "Split"),
-        "row": translate("Results", "Field row"),
-        "column": translate("Results", "Field column"),
-    }
-
-
-def basis_title() -> str:
-    return translate("Results", "Basis")
-
-
-def basis_words() -> dict[Basis, str]:
-    return {
-        Basis.REVIEWED: translate("Results", "reviewed"),
-        Basis.CORRECTED: translate("Results", "corrected"),
-        Basis.UNCHECKED: translate("Results", "unchecked"),
-    }
 
 
 def basis_columns(counts: Counts, label: str | None, photo_group: np.ndarray, groups: int) -> list[Column]:
@@ -52,10 +33,6 @@ def basis_columns(counts: Counts, label: str | None, photo_group: np.ndarray, gr
         Column("basis", "", [basis.value for basis in bases]),
         Column("", basis_title(), [words[basis] for basis in bases]),
     ]
-
-
-def class_title(label: str | None) -> str:
-    return translate("Results", "all classes") if label is ALL_CLASSES else label
 
 
 def photo_in(counts: Counts, label: str | None, photo_group: np.ndarray, group: int) -> str | None:
@@ -79,8 +56,9 @@ def photos_table(counts: Counts, label: str | None) -> Table:
 
     columns = [
         Column("photo", titles["photo"], study.photos),
-        *_fields(study.rows, "plot", "plant", "treatment", "block", "date"),
-        _label(label, len(totals)),
+        *_fields(study.rows, "plot", "plant", "treatment", "block"),
+        *_days(counts, study.rows),
+        label_column(label, len(totals)),
         Column("source", "", np.array(["", "labels", "model"], object)[sources]),
         Column("", translate("Results", "Counted by"), by[sources]),
         Column("count", translate("Results", "Count"), totals, ",.0f"),
@@ -99,9 +77,10 @@ def replicates_table(counts: Counts, label: str | None) -> Table:
     design, values = counts.design, counts.density(label).replicates
     visits = [design.visits[number] for number in design.replicate_visit]
     columns = [
-        *_fields(visits, "date", "plot", "treatment", "block"),
+        *_days(counts, visits),
+        *_fields(visits, "plot", "treatment", "block"),
         Column("replicate", translate("Results", "Plant or photo"), design.replicate_names),
-        _label(label, len(values)),
+        label_column(label, len(values)),
         Column("density" if counts.per_m2 else "per_photo", counts.unit, values, style_for(values)),
     ]
     return _grouped(counts, label, "plants", translate("Results", "Plants"), columns, design.photo_replicate)
@@ -110,8 +89,9 @@ def replicates_table(counts: Counts, label: str | None) -> Table:
 def plots_table(counts: Counts, label: str | None) -> Table:
     design = counts.design
     columns = [
-        *_fields(design.visits, "date", "plot", "treatment", "block"),
-        _label(label, len(design.visits)),
+        *_days(counts, design.visits),
+        *_fields(design.visits, "plot", "treatment", "block"),
+        label_column(label, len(design.visits)),
         Column("replicate", "", ["plant" if is_plant else "photo" for is_plant in design.replicate_is_plant]),
         *_figures(counts, label, lambda levels: levels.plots, replicate_word(counts)),
     ]
@@ -129,7 +109,7 @@ def treatments_table(counts: Counts, label: str | None) -> Table:
     columns = [
         Column("date", titles["date"], [date for date, _ in design.treatment_dates]),
         Column("treatment", titles["treatment"], [name for _, name in design.treatment_dates]),
-        _label(label, len(design.treatment_dates)),
+        label_column(label, len(design.treatment_dates)),
         Column(
             "letters", translate("Results", "Tukey"), [letters.get(k, "") for k in design.treatment_dates]
         ),
@@ -144,66 +124,11 @@ def dates_table(counts: Counts, label: str | None) -> Table:
     design = counts.design
     columns = [
         Column("date", layout_titles()["date"], design.dates),
-        _label(label, len(design.dates)),
+        label_column(label, len(design.dates)),
         *_figures(counts, label, lambda levels: levels.dates, translate("Results", "Plots")),
         *_yields(counts, label, counts.density(label).dates, design.photo_date),
     ]
     return _grouped(counts, label, "dates", translate("Results", "Whole trial"), columns, design.photo_date)
-
-
-class _Pair(NamedTuple):
-    date: str
-    minus: str
-    treatment: str
-    test: Comparison | None  # None where either of the two is unchecked
-    places: tuple[int, int] = (0, 0)  # in the test
-
-
-def _pairs(counts: Counts, label: str | None, date: str) -> Iterator[_Pair]:
-    design, test = counts.design, counts.comparison(label, date)
-    tested = {name: place for place, name in enumerate(test.treatments if test else ())}
-    first = design.dates.index(date) * len(design.treatments)
-    plots, unchecked = counts.density(label).treatments.n, counts.figures(label).unchecked_treatments
-    counted = {name: unchecked[first + n] for n, name in enumerate(design.treatments) if plots[first + n]}
-    for a, b in combinations(counted, 2):
-        if counted[a] or counted[b]:
-            yield _Pair(date, a, b, None)
-        elif test:
-            yield _Pair(date, a, b, test, (tested[a], tested[b]))
-
-
-def differences_table(counts: Counts, label: str | None, dates: Sequence[str] | None = None) -> Table:
-    pairs = [pair for date in dates or counts.design.dates for pair in _pairs(counts, label, date)]
-
-    def of_each(figure: Callable[[Comparison, int, int], float]) -> Lazy:
-        return Lazy(
-            len(pairs), lambda row: figure(test, *pairs[row].places) if (test := pairs[row].test) else None
-        )
-
-    difference = np.array(list(of_each(lambda test, a, b: test.means[b] - test.means[a])), float)
-    least = np.array(list(of_each(lambda test, a, b: test.least_differences[a, b])), float)
-    style = style_for(np.abs(difference) + least)
-    columns = [
-        Column("date", layout_titles()["date"], [pair.date for pair in pairs]),
-        _label(label, len(pairs)),
-        Column("treatment", layout_titles()["treatment"], [pair.treatment for pair in pairs]),
-        Column("minus", translate("Results", "Minus"), [pair.minus for pair in pairs]),
-        Column("difference", translate("Results", "Difference"), difference, f"+{style}"),
-        Column("low", translate("Results", "95% from"), difference - least, f"+{style}"),
-        Column("high", translate("Results", "to"), difference + least, f"+{style}"),
-        Column("p", "p (Tukey)", of_each(Comparison.tukey_p), P_VALUE),
-        Column("anova_f", "F", of_each(lambda test, *_: test.f), ".2f"),
-        Column("anova_df_treatment", "", of_each(lambda test, *_: len(test.treatments) - 1), "d"),
-        Column("anova_df_residual", "", of_each(lambda test, *_: test.residual_df), "d"),
-        Column("anova_p", "p (F)", of_each(lambda test, *_: test.p), P_VALUE),
-        Column("", basis_title(), ["" if pair.test else basis_words()[Basis.UNCHECKED] for pair in pairs]),
-    ]
-    caption = translate(
-        "Results",
-        "Tukey's intervals, with the plot as the replicate. Two treatments differ if theirs leaves out zero. "
-        "F is for all treatments of that date together.",
-    )
-    return Table("differences", translate("Results", "Differences"), columns, caption=caption)
 
 
 def table_makers(counts: Counts) -> dict[str, Callable[[Counts, str | None], Table]]:
@@ -213,11 +138,31 @@ def table_makers(counts: Counts) -> dict[str, Callable[[Counts, str | None], Tab
         makers |= {"plants": replicates_table, "plots": plots_table, "dates": dates_table}
     if counts.design.treatments:
         makers |= {"treatments": treatments_table, "differences": differences_table}
+    plan = counts.design.plan
+    if counts.design.treatments and not plan.refusal:
+        analyses: list[tuple[str, Callable[[Counts, str | None], Table], bool]] = [
+            ("anova", anova_table, True),
+            ("factors", factor_means_table, len(plan.factors) > 1),
+            ("control", control_table, any(map(plan.control_of, plan.factors))),
+            ("trend", trend_table, any(map(plan.doses, plan.factors))),
+            ("repeated", repeated_table, len(counts.design.dates) > 1),
+        ]
+        makers |= {name: maker for name, maker, applies in analyses if applies}
     return makers
 
 
 def for_each_class(counts: Counts, maker: Callable[[Counts, str | None], Table]) -> Table:
-    return stacked([maker(counts, label) for label in counts.classes_or_all])
+    design, tables = counts.design, [maker(counts, label) for label in counts.classes_or_all]
+    photo_row = {
+        "photos": np.arange(len(counts.study.photos)),
+        "plants": design.photo_replicate,
+        "plots": design.photo_visit,
+        "treatments": design.photo_treatment,
+    }.get(tables[0].name)
+    if photo_row is not None:
+        added = user_columns(tables[0], counts.study, photo_row)
+        tables = [replace(table, columns=[*table.columns, *added]) for table in tables]
+    return stacked(tables)
 
 
 def replicate_word(counts: Counts) -> str:
@@ -225,25 +170,6 @@ def replicate_word(counts: Counts) -> str:
     if is_plant.all():
         return translate("Results", "Plants")
     return translate("Results", "Plants or photos") if is_plant.any() else translate("Results", "Photos")
-
-
-def no_test_wording() -> str:
-    return translate(
-        "Results",
-        "No test is possible. It needs two treatments, each in several plots that vary and "
-        "that share blocks; more photos of one plot do not help.",
-    )
-
-
-def untested_notes(counts: Counts) -> list[str]:
-    """Says why the table of differences lacks a class or a date."""
-    untested = [
-        " ".join(filter(None, [class_title(label), date]))
-        for label in counts.classes_or_all
-        for date in counts.design.dates
-        if counts.design.treatments and not any(_pairs(counts, label, date))
-    ]
-    return [f"{listed(untested)}: {no_test_wording()}"] if untested else []
 
 
 def yield_wording(counts: Counts) -> str:
@@ -267,8 +193,11 @@ def _fields(records: Sequence[object], *names: str) -> list[Column]:
     ]
 
 
-def _label(label: str | None, rows: int) -> Column:
-    return Column("label", "", [class_title(label)] * rows)
+def _days(counts: Counts, records: Sequence[Row | Visit]) -> list[Column]:
+    columns = [Column("date", layout_titles()["date"], [record.day or record.date for record in records])]
+    if counts.design.has_long_visits:
+        columns.append(Column("visit", "", [record.date for record in records]))
+    return columns
 
 
 def _figures(

@@ -10,6 +10,7 @@ from floragui.core.translation import translate
 from floragui.reports.count_tables import class_title, replicate_word, yield_wording
 from floragui.reports.evaluate_tables import threshold_wording
 from floragui.reports.table import replicates_span, span
+from floragui.reports.trial.wording import analysis_methods
 from floragui.workflows.results.count import ALL_CLASSES, Counts
 
 
@@ -160,17 +161,7 @@ def _statistics(counts: Counts) -> list[str]:
             "photos without a count were left out, and not taken as zero.",
         ).format(replicates=replicate_word(counts).lower(), n=replicates_span(n)),
     ]
-    tests = [
-        test for date in design.dates for label in counts.classes if (test := counts.comparison(label, date))
-    ]
-    if tests:
-        text = translate(
-            "Results",
-            "Treatments were compared on each date by analysis of variance of the plot means ({formula}, "
-            "type II sums of squares) and by Tukey's test.",
-        )
-        formula = "density ~ block + treatment" if tests[0].blocked else "density ~ treatment"
-        sentences.append(text.format(formula=formula))
+    sentences += analysis_methods(counts)
     if len(counts.classes) > 1:
         text = translate(
             "Results", "Class shares are ratios of sums, with errors taken from the same replicates."

@@ -11,6 +11,7 @@ from floragui.project.trial.layout_files import LAYOUT_FILES
 from floragui.reports.count_tables import for_each_class, table_makers
 from floragui.reports.review_views import audit_table, corrected_classes
 from floragui.reports.table import Table, stacked
+from floragui.reports.trial.r_script import save_for_r
 from floragui.workflows.results.count import Counts
 
 
@@ -32,7 +33,8 @@ def save_counts(counts: Counts, path: Path, progress: Progress = SILENT) -> list
             stacked([audit_table(counts, label, draw.within if draw else "date") for label in classes])
         )
     progress.step(len(makers), len(makers) + 1, "Making tables")
-    return save_tables(project, tables, path)
+    written = save_tables(project, tables, path)
+    return [*written, *save_for_r(counts, path)] if counts.design.plan.refusal else written
 
 
 def check_table_path(project: Project, path: Path) -> None:

@@ -805,12 +805,20 @@
         <translation>对应类别…</translation>
     </message>
     <message>
+        <source>Settle the design…</source>
+        <translation>确定试验设计…</translation>
+    </message>
+    <message>
         <source>Report (HTML)…</source>
         <translation>报告（HTML）…</translation>
     </message>
     <message>
         <source>Tables (Excel or CSV)…</source>
         <translation>表格（Excel 或 CSV）…</translation>
+    </message>
+    <message>
+        <source>Tidy data and an R script…</source>
+        <translation>整洁数据和 R 脚本…</translation>
     </message>
     <message>
         <source>All photos with their boxes…</source>
@@ -881,6 +889,10 @@
         <translation>复核</translation>
     </message>
     <message>
+        <source>Residuals</source>
+        <translation>残差</translation>
+    </message>
+    <message>
         <source>Plots</source>
         <translation>小区</translation>
     </message>
@@ -889,8 +901,28 @@
         <translation>处理</translation>
     </message>
     <message>
+        <source>ANOVA</source>
+        <translation>方差分析</translation>
+    </message>
+    <message>
+        <source>Factors</source>
+        <translation>因素</translation>
+    </message>
+    <message>
         <source>Differences</source>
         <translation>处理间差异</translation>
+    </message>
+    <message>
+        <source>Against control</source>
+        <translation>与对照比较</translation>
+    </message>
+    <message>
+        <source>Dose trend</source>
+        <translation>剂量趋势</translation>
+    </message>
+    <message>
+        <source>Treatment × date</source>
+        <translation>处理 × 日期</translation>
     </message>
     <message>
         <source>Whole trial</source>
@@ -907,6 +939,10 @@
     <message>
         <source>Correction</source>
         <translation>校正</translation>
+    </message>
+    <message>
+        <source>R script</source>
+        <translation>R 脚本</translation>
     </message>
     <message>
         <source>Web page</source>
@@ -1013,6 +1049,41 @@
     <message>
         <source>Accuracy on held-out photos: higher is better</source>
         <translation>留出照片上的精度：越高越好</translation>
+    </message>
+</context>
+<context>
+    <name>DesignPanel</name>
+    <message>
+        <source>Control treatment</source>
+        <translation>对照处理</translation>
+    </message>
+    <message>
+        <source>By its name</source>
+        <translation>按名称识别</translation>
+    </message>
+    <message>
+        <source>Treatment</source>
+        <translation>处理</translation>
+    </message>
+    <message>
+        <source>On whole plots</source>
+        <translation>主区处理</translation>
+    </message>
+    <message>
+        <source>Blocks</source>
+        <translation>区组</translation>
+    </message>
+    <message>
+        <source>Whole plot&apos;s name</source>
+        <translation>主区名称</translation>
+    </message>
+    <message>
+        <source>Not in the design</source>
+        <translation>不属于设计</translation>
+    </message>
+    <message>
+        <source>Say which…</source>
+        <translation>指定日期…</translation>
     </message>
 </context>
 <context>
@@ -3149,6 +3220,10 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>按模型的框原样确认的照片：{count} 张。在您修正它们或盲数与之一致之前，它们不能用于核验。</translation>
     </message>
     <message>
+        <source>{cause} No treatments are compared until the design is settled.</source>
+        <translation>{cause}确定试验设计之前，不比较处理。</translation>
+    </message>
+    <message>
         <source>These are counts {unit}, not densities: mark the frame on the photos, or confirm under “Area and yield” that they are cropped to it. Tiles need an area of their own.</source>
         <translation>这些是{unit}的计数，而不是密度：请在照片上标出样方框，或在“面积与产量”中确认照片已裁切到样方框。切块需要各自的面积。</translation>
     </message>
@@ -3193,8 +3268,120 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>没有相同字母的处理之间差异显著（Tukey 检验，5%）。F({a}, {b}) = {f}，p {p}。</translation>
     </message>
     <message>
+        <source>{n} rows</source>
+        <translation>{n} 行</translation>
+    </message>
+    <message>
+        <source>{n} columns</source>
+        <translation>{n} 列</translation>
+    </message>
+    <message>
+        <source>{n} blocks</source>
+        <translation>{n} 个区组</translation>
+    </message>
+    <message>
+        <source>{n} plots</source>
+        <translation>{n} 个小区</translation>
+    </message>
+    <message>
+        <source>{design}: {parts}.</source>
+        <translation>{design}：{parts}。</translation>
+    </message>
+    <message>
+        <source>Split plot</source>
+        <translation>裂区设计</translation>
+    </message>
+    <message>
+        <source>Latin square</source>
+        <translation>拉丁方设计</translation>
+    </message>
+    <message>
+        <source>Rows and columns</source>
+        <translation>行列设计</translation>
+    </message>
+    <message>
+        <source>Completely randomised</source>
+        <translation>完全随机设计</translation>
+    </message>
+    <message>
+        <source>Complete blocks</source>
+        <translation>完全区组设计</translation>
+    </message>
+    <message>
+        <source>Incomplete blocks</source>
+        <translation>不完全区组设计</translation>
+    </message>
+    <message>
+        <source>{n} doses</source>
+        <translation>{n} 个剂量</translation>
+    </message>
+    <message>
+        <source>{n} {column} rates</source>
+        <translation>{column} 的 {n} 个用量</translation>
+    </message>
+    <message>
+        <source>{n} varieties</source>
+        <translation>{n} 个品种</translation>
+    </message>
+    <message>
+        <source>{n} treatments</source>
+        <translation>{n} 个处理</translation>
+    </message>
+    <message>
+        <source>{n} levels of {column}</source>
+        <translation>{column} 的 {n} 个水平</translation>
+    </message>
+    <message>
+        <source>{factor} on whole plots</source>
+        <translation>主区为 {factor}</translation>
+    </message>
+    <message>
+        <source>square roots</source>
+        <translation>平方根</translation>
+    </message>
+    <message>
+        <source>logarithms</source>
+        <translation>对数</translation>
+    </message>
+    <message>
         <source>No test is possible. It needs two treatments, each in several plots that vary and that share blocks; more photos of one plot do not help.</source>
         <translation>无法进行检验。检验至少需要两个处理，每个处理有多个存在变异且同属相同区组的小区；给同一小区多拍照片没有帮助。</translation>
+    </message>
+    <message>
+        <source>Treatment means are least-squares means, with intervals from the model&apos;s error.</source>
+        <translation>处理均值为最小二乘均值，其区间由模型的误差求得。</translation>
+    </message>
+    <message>
+        <source>Whole plots were a random effect, estimated from their own mean square, with Satterthwaite&apos;s degrees of freedom.</source>
+        <translation>主区作为随机效应，由其自身的均方估计，自由度采用 Satterthwaite 法。</translation>
+    </message>
+    <message>
+        <source>These terms could not be estimated: {terms}.</source>
+        <translation>以下各项无法估计：{terms}。</translation>
+    </message>
+    <message>
+        <source>A visit that took several days is dated by its first.</source>
+        <translation>历时数天的调查以第一天为其日期。</translation>
+    </message>
+    <message>
+        <source>Where counts were low or their spread grew with the mean ({cases}), their variance was taken as proportional to the mean, and tests were made on square roots.</source>
+        <translation>计数较低或其离散程度随均值增大时（{cases}），假定方差与均值成正比，并对平方根作检验。</translation>
+    </message>
+    <message>
+        <source>Where their spread grew in proportion to the mean ({cases}), tests were made on log(count + 1).</source>
+        <translation>离散程度与均值成正比时（{cases}），对 log(计数 + 1) 作检验。</translation>
+    </message>
+    <message>
+        <source>Comparisons with the control ({control}) were by Dunnett&apos;s test.</source>
+        <translation>与对照（{control}）的比较采用 Dunnett 检验。</translation>
+    </message>
+    <message>
+        <source>Trends over doses were tested by orthogonal polynomials.</source>
+        <translation>剂量趋势用正交多项式检验。</translation>
+    </message>
+    <message>
+        <source>Treatment × date was tested by repeated-measures analysis of variance, with the plot as the subject and the Greenhouse–Geisser correction.</source>
+        <translation>处理 × 日期用重复测量方差分析检验，以小区为观测对象，并作 Greenhouse–Geisser 校正。</translation>
     </message>
     <message>
         <source>By treatment</source>
@@ -3381,6 +3568,22 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>整个试验</translation>
     </message>
     <message>
+        <source>Factor</source>
+        <translation>因素</translation>
+    </message>
+    <message>
+        <source>Level</source>
+        <translation>水平</translation>
+    </message>
+    <message>
+        <source>Each level&apos;s mean over the other factors. Where they interact, read the treatments&apos; means instead.</source>
+        <translation>各水平在其他因素上的平均值。存在交互作用时，请改看各处理的均值。</translation>
+    </message>
+    <message>
+        <source>Factors</source>
+        <translation>因素</translation>
+    </message>
+    <message>
         <source>Minus</source>
         <translation>减去</translation>
     </message>
@@ -3389,8 +3592,40 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>差值</translation>
     </message>
     <message>
-        <source>Tukey&apos;s intervals, with the plot as the replicate. Two treatments differ if theirs leaves out zero. F is for all treatments of that date together.</source>
-        <translation>Tukey 置信区间，以小区为重复。区间不含零时，两个处理差异显著。F 针对该日期的全部处理。</translation>
+        <source>Tukey&apos;s intervals, with the plot as the replicate. Two treatments differ if theirs leaves out zero.</source>
+        <translation>Tukey 区间，以小区为重复。区间不含零时，两个处理有差异。</translation>
+    </message>
+    <message>
+        <source>Dunnett&apos;s intervals. They are narrower than Tukey&apos;s, since they compare only with the control.</source>
+        <translation>Dunnett 区间。因为只与对照比较，它比 Tukey 区间窄。</translation>
+    </message>
+    <message>
+        <source>Against control</source>
+        <translation>与对照比较</translation>
+    </message>
+    <message>
+        <source>linear</source>
+        <translation>线性</translation>
+    </message>
+    <message>
+        <source>quadratic</source>
+        <translation>二次</translation>
+    </message>
+    <message>
+        <source>Trend</source>
+        <translation>趋势</translation>
+    </message>
+    <message>
+        <source>Slope</source>
+        <translation>斜率</translation>
+    </message>
+    <message>
+        <source>The slope is the change for one unit of dose, on the scale of the test. A quadratic trend means that the response bends.</source>
+        <translation>斜率是剂量每增加一个单位的变化量，以检验所用的尺度表示。二次趋势表示响应呈曲线。</translation>
+    </message>
+    <message>
+        <source>Dose trend</source>
+        <translation>剂量趋势</translation>
     </message>
     <message>
         <source>Differences</source>
@@ -3867,6 +4102,106 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Review {more} more photos</source>
         <translation>再复核 {more} 张照片</translation>
+    </message>
+    <message>
+        <source>“{column}” varies within a plot. Give each piece of field that got one treatment a plot name of its own.</source>
+        <translation>“{column}”在同一小区内有不同的值。请给接受同一处理的每块地单独的小区名称。</translation>
+    </message>
+    <message>
+        <source>The design needs the column “{column}”, which is missing or empty.</source>
+        <translation>试验设计需要“{column}”列，但该列缺失或为空。</translation>
+    </message>
+    <message>
+        <source>There are more than three factors: {columns}.</source>
+        <translation>因素超过三个：{columns}。</translation>
+    </message>
+    <message>
+        <source>One treatment&apos;s plots differ in {columns}, which may be a treatment too, or blocks.</source>
+        <translation>同一处理的小区在{columns}上不同，它可能也是处理，或是区组。</translation>
+    </message>
+    <message>
+        <source>No column is headed “treatment”, but the plots differ in {columns}.</source>
+        <translation>没有标题为“处理”的列，但各小区在{columns}上不同。</translation>
+    </message>
+    <message>
+        <source>The plots lie in groups by {columns}, which may have been treated as a whole.</source>
+        <translation>小区按{columns}成组，各组可能是整体施加处理的。</translation>
+    </message>
+    <message>
+        <source>{columns} is on whole plots, but no column of blocks or whole plots tells those apart.</source>
+        <translation>{columns}施于主区，但没有区组列或主区列来区分各主区。</translation>
+    </message>
+    <message>
+        <source>Source</source>
+        <translation>变异来源</translation>
+    </message>
+    <message>
+        <source>Mean square</source>
+        <translation>均方</translation>
+    </message>
+    <message>
+        <source>SED</source>
+        <translation>差数标准误</translation>
+    </message>
+    <message>
+        <source>CV</source>
+        <translation>变异系数</translation>
+    </message>
+    <message>
+        <source>SED is the average standard error of a difference between two means.</source>
+        <translation>差数标准误是两个均值之差的标准误的平均值。</translation>
+    </message>
+    <message>
+        <source>It and the mean squares are on the scale of the test.</source>
+        <translation>它和均方以检验所用的尺度表示。</translation>
+    </message>
+    <message>
+        <source>A term with 0 df cannot be estimated from these plots.</source>
+        <translation>自由度为 0 的项无法由这些小区估计。</translation>
+    </message>
+    <message>
+        <source>ANOVA</source>
+        <translation>方差分析</translation>
+    </message>
+    <message>
+        <source>Residual</source>
+        <translation>残差</translation>
+    </message>
+    <message>
+        <source>Residual of whole plots</source>
+        <translation>主区残差</translation>
+    </message>
+    <message>
+        <source>The {plots} plots that were counted on each of {dates} dates, from {first} to {last}. A term with “date” asks whether the differences change in time (Greenhouse–Geisser).</source>
+        <translation>从 {first} 到 {last} 的 {dates} 个日期都有计数的 {plots} 个小区。含“date”的项检验差异是否随时间变化（Greenhouse–Geisser）。</translation>
+    </message>
+    <message>
+        <source>Treatment × date</source>
+        <translation>处理 × 日期</translation>
+    </message>
+    <message>
+        <source>Tested on</source>
+        <translation>检验尺度</translation>
+    </message>
+    <message>
+        <source>Residuals</source>
+        <translation>残差</translation>
+    </message>
+    <message>
+        <source>Fitted ({unit})</source>
+        <translation>拟合值（{unit}）</translation>
+    </message>
+    <message>
+        <source>Each plot minus what the design predicts for it. They should form an even band about zero. Look at the photos of a plot that lies far out.</source>
+        <translation>各小区的值减去按设计预测的值。这些点应在零附近形成均匀的带。请查看偏离很远的小区的照片。</translation>
+    </message>
+    <message>
+        <source>df</source>
+        <translation>自由度</translation>
+    </message>
+    <message>
+        <source>Error df</source>
+        <translation>误差自由度</translation>
     </message>
 </context>
 <context>

@@ -3,12 +3,13 @@ import pytest
 from pytest import approx
 from scipy import stats
 
+from floragui.analysis.anova.comparison import compare_treatments
+from floragui.analysis.anova.distributions import critical_range
 from floragui.analysis.trial.density import densities, shares, yield_kg
 from floragui.analysis.trial.design import Design
 from floragui.analysis.trial.pooling import Completed
-from floragui.analysis.trial.treatments import compare_treatments
-from floragui.analysis.trial.tukey import critical_range
 from floragui.project.trial.layout import Row
+from floragui.project.trial.plan import Plan
 
 # Plant, source photo, area and count of each file.
 FILES = [
@@ -42,7 +43,7 @@ def one_plot(files):
         ([("", *rest) for _, *rest in FILES], (6, 880, 699.45, 1060.55)),
         ([("", "a", 1, 10), ("", "b", 1, 90)], (2, 50, 0, 558.25)),
         ([("", "a", 0.025, 10), ("", "a", 0.075, 60)], (1, 700, np.nan, np.nan)),
-        ([("", "a", 1, 0), ("", "b", 1, 0), ("", "c", np.nan, 9)], (2, 0, 0, 0)),
+        ([("", "a", 1, 0), ("", "b", 1, 0), ("", "c", np.nan, 9)], (2, 0, 0, 3.689 / 2)),
     ],
 )
 def test_plot_density(files, expected):
@@ -86,27 +87,32 @@ def test_yield():
 DENSITY = np.array([[700.0, 780, 860, 760, 850, 910, 820, 880, 1000]])
 
 
+def compared(values, treatments, blocks):
+    plots = {str(n): pair for n, pair in enumerate(zip(treatments, blocks, strict=True))}
+    return compare_treatments(Plan.in_blocks(plots), list(plots), values)
+
+
 def test_treatments_in_blocks():
-    found = compare_treatments(DENSITY, list("AAABBBCCC"), list("123123123"))
+    found = compared(DENSITY, list("AAABBBCCC"), list("123123123"))
     assert (found.residual_df, found.f, found.least_differences[0, 1]) == approx((4, 46.29, 44.45), abs=0.005)
     assert found.p == approx(0.0017, abs=5e-5)
     assert (found.means, found.letters) == (approx([780, 840, 900]), ["c", "b", "a"])
 
 
 def test_treatments_with_a_missing_plot():
-    found = compare_treatments(DENSITY[:, :-1], list("AAABBBCC"), list("12312312"))
+    found = compared(DENSITY[:, :-1], list("AAABBBCC"), list("12312312"))
     assert (found.residual_df, found.f) == approx((3, 65.23), abs=0.005)
     assert found.p == approx(0.0034, abs=5e-5)
 
 
 def test_without_blocks_it_agrees_with_scipy_and_the_letters_agree_with_the_intervals():
-    assert compare_treatments(DENSITY, list("AAABBBCCC"), [""] * 9).p == approx(0.281, abs=5e-4)
+    assert compared(DENSITY, list("AAABBBCCC"), [""] * 9).p == approx(0.281, abs=5e-4)
     rng = np.random.default_rng(1)
     groups = [
         rng.normal(mean, 1, size) for mean, size in zip((0, 1, 2, 3, 4.5), (3, 5, 4, 6, 3), strict=True)
     ]
     names = [str(n) for n, group in enumerate(groups) for _ in group]
-    found = compare_treatments(np.concatenate(groups)[None], names, [""] * len(names))
+    found = compared(np.concatenate(groups)[None], names, [""] * len(names))
     expected = stats.tukey_hsd(*groups).confidence_interval()
     assert found.means[:, None] - found.means + found.least_differences == approx(
         expected.high * (1 - np.eye(5)), abs=1e-6
@@ -118,7 +124,7 @@ def test_without_blocks_it_agrees_with_scipy_and_the_letters_agree_with_the_inte
 
 @pytest.mark.parametrize(("treatments", "blocks"), [("ABCD", "1111"), ("AAAA", "1212"), ("AABB", "1122")])
 def test_no_test_without_replication_or_where_treatments_are_the_blocks(treatments, blocks):
-    assert compare_treatments(DENSITY[:, :4], list(treatments), list(blocks)) is None
+    assert compared(DENSITY[:, :4], list(treatments), list(blocks)) is None
 
 
 @pytest.mark.parametrize(

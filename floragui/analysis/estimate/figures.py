@@ -7,6 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
+from floragui.analysis.anova.comparison import Comparison, compare_treatments
+from floragui.analysis.anova.repeated import Repeated, compare_over_dates
 from floragui.analysis.estimate.correction import Correction
 from floragui.analysis.estimate.stopping import PRECISION, Outlook, outlook
 from floragui.analysis.trial.density import Levels, densities, shares
@@ -14,7 +16,6 @@ from floragui.analysis.trial.design import Design
 from floragui.analysis.trial.groups import group_sums
 from floragui.analysis.trial.intervals import Estimates
 from floragui.analysis.trial.pooling import Completed
-from floragui.analysis.trial.treatments import Comparison, compare_treatments
 
 
 class Basis(StrEnum):
@@ -57,6 +58,11 @@ class Figures:
 
     @cached_property
     def density(self) -> Levels:
+        levels = self._unadjusted
+        return replace(levels, treatments=self._adjusted(levels.treatments))
+
+    @cached_property
+    def _unadjusted(self) -> Levels:
         return self._withholding(densities(self.design, self.completed, self.areas))
 
     def share_of(self, part: Correction) -> Levels:
@@ -76,21 +82,63 @@ class Figures:
     def unchecked_treatments(self) -> np.ndarray:
         return self.is_unchecked(self.design.photo_treatment, len(self.design.treatment_dates))
 
-    def _compare(self, date: str) -> Comparison | None:
-        design, plots = self.design, self.density.plots
-        rank, on_date = design.visit_treatment, design.visit_date == design.dates.index(date)
-        checked = np.append(~self.unchecked_treatments, False)[rank]
-        numbers = np.flatnonzero(on_date & checked & ~np.isnan(plots.value))
-        numbers = numbers[np.argsort(rank[numbers], kind="stable")]
-        visits = [design.visits[number] for number in numbers]
-        if len({bool(visit.block) for visit in visits}) > 1:
+    @cached_property
+    def repeated(self) -> Repeated | None:
+        """Treatment × date, over the dates on which every treatment is checked."""
+        design, sets = self.design, self._tested_plots
+        if len(design.dates) < 2 or not design.treatments:
             return None
-        treatments, blocks = [visit.treatment for visit in visits], [visit.block for visit in visits]
-        return compare_treatments(plots.sets[:, numbers], treatments, blocks, self.completed.df)
+        numbers = {plot: number for number, plot in enumerate(design.plan.plots)}
+        visits = np.flatnonzero(design.visit_treatment >= 0)
+        values = np.full((len(sets), len(design.dates), len(numbers)), np.nan)
+        values[:, design.visit_date[visits], [numbers[design.visits[n].plot] for n in visits]] = sets[
+            :, visits
+        ]
+        values[:, self.unchecked_treatments.reshape(len(design.dates), -1).any(axis=1)] = np.nan
+        return compare_over_dates(design.plan, list(numbers), values, self.completed.df, self._one(visits))
+
+    def _compare(self, date: str) -> Comparison | None:
+        design = self.design
+        if not design.treatments:
+            return None
+        visits = np.flatnonzero(design.visit_date == design.dates.index(date))
+        plots, values = [design.visits[number].plot for number in visits], self._tested_plots[:, visits]
+        return compare_treatments(design.plan, plots, values, self.completed.df, self._one(visits))
+
+    @cached_property
+    def _tested_plots(self) -> np.ndarray:
+        design, unchecked = self.design, self.unchecked_treatments
+        if len(design.plan.factors) > 1:  # A factor's effect is an average over all of the date's treatments.
+            unchecked = np.repeat(
+                unchecked.reshape(len(design.dates), -1).any(axis=1), len(design.treatments)
+            )
+        checked = np.append(~unchecked, False)[design.visit_treatment]
+        return np.where(checked, self._unadjusted.plots.sets, np.nan)
+
+    def _one(self, visits: np.ndarray) -> float | None:
+        """The density of a single object in one of these plots."""
+        areas = self._plot_areas[visits]
+        return float(1 / areas[areas > 0].mean()) if areas.any() else None
+
+    @cached_property
+    def _plot_areas(self) -> np.ndarray:
+        return group_sums(self.design.photo_visit, self.areas * self.used, len(self.design.visits))
+
+    def _adjusted(self, raw: Estimates) -> Estimates:
+        """The treatments' means and intervals under the design, wherever it gives any."""
+        design, value, low, high = self.design, raw.value.copy(), raw.low, raw.high
+        numbers = {group: number for number, group in enumerate(design.treatment_dates)}
+        for date in design.dates:
+            if found := self.comparison(date):
+                groups = [numbers[date, name] for name in found.treatments]
+                value[groups], low[groups], high[groups] = found.means, found.low, found.high
+        high = np.where(value == 0, np.fmax(high, raw.high), high)
+        sets = np.vstack([value, raw.sets[1:] - raw.value + value])
+        return replace(raw, sets=sets, half_width=(high - low) / 2, shift=(high + low) / 2 - value)
 
     def outlook(self, precision: float | None = None, date: str | None = None) -> Outlook:
         """With no `precision`, the work may also stop where more of it would hardly narrow the intervals."""
-        treatments = self.density.treatments if precision is None else None
+        treatments = self._unadjusted.treatments if precision is None else None
         number = self.design.dates.index(date) if date else None
         return outlook(
             self.least_reviewed, self.completed, self.areas, treatments, precision or PRECISION, number

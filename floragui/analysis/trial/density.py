@@ -1,6 +1,6 @@
 """From counts per photo to density and class shares, each on its own kind of replicate."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +8,9 @@ from floragui.analysis.trial.design import Design
 from floragui.analysis.trial.groups import divide, group_averages, group_sums
 from floragui.analysis.trial.intervals import Estimates, group_means, group_shares
 from floragui.analysis.trial.pooling import Completed
+
+# The most objects to expect where none was found: the upper end of Poisson's exact 95% interval.
+_UNSEEN = -np.log(0.025)
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,23 @@ def densities(design: Design, counts: Completed, areas: np.ndarray) -> Levels:
     sources = len(design.source_replicate)
     by_source = divide(group_sums(source, counts.sets, sources), group_sums(source, areas, sources))
     replicates = group_averages(design.source_replicate, by_source, len(design.replicate_visit))
-    plots = group_means(design.replicate_visit, replicates, len(design.visits), counts.df)
+    counted_areas = np.where(source < 0, 0, areas)
+
+    def means(group: np.ndarray, values: np.ndarray, photo_group: np.ndarray, groups: int) -> Estimates:
+        found = group_means(group, values, groups, counts.df)
+        least = np.where(found.value == 0, divide(_UNSEEN, group_sums(photo_group, counted_areas, groups)), 0)
+        return replace(
+            found,
+            half_width=np.maximum(found.half_width, least),
+            full_half_width=np.maximum(found.full_half_width, least),
+        )
+
+    plots = means(design.replicate_visit, replicates, design.photo_visit, len(design.visits))
     return Levels(
         replicates[0],
         plots,
-        group_means(design.visit_treatment, plots.sets, len(design.treatment_dates), counts.df),
-        group_means(design.visit_date, plots.sets, len(design.dates), counts.df),
+        means(design.visit_treatment, plots.sets, design.photo_treatment, len(design.treatment_dates)),
+        means(design.visit_date, plots.sets, design.photo_date, len(design.dates)),
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from floragui.core.text import natural_order
 from floragui.project.trial.layout import Row
+from floragui.project.trial.plan import Plan
 
 
 class Visit(NamedTuple):
@@ -16,18 +17,23 @@ class Visit(NamedTuple):
     plot: str
     treatment: str
     block: str
+    day: str  # on which it was photographed; `date` is the first day of that round through the trial
 
 
 class Design:
     """Each `a_b` array gives, for every a, the number of the b that it is in. Photos in no plot have -1."""
 
-    def __init__(self, photos: Sequence[str], rows: Mapping[str, Row]) -> None:
+    def __init__(self, photos: Sequence[str], rows: Mapping[str, Row], plan: Plan | None = None) -> None:
         placed = {n: row for n, key in enumerate(photos) if (row := rows.get(key)) and row.plot}
-        visits = {(row.date, row.plot, row.treatment, row.block) for row in placed.values()}
+        days = {
+            (row.date, row.plot, row.treatment, row.block, row.day or row.date) for row in placed.values()
+        }
+        visits = {visit[:2]: visit for visit in sorted(days, reverse=True)}.values()  # each on its first day
         names = {name: natural_order(name) for name in {name for visit in visits for name in visit}}
         self.visits = sorted(map(Visit._make, visits), key=lambda v: (names[v.date], names[v.plot]))
         self.dates = list(dict.fromkeys(visit.date for visit in self.visits))
-        self.treatments = sorted({v.treatment for v in self.visits} - {""}, key=names.__getitem__)
+        self.plan = plan or Plan.in_blocks({v.plot: (v.treatment, v.block) for v in self.visits})
+        self.treatments = sorted({v.treatment for v in self.visits} - {""}, key=self.plan.treatments.index)
         self.treatment_dates = [(date, name) for date in self.dates for name in self.treatments]
         self.visit_date = self._numbers(self.dates, lambda visit: visit.date)
         self.visit_treatment = self._numbers(
@@ -54,6 +60,10 @@ class Design:
         self.photo_visit = np.append(self.replicate_visit, -1)[self.photo_replicate]
         self.photo_treatment = np.append(self.visit_treatment, -1)[self.photo_visit]
         self.photo_date = np.append(self.visit_date, -1)[self.photo_visit]
+
+    @property
+    def has_long_visits(self) -> bool:
+        return any(visit.day != visit.date for visit in self.visits)
 
     @property
     def has_tiles(self) -> bool:

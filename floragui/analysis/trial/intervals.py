@@ -19,6 +19,7 @@ class Estimates:
     half_width: np.ndarray
     full_half_width: np.ndarray  # the half-width to expect once every photo is reviewed
     ceiling: float = np.inf
+    shift: np.ndarray | float = 0.0  # from the value to the middle of its interval, as for low counts
 
     @property
     def value(self) -> np.ndarray:
@@ -26,11 +27,11 @@ class Estimates:
 
     @property
     def low(self) -> np.ndarray:
-        return np.maximum(self.value - self.half_width, 0)
+        return np.maximum(self.value + self.shift - self.half_width, 0)
 
     @property
     def high(self) -> np.ndarray:
-        return np.minimum(self.value + self.half_width, self.ceiling)
+        return np.minimum(self.value + self.shift + self.half_width, self.ceiling)
 
     def without(self, groups: np.ndarray) -> Self:
         """Blank for the groups in this mask."""

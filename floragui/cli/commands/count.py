@@ -4,12 +4,13 @@ from typing import Any
 import click
 
 import floragui
-from floragui.cli.options import count_options, json_option, project_argument, table_option
+from floragui.cli.options import count_options, design_options, json_option, project_argument, table_option
 
 
 @click.command("count")
 @project_argument
 @count_options
+@design_options
 @table_option
 @json_option
 def command(folder: Path, as_json: bool, **options: Any) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 import floragui
-from floragui.cli.options import count_options, json_option, project_argument
+from floragui.cli.options import count_options, design_options, json_option, project_argument
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -12,6 +12,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.command("report")
 @project_argument
 @count_options
+@design_options
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), metavar="FILE.html")
 @click.option("--charts", type=_FOLDER, metavar="DIR", help="Also save each figure here as SVG.")
 @click.option(

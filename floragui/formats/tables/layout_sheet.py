@@ -15,13 +15,13 @@ _HEADINGS = {
     "plot": "plots plotid plotno plotnumber plotname 小区 小区号 小区编号",
     "plant": "plantid plantno plantnumber tree treeid treeno bush 植株 株号 茶树",
     "treatment": "trt 处理",
-    "block": "blockid blockno 区组",
+    "block": "blocks blockid blockno blocknr blocknum blocknumber blockname blk bloc 区组 区组号 区组编号",
     "date": "dateyyyymmdd samplingdate photodate 日期",
     "area_m2": "areasqm 面积m2",
     "source_photo": "sourceimage 原图",
     "split": "",
-    "row": "fieldrow 行",
-    "column": "col fieldcolumn 列",
+    "row": "fieldrow rowno rownumber rowpos 行",
+    "column": "col fieldcolumn colno columnno columnnumber colpos 列",
 }
 COLUMNS = tuple(_HEADINGS)
 _ROWS_ABOVE_HEADER = 100
@@ -50,6 +50,21 @@ def read_sheet(path: Path) -> Sheet:
 
 def plain_heading(text: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def column_named(name: str, columns: list[str]) -> str:
+    """The column that a user means by this heading, or the name itself if there is none."""
+    alike = [column for column in columns if plain_heading(column) == plain_heading(name)]
+    standard = _standard_names([name])[0]
+    return (
+        name
+        if name in columns
+        else alike[0]
+        if len(alike) == 1
+        else standard
+        if standard in columns
+        else name
+    )
 
 
 def _standard_names(cells: list[str]) -> list[str]:

@@ -110,7 +110,8 @@ class TableView(QTableView):
 
     def _ordered_rows(self, table: Table, columns: list[Column]) -> np.ndarray:
         rows = np.arange(len(table))
-        dates = next((column.values for column in table.columns if column.name == "date"), None)
+        by_name = {column.name: column.values for column in table.columns}
+        dates = by_name.get("visit", by_name.get("date"))
         if self._date and dates is not None:
             rows = rows[np.array(dates, object) == self._date]
         header = self.horizontalHeader()

@@ -5,20 +5,26 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from floragui.core.errors import FloraError, Problem
 from floragui.core.text import listed
 from floragui.formats.tables.dates import UnclearDates, iso_dates
-from floragui.formats.tables.layout_sheet import Sheet, plain_heading, read_sheet
+from floragui.formats.tables.layout_sheet import Sheet, column_named, plain_heading, read_sheet
 from floragui.project.discovery.photo_names import find_photos
 from floragui.project.project import Project
 from floragui.project.trial.layout_files import layout_path, unused_workbook, with_workbook_corrections
+from floragui.project.trial.plan import Plan
+from floragui.project.trial.recognition import PLACES, recognise
 from floragui.project.trial.renamed_photos import with_present_names
+from floragui.project.trial.roles import Role, Roles, read_roles
+from floragui.project.trial.visits import Sighting, first_days
 
 _SPLITS = {"training": "train", "valid": "val", "validation": "val", "testing": "test"}
+_OF_PHOTOS = ("photo", "plot", "plant", "date", "area_m2", "source_photo", "split")
+_VISIT = re.compile("(visit|round)(id|no|number)?|调查(次数|批次)")
 _NO_VALUE = ("", "na", "n/a", "nan", "-", "—")
 # What R, pandas and Excel write into a cell that has no value.
 _EMPTY_CELLS = ("NA", "<NA>", "NaN", "nan", "N/A", "n/a", "#N/A")
@@ -33,14 +39,15 @@ class Row(NamedTuple):
 
     plot: str = ""
     plant: str = ""
-    treatment: str = ""
+    treatment: str = ""  # under the design, and so one name for the levels of all factors
     block: str = ""
-    date: str = ""
+    date: str = ""  # the first day of its visit
     area_m2: float | None = None
     source_photo: str = ""  # the photo's own key, unless it is a tile
     split: str = ""
     row: str = ""
     column: str = ""
+    day: str = ""  # its own date, if that is a later one
 
 
 @dataclass
@@ -50,6 +57,9 @@ class Layout:
     unclear_dates: UnclearDates | None = None
     unknown_area: set[str] = field(default_factory=set)  # given, but unreadable: no default stands in
     is_refused: bool = False  # The file cannot be read at all.
+    columns: list[str] = field(default_factory=list)
+    cells: dict[str, dict[str, str]] = field(default_factory=dict)  # by photo, as the user wrote them
+    plan: Plan = field(default_factory=Plan)
 
 
 def split_of(key: str, layout: Layout) -> str:
@@ -64,7 +74,8 @@ def split_named(text: str) -> str:
     return _SPLITS.get(name, name)
 
 
-def read_layout(project: Project, date_order: str | None = None) -> Layout:
+def read_layout(project: Project, date_order: str | None = None, roles: Roles | None = None) -> Layout:
+    """`roles` are laid over the stored ones."""
     path = layout_path(project)
     if path is None:
         return Layout()
@@ -72,16 +83,20 @@ def read_layout(project: Project, date_order: str | None = None) -> Layout:
         sheet, renamed = with_present_names(project, with_workbook_corrections(project, read_sheet(path)))
     except (FloraError, OSError) as error:
         return Layout(problems=[Problem(path.name, str(error))], is_refused=True)
-    layout = layout_from_sheet(sheet, project.photos, path.name, date_order)
+    roles = roles or Roles()
+    roles = replace(
+        roles, columns={column_named(k, sheet.columns): role for k, role in roles.columns.items()}
+    )
+    layout = layout_from_sheet(sheet, project.photos, path.name, date_order, roles.over(read_roles(project)))
     layout.problems += unused_workbook(project)
     layout.problems += [Problem(path.name, renamed)] if renamed else []
     return layout
 
 
 def layout_from_sheet(
-    sheet: Sheet, photos: Sequence[str], file: str, date_order: str | None = None
+    sheet: Sheet, photos: Sequence[str], file: str, date_order: str | None = None, roles: Roles | None = None
 ) -> Layout:
-    return _Reader(sheet, file).read(photos, date_order)
+    return _Reader(sheet, file).read(photos, date_order, roles or Roles())
 
 
 @lru_cache(maxsize=4096)
@@ -106,9 +121,9 @@ def _area(text: str) -> float | None:
 
 class _Reader:
     def __init__(self, sheet: Sheet, file: str) -> None:
-        self._sheet, self._file, self._layout = sheet, file, Layout()
+        self._sheet, self._file, self._layout = sheet, file, Layout(columns=sheet.columns)
 
-    def read(self, photos: Sequence[str], date_order: str | None) -> Layout:
+    def read(self, photos: Sequence[str], date_order: str | None, roles: Roles) -> Layout:
         layout = self._layout
         self._check_columns()
         numbers = self._rows_by_photo(photos)
@@ -127,9 +142,12 @@ class _Reader:
                     self._report(f"{rows}. It is counted once.")
                 if any(row.area_m2 != first.area_m2 for row in repeats):
                     layout.unknown_area.add(key)
-            layout.rows[key] = first
+            layout.rows[key], layout.cells[key] = first, self._sheet.rows[numbers[key][0]]
         self._check_plots()
+        self._settle_design(roles)
+        self._check_spellings()
         self._check_gaps()
+        self._join_visits()
         return layout
 
     def _report(self, message: str) -> None:
@@ -200,11 +218,21 @@ class _Reader:
             _name(cells.get("column", "")),
         )
 
-    def _check_plots(self) -> None:
-        rows, plots = self._layout.rows, defaultdict(list)
-        for key, row in rows.items():
+    def _photos_by_plot(self) -> dict[str, list[str]]:
+        plots = defaultdict(list)
+        for key, row in self._layout.rows.items():
             if row.plot:
                 plots[row.plot].append(key)
+        return plots
+
+    def _text(self, key: str, column: str) -> str:
+        if column in ("treatment", "block"):
+            return getattr(self._layout.rows[key], column)
+        text = self._layout.cells[key].get(column, "")
+        return "" if text in _EMPTY_CELLS else _name(text)
+
+    def _check_plots(self) -> None:
+        rows, plots = self._layout.rows, self._photos_by_plot()
         usage = Counter(name for row in rows.values() for name in (row.treatment, row.block))
         dated = any(row.date for row in rows.values())
         for plot, keys in plots.items():
@@ -223,6 +251,44 @@ class _Reader:
                     rows[key] = row._replace(plot="")
                 elif (row.treatment, row.block) != (treatment, block):
                     rows[key] = row._replace(treatment=treatment, block=block)
+
+    def _settle_design(self, roles: Roles) -> None:
+        layout, plots = self._layout, self._photos_by_plot()
+        names = [name for name in layout.columns if name not in _OF_PHOTOS or name in roles.columns]
+        texts = {name: [[self._text(key, name) for key in keys] for keys in plots.values()] for name in names}
+        layout.plan = recognise(list(plots), {name: _by_plot(cells) for name, cells in texts.items()}, roles)
+        used = [
+            k
+            for k, role in layout.plan.roles.items()
+            if role not in (None, Role.UNUSED) and _by_plot(texts[k])
+        ]
+        for number, (plot, keys) in enumerate(plots.items()):
+            is_clear = all(
+                self._one_value(plot, name, texts[name][number], Counter()) is not None for name in used
+            )
+            unit = layout.plan.plots.get(plot)
+            blocks = zip(layout.plan.blockings, unit.blocks, strict=True) if unit else ()
+            block = " / ".join(value for name, value in blocks if name not in PLACES)
+            for key in keys:
+                row = layout.rows[key]
+                settled = (plot if is_clear else "", unit.treatment if unit else "", block or row.block)
+                if settled != (row.plot, row.treatment, row.block):
+                    layout.rows[key] = row._replace(plot=settled[0], treatment=settled[1], block=settled[2])
+
+    def _join_visits(self) -> None:
+        rows = self._layout.rows
+        heading = next((name for name in self._layout.columns if _VISIT.fullmatch(plain_heading(name))), "")
+        first = first_days(
+            Sighting(row.date, row.plot, row.treatment, self._text(key, heading))
+            for key, row in rows.items()
+            if row.plot and row.date
+        )
+        for key, row in rows.items():
+            if first.get(row.date, row.date) != row.date:
+                rows[key] = row._replace(date=first[row.date], day=row.date)
+
+    def _check_spellings(self) -> None:
+        rows = self._layout.rows
         for column in ("plot", "treatment", "block"):
             seen: dict[str, str] = {}
             for name in dict.fromkeys(getattr(row, column) for row in rows.values()):
@@ -234,7 +300,7 @@ class _Reader:
         treated = [row for row in plots.values() if row.treatment]
         if treated and (lacking := [plot for plot, row in plots.items() if not row.treatment]):
             self._report(f"Plots with no treatment, which are compared with none: {listed(lacking)}.")
-        if 0 < len(lacking := [row.plot for row in treated if not row.block]) < len(treated):
+        if lacking := [row.plot for row in treated if not all(self._layout.plan.plots[row.plot].blocks)]:
             self._report(f"Treatments cannot be compared while these plots have no block: {listed(lacking)}.")
 
     def _one_value(self, plot: str, column: str, values: list[str], usage: Counter[str]) -> str | None:
@@ -247,3 +313,12 @@ class _Reader:
             )
             return None
         return max(given, key=usage.__getitem__, default="")
+
+
+def _by_plot(texts: list[list[str]]) -> list[str] | None:
+    """Each plot's value, from its photos'. None if the column describes photos or dates rather than plots."""
+    given = [list(dict.fromkeys(filter(None, cells))) for cells in texts]
+    if sum(len(set(map(_spelling, values))) > 1 for values in given) > len(given) / 4:
+        return None
+    usage = Counter(value for values in given for value in values)
+    return [max(values, key=usage.__getitem__, default="") for values in given]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from floragui.core.errors import FloraError
@@ -22,6 +23,7 @@ from floragui.project.trial.layout_files import (
     with_workbook_corrections,
 )
 from floragui.project.trial.renamed_photos import with_present_names
+from floragui.project.trial.roles import Role, read_roles, store_roles
 
 
 class LayoutDraft:
@@ -32,6 +34,7 @@ class LayoutDraft:
         self.columns = list(COLUMNS)
         self.rows: list[dict[str, str]] = []
         self.unreadable = ""
+        self.roles = read_roles(project)
         self._row_of: dict[str, dict[str, str]] = {}
         self._based_on = self._version()
         sheet = Sheet()
@@ -62,7 +65,15 @@ class LayoutDraft:
             row["date"] = dates.get(row.get("date", ""), row.get("date", ""))
 
     def check(self) -> Layout:
-        return layout_from_sheet(self._sheet(), self.project.photos, LAYOUT_FILES[0])
+        return layout_from_sheet(self._sheet(), self.project.photos, LAYOUT_FILES[0], roles=self.roles)
+
+    def give_role(self, column: str, role: Role) -> None:
+        """The factors that were recognised stay factors."""
+        factors = {name: had for name, had in self.check().plan.roles.items() if had and had.is_factor}
+        self.roles = replace(self.roles, columns={**factors, **self.roles.columns, column: role})
+
+    def choose_control(self, name: str) -> None:
+        self.roles = replace(self.roles, control=name)
 
     def save(self) -> None:
         project = self.project
@@ -74,8 +85,12 @@ class LayoutDraft:
             )
             self._based_on = self._version()
             raise FloraError(text)
-        save_layout(project, self._sheet())
+        sheet = self._sheet()
+        save_layout(project, sheet)
         self._based_on = self._version()
+        kept = {name: role for name, role in self.roles.columns.items() if name in sheet.columns}
+        if (roles := replace(self.roles, columns=kept)) != read_roles(project):
+            store_roles(project, roles)
 
     def _version(self) -> list[str]:
         return [file_hash(path) for path in layout_paths(self.project)]

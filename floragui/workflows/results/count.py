@@ -2,28 +2,32 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from floragui.analysis.anova.comparison import Comparison
 from floragui.analysis.estimate.correction import FAINT_FROM, Correction, Readings
 from floragui.analysis.estimate.figures import Figures
 from floragui.analysis.estimate.review_check import Verdict
 from floragui.analysis.trial.density import Levels
 from floragui.analysis.trial.groups import group_sums
-from floragui.analysis.trial.treatments import Comparison
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
 from floragui.core.frame import in_frame, quadrants
 from floragui.core.progress import SILENT, Progress
+from floragui.core.text import listed
 from floragui.core.thresholds import Thresholds
 from floragui.core.translation import translate
 from floragui.formats.photos.decode import photo_size
+from floragui.formats.tables.layout_sheet import column_named
 from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.runs.predictions import Predictions
 from floragui.project.runs.store import unreadable_runs
+from floragui.project.trial.layout import Layout
+from floragui.project.trial.roles import Roles
 from floragui.workflows.models import check_class_map, stored_run
 from floragui.workflows.results.oddities import oddities, photos_in_two_plots
 from floragui.workflows.results.reviews import Reviews
@@ -40,6 +44,7 @@ class CountOptions:
     area_m2: float | None = None
     date_order: str | None = None
     class_map: Mapping[str, str] | None = None
+    roles: Roles = field(default_factory=Roles)
 
 
 @dataclass(frozen=True)
@@ -246,6 +251,9 @@ class Counts:
     def notes(self) -> list[str]:
         """What a reader must know to take these figures rightly."""
         notes = [self.review_doubt] if self.review_doubt else []
+        if self.design.plan.refusal:
+            text = translate("Results", "{cause} No treatments are compared until the design is settled.")
+            notes.append(text.format(cause=self.design.plan.refusal))
         if not self.per_m2 and self.study.settings.frame_cm:
             text = translate(
                 "Results",
@@ -297,10 +305,26 @@ def count(project: Project, options: CountOptions, progress: Progress = SILENT) 
         message = f"There are no stored predictions by {options.model}. floragui detect makes them."
         progress.event("note", message=message)
     check_class_map(options.class_map, [run] if run else [])
-    study = load_study(project, options.date_order, progress)
+    study = load_study(project, options.date_order, progress, options.roles)
+    _check_roles(options.roles, study.layout)
     if options.area_m2:
         study = replace(study, settings=replace(study.settings, area_m2=options.area_m2))
     return count_study(study, Predictions.of(project, run, options.class_map) if run else None, progress)
+
+
+def _check_roles(roles: Roles, layout: Layout) -> None:
+    if layout.is_refused or layout.unclear_dates:  # The problems say why.
+        return
+    for name in roles.columns:
+        if column_named(name, layout.columns) not in layout.columns:
+            raise FloraError(
+                f"The layout has no column “{name}”. It has: {', '.join(layout.columns) or 'none'}."
+            )
+    levels = [level for names in layout.plan.levels.values() for level in names]
+    if roles.control and roles.control not in levels:
+        raise FloraError(
+            f"No treatment is called “{roles.control}”. There are: {listed(levels, 20) or 'none'}."
+        )
 
 
 def count_study(study: Study, predictions: Predictions | None, progress: Progress = SILENT) -> Counts:

@@ -20,6 +20,7 @@ from floragui.project.project import Project
 from floragui.project.trial.frames import all_frames, frame_of
 from floragui.project.trial.layout import Layout, Row, read_layout
 from floragui.project.trial.review_order import ReviewOrder
+from floragui.project.trial.roles import Roles
 from floragui.project.trial.settings import StudySettings, read_settings
 from floragui.workflows.results.areas import counted_areas, tiles_per_photo
 from floragui.workflows.results.review_records import ReviewRecords
@@ -134,10 +135,12 @@ class Study:
         return chosen
 
 
-def load_study(project: Project, date_order: str | None = None, progress: Progress = SILENT) -> Study:
+def load_study(
+    project: Project, date_order: str | None = None, progress: Progress = SILENT, roles: Roles | None = None
+) -> Study:
     label_files = whole_labelled(project, progress)
     photos, frames = list(project.photos), all_frames(project)
-    layout = read_layout(project, date_order)
+    layout = read_layout(project, date_order, roles)
     return Study(
         project,
         read_settings(project),
@@ -145,7 +148,7 @@ def load_study(project: Project, date_order: str | None = None, progress: Progre
         photos,
         {key: number for number, key in enumerate(photos)},
         [layout.rows.get(key) or Row(source_photo=key) for key in photos],
-        Design(photos, layout.rows),
+        Design(photos, layout.rows, layout.plan),
         frames,
         label_files,
         _tallies(label_files, frames),

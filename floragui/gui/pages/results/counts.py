@@ -1,5 +1,6 @@
 """The Counts page: density by plot, treatment and date, as charts and tables."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +34,8 @@ from floragui.reports.html_report import write_report
 from floragui.reports.marked_photos import draw_boxes
 from floragui.reports.review_views import audit_table, corrected_classes
 from floragui.reports.save_tables import save_counts
+from floragui.reports.trial.r_script import save_for_r
+from floragui.reports.trial.residual_chart import residual_chart
 from floragui.workflows.layout.draft import LayoutDraft
 from floragui.workflows.results.count import ALL_CLASSES, Counts
 
@@ -46,7 +49,8 @@ class CountsPage(ResultsPage):
         self.threshold = CountingSlider(workspace)
         self.date_button = button(self.tr("Say which…"), self._settle_dates)
         self._match_button = button(self.tr("Match classes…"), self._match_classes)
-        self.notes = Notes(self.date_button, self._match_button)
+        self.design_button = button(self.tr("Settle the design…"), self.edit_layout)
+        self.notes = Notes(self.date_button, self.design_button, self._match_button)
         self.offer = LearntOffer(workspace, self)
         self.review = ReviewStrip(workspace)
         self.chart_tabs, self.table_tabs = Tabs(self._draw_chart), Tabs(self._fill_table)
@@ -59,6 +63,7 @@ class CountsPage(ResultsPage):
         exports = QMenu()
         exports.addAction(self.tr("Report (HTML)…"), self._export_report)
         exports.addAction(self.tr("Tables (Excel or CSV)…"), self._export_tables)
+        exports.addAction(self.tr("Tidy data and an R script…"), self._export_for_r)
         exports.addAction(self.tr("All photos with their boxes…"), self._export_photos)
         exports.addAction(self.tr("The open photo with its boxes…"), self._export_open_photo)
         self._export_button = menu_button(self.tr("Export"), exports, "download")
@@ -116,6 +121,7 @@ class CountsPage(ResultsPage):
             notes.append(self.tr("Give the photos their plots under Layout to get means and intervals."))
         self.notes.show_notes(notes, counts.problems)
         self.date_button.setVisible(bool(unclear))
+        self.design_button.setVisible(bool(study.design.plan.refusal))
         only_the_models = set(counts.classes) - study.person_counts[1].keys()
         self._match_button.setVisible(bool(counts.unknown_to_model and only_the_models))
         self._export_button.setEnabled(bool(counts.counted.any()))
@@ -142,6 +148,9 @@ class CountsPage(ResultsPage):
         charts = CountCharts(
             self.counts, self.classes.currentData(), self.dates.currentData() or ""
         ).available()
+        label, date = self.classes.currentData(), self.dates.currentData() or ""
+        if self.counts.comparison(label, date):
+            charts["residuals"] = partial(residual_chart, self.counts, label, date)
         titles = {
             "plots": self.tr("By plot"),
             "treatments": self.tr("By treatment"),
@@ -150,6 +159,7 @@ class CountsPage(ResultsPage):
             "shares": self.tr("Class shares"),
             "photos": self.tr("By photo"),
             "reviews": self.tr("Reviews"),
+            "residuals": self.tr("Residuals"),
         }
         design = self.counts.design
         # With one plot a date, as from a fixed camera, there is nothing to set side by side.
@@ -165,7 +175,12 @@ class CountsPage(ResultsPage):
         titles = {
             "plots": self.tr("Plots"),
             "treatments": self.tr("Treatments"),
+            "anova": self.tr("ANOVA"),
+            "factors": self.tr("Factors"),
             "differences": self.tr("Differences"),
+            "control": self.tr("Against control"),
+            "trend": self.tr("Dose trend"),
+            "repeated": self.tr("Treatment × date"),
             "dates": self.tr("Whole trial"),
             "plants": self.tr("Plants"),
             "photos": self.tr("Photos"),
@@ -195,6 +210,11 @@ class CountsPage(ResultsPage):
     def _export_tables(self) -> None:
         if (counts := self.counts) and (path := self.ask_table_path("counts")):
             self.save(lambda progress: self.saved(save_counts(counts, path, progress)))
+
+    def _export_for_r(self) -> None:
+        counts, kinds = self.counts, {self.tr("R script"): ".R"}
+        if counts and (path := ask_save_path(self, self.workspace.project.root / "counts", kinds)):
+            self.save(lambda _: self.saved(save_for_r(counts, path)))
 
     def _export_report(self) -> None:
         counts, kinds = self.counts, {self.tr("Web page"): ".html"}

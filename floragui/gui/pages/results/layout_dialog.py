@@ -13,6 +13,7 @@ from floragui.core.errors import FloraError, alike, with_count
 from floragui.core.translation import translate
 from floragui.formats.tables.dates import UnclearDates
 from floragui.gui.background.jobs import ThreadJob
+from floragui.gui.pages.results.design_panel import DesignPanel
 from floragui.gui.pages.results.dialogs import ask_date_order
 from floragui.gui.pages.results.name_parts import NameParts
 from floragui.gui.widgets import theme
@@ -130,6 +131,8 @@ class LayoutDialog(FormDialog):
         self.pattern.textEdited.connect(self.name_parts.clear)
         self.fill_button = button(self.tr("Fill in"), self._fill_from_names)
         self.pattern_verdict = text_label(role="muted", wrap=True)
+        self.design = DesignPanel(self.draft)
+        self.design.changed.connect(self._on_design)
         self.findings = QPlainTextEdit(readOnly=True)
         self.findings.setMaximumHeight(60)
         self._strip = ProgressStrip()
@@ -152,6 +155,7 @@ class LayoutDialog(FormDialog):
             self.name_parts,
             self.grid,
             text_label(hint, "muted", wrap=True),
+            self.design,
             self.findings,
             self._strip,
         )
@@ -254,8 +258,13 @@ class LayoutDialog(FormDialog):
         self._edited = True
         self._rest.start()
 
+    def _on_design(self) -> None:
+        self._edited = True
+        self._check()
+
     def _check(self) -> None:
         layout = self.draft.check()
+        self.design.show_plan(layout.plan)
         placed = [row for row in layout.rows.values() if row.plot]
         summary = translate("LayoutDialog", "{placed} of {photos} photos in a plot. Plots: {plots}.").format(
             placed=len(placed), photos=len(self.draft.project.photos), plots=len({row.plot for row in placed})
