@@ -30,7 +30,8 @@ def run(tree: Path, *arguments: object) -> str:
     with tempfile.TemporaryDirectory() as home:
         places = {"PYTHONPATH": str(tree), "FLORAGUI_HOME": home}
         environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, **places}
-        Path(home, "settings.json").write_text('{"random_order": false}')
+        Path(home, "data").mkdir()
+        Path(home, "data", "settings.json").write_text('{"random_order": false}')
         command = [sys.executable, *map(str, arguments)]
         done = subprocess.run(command, env=environment, cwd=home, capture_output=True, text=True)
     if done.returncode:

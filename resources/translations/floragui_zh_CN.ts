@@ -1813,6 +1813,10 @@
         <translation>没有待检查的建议框</translation>
     </message>
     <message>
+        <source>press E</source>
+        <translation>按 E</translation>
+    </message>
+    <message>
         <source>By {name}</source>
         <translation>复核人：{name}</translation>
     </message>

@@ -39,12 +39,18 @@ def shade_outside(painter: QPainter, view: Viewport, corners: np.ndarray) -> Non
     painter.fillPath(path, QColor(0, 0, 0, 90))
 
 
-def paint_frame(painter: QPainter, view: Viewport, corners: np.ndarray, closed: bool, handles: bool) -> None:
+def paint_outline(
+    painter: QPainter, view: Viewport, corners: np.ndarray, colour: QColor = _WHITE, closed: bool = True
+) -> None:
     points = view.to_screen(corners)
     ends = np.hstack([points, np.roll(points, -1, axis=0)])[: None if closed else -1]
-    _paint_lines(painter, [QLineF(*line) for line in ends.tolist()], FRAME_COLOUR)
+    _paint_lines(painter, [QLineF(*line) for line in ends.tolist()], colour)
+
+
+def paint_frame(painter: QPainter, view: Viewport, corners: np.ndarray, closed: bool, handles: bool) -> None:
+    paint_outline(painter, view, corners, FRAME_COLOUR, closed)
     if handles:
-        _paint_handles(painter, points, 5, FRAME_COLOUR)
+        _paint_handles(painter, view.to_screen(corners), 5, FRAME_COLOUR)
 
 
 def paint_verified(painter: QPainter, view: Viewport) -> None:

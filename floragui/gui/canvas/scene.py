@@ -135,6 +135,7 @@ class Scene:
         area = frame or Frame.whole(view.photo_size)
         if self.cell:
             marks.shade_outside(painter, view, self.cell.corners(area))
+            marks.paint_outline(painter, view, self.cell.corners(area))
         elif frame:
             marks.shade_outside(painter, view, np.array(frame.corners))
         if frame:

@@ -70,6 +70,7 @@ class BlindCountView(QWidget):
         self._loader.fetch([self._photo()])
         self._sharpen(self._photo())
         self._show(Boxes.of())
+        desk.workspace.say("")
         self._covered.hide()
         self.show()
         self._show_cell()

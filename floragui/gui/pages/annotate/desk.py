@@ -46,7 +46,7 @@ class Desk(QObject):
         self.cell: Cell | None = None
         self.screen_px = np.array([800, 600])
         self._cells: list[Cell] = []
-        self._marks, self._is_crowded, self._offers_faint = "auto", False, False
+        self._marks, self._is_crowded, self.offers_faint = "auto", False, False
         self.edited_this_visit = False
         self.hidden_ids: set[int] = set()
         self.only_class: str | None = None
@@ -228,7 +228,7 @@ class Desk(QObject):
     @property
     def _shows_faint(self) -> bool:
         is_suggesting = self.second_opinion or not self.shown.snapshot.labelled
-        return self._offers_faint and is_suggesting and not self.all_hidden and self.only_class is None
+        return self.offers_faint and is_suggesting and not self.all_hidden and self.only_class is None
 
     def choose_marks(self, marks: str) -> None:
         """One of "dots", "boxes" and "auto"."""
@@ -236,8 +236,8 @@ class Desk(QObject):
         self.refresh()
 
     def offer_faint(self, wanted: bool) -> None:
-        if wanted != self._offers_faint:
-            self._offers_faint = wanted
+        if wanted != self.offers_faint:
+            self.offers_faint = wanted
             self.refresh()
 
     def select(self, rows: np.ndarray) -> None:

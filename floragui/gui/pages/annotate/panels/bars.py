@@ -117,6 +117,7 @@ class Headline(QWidget):
             Status.PROBLEM: self.tr("Not counted"),
         }
         parts = [text.format(count=count) for text, count in amounts.items() if count]
+        parts += [self.tr("press E")] if desk.pending and not desk.offers_faint and len(parts) == 1 else []
         reviewer = desk.shown.snapshot.provenance.reviewer
         whose = self.tr("By {name}").format(name=reviewer) if reviewer else self.tr("A person's count")
         self.detail.setText(" · ".join(parts) or hints.get(status, whose))
