@@ -8,7 +8,7 @@ import math
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import interpolate
+from torch.nn.functional import avg_pool2d, interpolate
 
 from floragui.nets.blocks import Conv
 from floragui.nets.detector import Detector, cell_corners
@@ -18,6 +18,7 @@ from floragui.nets.flora_loss import flora_losses
 _HEAD_STRIDE = 8
 _NECK = 64  # channels
 _NEW_CLASS_HANDICAP = 1.0  # in logits
+_TINT_GAIN = 8.0  # so that a colour is learnt within a hundred steps
 # Gates that averaged over the whole tile would make a count depend on how the photo was cut.
 FLORA_PLAN = {"gate_reach": 10}
 
@@ -32,7 +33,9 @@ class Flora(Detector):
     mean: Tensor
     deviation: Tensor
 
-    def __init__(self, classes: int, gate_reach: int | None = None, light: bool = False) -> None:
+    def __init__(
+        self, classes: int, gate_reach: int | None = None, light: bool = False, tinted: bool = False
+    ) -> None:
         super().__init__()
         self._light = light
         self.register_buffer("mean", torch.tensor([0.485, 0.456, 0.406]).view(3, 1, 1))
@@ -52,6 +55,10 @@ class Flora(Detector):
         nn.init.normal_(self.head.weight, std=0.01)
         bias = self.head.get_parameter("bias").detach()
         bias[:4], bias[4:] = math.log(2.5), math.log(0.01)
+        # The base model goes by shape, so classes that differ in colour are also shown the colour itself.
+        self.head_tint = nn.Conv2d(3, classes, 1, bias=False) if tinted else None
+        if self.head_tint:
+            nn.init.zeros_(self.head_tint.weight)
         for module in list(self.modules()):
             if isinstance(module, nn.BatchNorm2d):
                 module.momentum = 0.1  # A run may be only a few hundred steps long.
@@ -73,12 +80,20 @@ class Flora(Detector):
             new = theirs[4:].mean(0) - handicap
             classes = torch.stack([new if row is None else theirs[4 + row] for row in rows])
             ours.detach().copy_(torch.cat([theirs[:4], classes]))
+        if self.head_tint and source.head_tint:
+            for ours_row, row in zip(self.head_tint.weight.detach(), rows, strict=True):
+                ours_row[:] = 0 if row is None else source.head_tint.weight.detach()[row]
 
     def maps(self, images: Tensor) -> list[Tensor]:
-        at8 = self.backbone[1](self.backbone[0]((images - self.mean) / self.deviation))
-        at16 = self.backbone[2](at8)
-        x = self.mix16(self.lateral16(at16))
-        return [self.head(self.mix8(self.lateral8(at8) + interpolate(x, scale_factor=2.0)))]
+        images = (images - self.mean) / self.deviation
+        at8 = self.backbone[1](self.backbone[0](images))
+        x = self.mix16(self.lateral16(self.backbone[2](at8)))
+        level = self.head(self.mix8(self.lateral8(at8) + interpolate(x, scale_factor=2.0)))
+        if self.head_tint:
+            colour = avg_pool2d(avg_pool2d(images, _HEAD_STRIDE), 3, 1, 1, count_include_pad=False)
+            tint = self.head_tint(_TINT_GAIN * (colour - colour.mean(1, keepdim=True)))
+            level = torch.cat([level[:, :4], level[:, 4:] + tint], 1)
+        return [level]
 
     def decode(self, maps: list[Tensor]) -> Tensor:
         _, top_left, bottom_right, logits = _split_fields(maps[0])

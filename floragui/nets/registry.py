@@ -19,10 +19,11 @@ from floragui.nets.yolov5_checkpoint import read_checkpoint
 
 def build(architecture: str, classes: int, plan: Plan | None = None) -> Detector:
     if architecture == "flora":
-        reach = (plan or {}).get("gate_reach")
+        plan = plan or {}
+        reach = plan.get("gate_reach")
         if reach is not None and not (type(reach) is int and 0 < reach < 100):
             raise ValueError("the reach of its gates is out of range")
-        return Flora(classes, reach, light=bool((plan or {}).get("light")))
+        return Flora(classes, reach, light=bool(plan.get("light")), tinted=bool(plan.get("tinted")))
     return YoloV5(plan or PLANS[architecture], classes)
 
 

@@ -43,7 +43,7 @@ class Learner:
             self.network.freeze_stem()
         self._dtype = _autocast_dtype(self._device)
         shares = dict.fromkeys(pretrained, caution.rate)
-        shares |= {name: caution.head_rate for name in pretrained if name.startswith(f"{network.head_name}.")}
+        shares |= {name: caution.head_rate for name in pretrained if name.startswith(network.head_name)}
         self._optimisers = make_optimisers(self.network, optimiser, shares, self._dtype == torch.bfloat16)
         self._scaler = torch.GradScaler(self._device.type, enabled=self._dtype == torch.float16)
         self.precision = {torch.float16: "fp16", torch.bfloat16: "bf16"}.get(self._dtype, "fp32")

@@ -42,7 +42,7 @@ def _mean_by_layer(
     hooks = [
         conv.register_forward_hook(partial(note, name))
         for name, conv in convs[1:]
-        if not f"{name}.".startswith(f"{fused.head_name}.") and ".gate." not in name
+        if not name.startswith(fused.head_name) and ".gate." not in name
     ]
     for images in batches:
         fused.maps(images)

@@ -73,7 +73,8 @@ def make_start(
     else:
         architecture = architecture or "flora"
         plan = PLANS.get(architecture)
-    plan = (plan or {}) | FLORA_PLAN if architecture == "flora" else plan
+    if architecture == "flora":
+        plan = (plan or {}) | FLORA_PLAN | ({"tinted": True} if len(classes) > 1 else {})
     network = build(architecture, len(classes), plan)
 
     pretrained: frozenset[str] = frozenset()

@@ -154,7 +154,7 @@ def test_one_photo_is_enough_offline_and_nothing_is_claimed_for_it(tmp_path, off
     result = floragui("train", project.root, "--out", out, "--epochs", 240, "--json")
     assert [result[name] for name in ("ap50", "count_mae", "count_bias", "advice")] == [None] * 4
     fresh = buds_and_blooms(tmp_path / "fresh", photos=6, side=192, seed=1)
-    assert floragui("evaluate", fresh.root, "--model", out, "--json")["models"][0]["ap50"] > 0.7
+    assert floragui("evaluate", fresh.root, "--model", out, "--json")["models"][0]["ap50"] > 0.9
 
 
 def test_the_count_error_comes_from_test_photos_and_a_child_knows_what_its_parent_saw(
