@@ -87,7 +87,12 @@ class Turn(QObject):
 
     def _read(self) -> None:
         """Without a model there is no progress to show, and the order can wait for the first edit."""
-        if not self._page.isVisible() or not (self._editor.run or self._editor.can_undo):
+        needs_order = self._queue is None and self._editor.can_undo and not self._desk.all_labelled
+        if not self._page.isVisible():
+            return
+        if not (self._editor.run or needs_order):
+            self.progress = ReviewProgress()
+            self.changed.emit()
             return
         counts, count, changes = self._store.counts(), self._store.counter(), self._store.changes
 
