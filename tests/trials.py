@@ -90,3 +90,21 @@ def block_trial(folder, second_class="bloom"):
     found = {name: grid_boxes(counts, scores[name]) for name, counts in truth.items()}
     predict(project, found, classes=("bud", second_class))
     return project, truth
+
+
+def season_trial(folder, reviewed=3):
+    """Half of 100 buds are in bloom on 11 March in one treatment, and on 15 March in the other.
+
+    A person labelled the plots of the first `reviewed` of three blocks.
+    """
+    rng, lines = np.random.default_rng(1), ["photo,plot,treatment,block,date"]
+    truth, labelled = {}, {}
+    for treatment, half_day in (("early", 11), ("late", 15)):
+        for block in range(3):
+            for day in range(1, 30, 4):
+                name, plot = f"{treatment}{block}_{day}.jpg", f"{treatment}{block}"
+                share = 1 / (1 + np.exp((half_day + 0.2 * (block - 1) + rng.normal(0, 0.2) - day) / 3))
+                truth[name] = {"bud": 100 - round(100 * share), "bloom": round(100 * share)}
+                labelled[name] = truth[name] if block < reviewed else None
+                lines.append(f"{name},{plot},{treatment},{block},2026-03-{day:02}")
+    return make_trial(folder, labelled, "\n".join(lines)), truth

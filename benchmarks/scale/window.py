@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QTabBar, QWidget
 from floragui.gui.app.exchange import ExportDialog
 from floragui.gui.app.window import MainWindow
 from floragui.project.editing import edits
-from floragui.reports.html_report import write_report
+from floragui.reports.article.page import write_report
 from floragui.workflows.results.review_order import next_photos
 
 _LONGEST_WAIT_SECONDS = 600

@@ -12,8 +12,10 @@ from floragui.core.errors import Problem
 from floragui.core.progress import Progress
 from floragui.formats.tables.dates import DATE_ORDERS
 from floragui.project.trial.roles import Roles
-from floragui.reports.count_tables import QUADRANTS, for_each_class, table_makers
+from floragui.reports.all_tables import all_makers
+from floragui.reports.count_tables import QUADRANTS, for_each_class
 from floragui.reports.save_tables import save_counts
+from floragui.reports.season.target import Target, check_targets
 from floragui.reports.table import Table
 from floragui.reports.titles import class_title
 from floragui.reports.trial.means_tables import untested_notes
@@ -22,7 +24,10 @@ from floragui.reports.trial.wording import design_sentence
 from floragui.workflows.results import count as counting
 from floragui.workflows.results.review_progress import unchecked_wording
 
+Reach = str | float | Sequence[str | float]
+
 _ANALYSES = ("anova", "factors", "control", "trend", "repeated")
+_SEASON = ("season", "season_plots", "season_tests", "forecast", "shares")
 _HOW_TO_SETTLE = (
     "Say what each column is under Counts → Layout, or with --factors, --whole-plot, --blocks and --ignore. "
     "With --out, tidy data and an R script are saved too."
@@ -32,8 +37,10 @@ _HOW_TO_SETTLE = (
 class CountResult(Result):
     """Each table has a row for each class. One that the layout does not allow for has no rows."""
 
-    def __init__(self, counts: counting.Counts, written: Sequence[Path]) -> None:
-        self._counts = counts
+    def __init__(
+        self, counts: counting.Counts, written: Sequence[Path], targets: Sequence[Target] = ()
+    ) -> None:
+        self._counts, self._targets = counts, targets
         self.classes: list[str] = list(counts.classes)
         self.model: str | None = counts.predictions.run.info.model if counts.predictions else None
         self.notes: list[str] = [
@@ -91,8 +98,32 @@ class CountResult(Result):
     def repeated(self) -> Table:
         return self._table("repeated")
 
+    @cached_property
+    def season(self) -> Table:
+        return self._table("season")
+
+    @cached_property
+    def season_plots(self) -> Table:
+        return self._table("season_plots")
+
+    @cached_property
+    def season_tests(self) -> Table:
+        return self._table("season_tests")
+
+    @cached_property
+    def forecast(self) -> Table:
+        return self._table("forecast")
+
+    @cached_property
+    def shares(self) -> Table:
+        return self._table("shares")
+
+    @cached_property
+    def sizes(self) -> Table:
+        return self._table("sizes")
+
     def _table(self, name: str) -> Table:
-        make = table_makers(self._counts).get(name)
+        make = all_makers(self._counts, self._targets).get(name)
         return for_each_class(self._counts, make) if make else Table(name, "", [])
 
     def _fields(self) -> dict[str, object]:
@@ -101,6 +132,7 @@ class CountResult(Result):
             "photos": self._photo_fields(),
             **{table.name: table.as_records() for table in tables},
             "anova": [row for row in self.anova.as_records() if row["p"] is not None],
+            **{name: self._table(name).as_records() for name in _SEASON},
             "design": self.design or None,
             "model": self.model,
             "thresholds": dict(self._counts.thresholds),
@@ -130,9 +162,9 @@ class CountResult(Result):
         )
 
     def __str__(self) -> str:
-        makers, parts = table_makers(self._counts), []
+        makers, parts = all_makers(self._counts, self._targets), []
         for label in self._counts.classes_or_all:
-            for name in ("photos", "plots", "treatments", "differences", *_ANALYSES):
+            for name in ("photos", "plots", "treatments", "differences", *_ANALYSES, "season", "forecast"):
                 if name in makers and len(table := makers[name](self._counts, label)):
                     # Quadrants would have every photo opened, and make the lines too long.
                     table = replace(table, columns=[c for c in table.columns if c.name not in QUADRANTS])
@@ -168,6 +200,7 @@ def count(
     blocks: Columns | None = None,
     ignore: Columns | None = None,
     control: str | None = None,
+    reach: Reach | None = None,
     out: PathLike | None = None,
     progress: Progress = LOGGED,
 ) -> CountResult:
@@ -175,11 +208,13 @@ def count(
 
     A photo has a person's labels, or else stored predictions, or else no count. `out` is a .csv or .xlsx.
     `factors`, `whole_plot`, `blocks` and `ignore` name columns of the layout, and `control` a treatment.
+    `reach` asks when a density or a share will be reached: 800, "80%" or "bloom=80%".
     """
     path = None if out is None else arguments.file_to_write(out)
-    roles = arguments.roles(factors, whole_plot, blocks, ignore, control)
+    roles, targets = arguments.roles(factors, whole_plot, blocks, ignore, control), _targets(reach)
     counts = load_counts(project, model, area_m2, dates, map, labels, no_boxes, progress, roles)
-    return CountResult(counts, save_counts(counts, path, progress) if path else [])
+    check_targets(counts, targets)
+    return CountResult(counts, save_counts(counts, path, progress, targets) if path else [], targets)
 
 
 def report(
@@ -199,27 +234,34 @@ def report(
     blocks: Columns | None = None,
     ignore: Columns | None = None,
     control: str | None = None,
+    reach: Reach | None = None,
     progress: Progress = LOGGED,
 ) -> ReportResult:
     """Write the study as one HTML page, as `floragui report` does.
 
-    `charts` is a folder for each figure as SVG, and `photos` one for the photos with their boxes drawn.
+    `charts` is a folder for each figure as PDF and SVG, and `photos` one for the photos with their boxes.
     """
-    from floragui.reports.html_report import check_report_path, write_report
+    from floragui.reports.article.page import check_report_path, write_report
     from floragui.reports.marked_photos import draw_boxes
 
     path = arguments.file_to_write(out)
     chart_folder, photo_folder = arguments.folder_to_write(charts), arguments.folder_to_write(photos)
     check_report_path(path)
-    roles = arguments.roles(factors, whole_plot, blocks, ignore, control)
+    roles, targets = arguments.roles(factors, whole_plot, blocks, ignore, control), _targets(reach)
     counts = load_counts(project, model, area_m2, dates, map, labels, no_boxes, progress, roles)
+    check_targets(counts, targets)
     _, problems = draw_boxes(counts, photo_folder, progress=progress) if photo_folder else (0, [])
-    write_report(counts, path, chart_folder, progress)
+    write_report(counts, path, chart_folder, progress, targets)
     if counts.design.plan.refusal:
         data, script = save_for_r(counts, path)
         message = f"{counts.design.plan.refusal} The report has no test. See {script} and {data}."
         progress.event("note", message=message)
     return ReportResult(path, [*counts.problems, *problems])
+
+
+def _targets(reach: Reach | None) -> list[Target]:
+    asked = [] if reach is None else [reach] if isinstance(reach, str | float | int) else reach
+    return [Target.read(str(one)) for one in asked]
 
 
 def load_counts(

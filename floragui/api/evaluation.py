@@ -9,8 +9,8 @@ from floragui.api.result import Result
 from floragui.core.errors import Problem
 from floragui.core.progress import Progress
 from floragui.core.text import amount
-from floragui.reports.evaluate_bias import bias_range_wording, bias_table
-from floragui.reports.evaluate_tables import evaluation_tables
+from floragui.reports.evaluation.bias import bias_range_wording, bias_table
+from floragui.reports.evaluation.tables import evaluation_tables
 from floragui.reports.save_tables import check_table_path, save_tables
 from floragui.reports.table import Column, Table
 from floragui.workflows.results.evaluate import Assessment, PhotoChoice, ScoredModel

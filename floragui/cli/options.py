@@ -31,6 +31,12 @@ device_option = click.option("--device", default="auto", metavar="D", help="auto
 table_option = click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), metavar="FILE", help="Save as .csv or .xlsx."
 )
+reach_option = click.option(
+    "--reach",
+    multiple=True,
+    metavar="[CLASS=]VALUE",
+    help="Forecast when this density, such as 800, or share, such as 80%, is reached.",
+)
 
 
 def _as_class_map(

@@ -1,6 +1,5 @@
 """The charts of counts. Each point knows the photo that a click on it opens."""
 
-import datetime
 from collections.abc import Callable
 from functools import partial
 
@@ -9,29 +8,29 @@ import numpy as np
 from floragui.core.text import natural_order
 from floragui.core.translation import translate
 from floragui.reports.chart import (
+    MOST_SERIES,
     Axis,
     Blocks,
     Chart,
-    Line,
     Mark,
     Points,
+    Texts,
     named_axis,
     number_axis,
     series_colour,
     shade,
 )
-from floragui.reports.count_marks import CountMarks, interval_wording
-from floragui.reports.count_tables import (
-    class_title,
-    layout_titles,
-    no_test_wording,
-    replicate_word,
-)
+from floragui.reports.count_marks import CountMarks, means_wording
+from floragui.reports.count_tables import replicate_word
 from floragui.reports.review_views import reviewed_pairs, reviews_chart
-from floragui.reports.table import as_text, replicates_span, style_for
+from floragui.reports.season.charts import over_time
+from floragui.reports.season.tables import letters_of
+from floragui.reports.size_views import has_sizes, sizes_chart
+from floragui.reports.table import as_text, style_for
+from floragui.reports.titles import class_title, layout_titles
+from floragui.reports.trial.residual_chart import residual_chart
+from floragui.reports.trial.wording import comparison_wording, no_test_wording
 from floragui.workflows.results.count import ALL_CLASSES, Counts
-
-_MOST_LINES = 8
 
 
 class CountCharts:
@@ -42,26 +41,33 @@ class CountCharts:
         self._figures, self._levels = counts.figures(label), counts.density(label)
         self._unchecked_plots = self._figures.is_unchecked(self._design.photo_visit, len(self._design.visits))
         self._marks = CountMarks(counts, label)
-        self._legend_fits = len(self._design.treatments) <= _MOST_LINES
+        self._legend_fits = len(self._design.treatments) <= MOST_SERIES
         self._y_title = f"{class_title(label)} {counts.unit}"
         visits = np.array([n for n, visit in enumerate(self._design.visits) if visit.date == date], int)
         self._visits = visits[np.argsort(self._design.visit_treatment[visits], kind="stable")]
 
     def available(self) -> dict[str, Callable[[], Chart]]:
-        design, charts = self._design, {}
+        counts, design, label = self._counts, self._design, self._label
+        charts: dict[str, Callable[[], Chart]] = {}
         if design.visits:
             charts["plots"] = self.plots
         if design.treatments:
             charts["treatments"] = self.treatments
         if len(design.dates) > 1:
-            charts["time"] = self.over_time
+            charts["time"] = partial(over_time, counts, label)
+            if label is not ALL_CLASSES and len(counts.classes) > 1:
+                charts["share_time"] = partial(over_time, counts, label, is_share=True)
         if design.places:
             charts["map"] = self.field_map
         if design.visits and len(self._counts.classes) > 1:
             charts["shares"] = self.shares
+        if has_sizes(counts):
+            charts["sizes"] = partial(sizes_chart, counts, label, self._date)
         charts["photos"] = self.photos
         if reviewed_pairs(self._counts, self._label).any():
             charts["reviews"] = partial(reviews_chart, self._counts, self._label)
+        if design.treatments and counts.comparison(label, self._date):
+            charts["residuals"] = partial(residual_chart, counts, label, self._date)
         return charts
 
     def plots(self) -> Chart:
@@ -77,13 +83,14 @@ class CountCharts:
             members = np.flatnonzero(np.isin(design.replicate_visit, visits))
             marks += [
                 *self._marks.replicates(members, replicate_x[members], colour),
-                *self._marks.means(
-                    means, visits, x[visits], colour, self._marks.plot_tip, design.photo_visit
-                ),
+                *self._marks.plot_means(visits, x[visits], colour),
             ]
         shown = self._levels.replicates[~np.isnan(replicate_x)]
-        caption = translate(
-            "Results", "Mean and 95% interval of each plot. Small points: its {replicates} (n = {n})."
+        caption = means_wording(
+            translate("Results", "each plot"),
+            means.half_width[self._visits],
+            replicate_word(self._counts),
+            means.n[self._visits],
         )
         return Chart(
             self._dated(translate("Results", "By plot")),
@@ -91,108 +98,83 @@ class CountCharts:
             number_axis(self._y_title, shown, means.high[self._visits]),
             marks,
             self._colours() if self._legend_fits else {},
-            self._captioned(
-                caption.format(
-                    replicates=replicate_word(self._counts).lower(), n=replicates_span(means.n[self._visits])
-                )
-            ),
+            self._captioned(caption),
         )
 
     def treatments(self) -> Chart:
         design, means = self._design, self._levels.treatments
+        groups = design.dates.index(self._date) * len(design.treatments) + np.arange(len(design.treatments))
+        axis, x, colours, legend = self._treatment_places()
+        gap = np.diff(np.sort(x)).min(initial=1)
         marks: list[Mark] = []
-        first = design.dates.index(self._date) * len(design.treatments)
-        for place, colour in enumerate(self._colours().values()):
-            visits = np.flatnonzero(design.visit_treatment == first + place)
+        for colour in dict.fromkeys(colours):
+            own = np.flatnonzero(np.array(colours) == colour)
+            visits = np.flatnonzero(np.isin(design.visit_treatment, groups[own]))
+            beside = x[design.visit_treatment[visits] - groups[0]] + gap * _beside(len(visits))
             marks += [
-                *self._marks.plot_points(visits, place + _beside(len(visits)) / 2, colour),
-                *self._marks.treatment_means(np.array([first + place]), np.array([place]), colour),
+                *self._marks.plot_points(visits, beside, colour),
+                *self._marks.treatment_means(groups[own], x[own], colour),
             ]
-        test = self._counts.comparison(self._label, self._date)
-        letters = dict(zip(test.treatments, test.letters, strict=True)) if test else {}
-        names = [f"{name} ({letters[name]})" if name in letters else name for name in design.treatments]
-        caption = _treatment_caption(means.n[first : first + len(names)])
-        if test:
-            verdict = translate(
-                "Results", "Treatments that share no letter differ (Tukey, 5%). F({a}, {b}) = {f}, p {p}."
-            ).format(
-                a=len(letters) - 1,
-                b=test.residual_df,
-                f=f"{test.f:.2f}",
-                p="< 0.0001" if test.p < 0.0001 else f"= {test.p:.4f}",
-            )
-        else:
-            unchecked = self._figures.unchecked_treatments[first : first + len(names)]
-            verdict = "" if unchecked.any() else no_test_wording()
-        highs = means.high[first : first + len(names)]
+        caption = means_wording(
+            translate("Results", "each treatment"),
+            means.half_width[groups],
+            translate("Results", "Plots"),
+            means.n[groups],
+        )
+        if test := self._counts.comparison(self._label, self._date):
+            tops = means.high[groups]
+            for place, group in enumerate(groups):
+                tops[place] = np.fmax.reduce(
+                    [tops[place], *self._levels.plots.value[design.visit_treatment == group]]
+                )
+            marks.append(Texts(x, tops, letters_of(design.treatments, test)))
+            verdict = translate("Results", "Treatments that share no letter differ (Tukey, 5%).")
+            caption += f" {verdict} {comparison_wording(test)}."
+        elif not self._figures.unchecked_treatments[groups].any():
+            caption += f" {design.plan.refusal or no_test_wording()}"
         return Chart(
             self._dated(translate("Results", "By treatment")),
-            named_axis(layout_titles()["treatment"], names),
-            number_axis(self._y_title, self._levels.plots.value[self._visits], highs),
-            marks,
-            caption=self._captioned(f"{caption} {verdict}".strip()),
-        )
-
-    def over_time(self) -> Chart:
-        design, levels = self._design, self._levels
-        days = np.array([datetime.date.fromisoformat(date).toordinal() for date in design.dates], float)
-        plots = sorted({visit.plot for visit in design.visits}, key=natural_order)
-        legend = self._colours() or {plot: series_colour(n) for n, plot in enumerate(plots)}
-        # Series stand a little apart, so that their intervals do not hide each other.
-        width = min(np.diff(days).min() * 0.4, np.ptp(days) * 0.05)
-        shifts = (np.arange(len(legend)) - (len(legend) - 1) / 2) * width / len(legend)
-        marks: list[Mark] = []
-        if design.treatments and self._legend_fits:
-            caption = _treatment_caption(levels.treatments.n)
-            for place, colour in enumerate(legend.values()):
-                groups = np.arange(place, len(design.treatment_dates), len(legend))
-                visits = np.flatnonzero(np.isin(design.visit_treatment, groups))
-                marks += [
-                    *self._marks.plot_points(visits, days[design.visit_date[visits]] + shifts[place], colour),
-                    Line(
-                        days + shifts[place],
-                        levels.treatments.value[groups],
-                        colour,
-                        any(self._figures.unchecked_treatments[groups]),
-                    ),
-                    *self._marks.treatment_means(groups, days + shifts[place], colour),
-                ]
-            highs = levels.treatments.high
-        elif len(plots) <= _MOST_LINES:
-            caption = translate("Results", "Mean and 95% interval of each plot.")
-            for (plot, colour), shift in zip(legend.items(), shifts, strict=True):
-                visits = np.flatnonzero([visit.plot == plot for visit in design.visits])
-                x = days[design.visit_date[visits]] + shift
-                marks += [
-                    Line(x, levels.plots.value[visits], colour, any(self._unchecked_plots[visits])),
-                    *self._marks.means(
-                        levels.plots, visits, x, colour, self._marks.plot_tip, design.photo_visit
-                    ),
-                ]
-            highs = levels.plots.high
-        else:
-            caption = translate(
-                "Results", "Mean and 95% interval of the whole trial. Small points: its plots."
-            )
-            colour, legend, highs = series_colour(0), {}, levels.dates.high
-
-            def tip(date: int) -> str:
-                return f"{design.dates[date]}\n{interval_wording(levels.dates, date)}"
-
-            marks += [
-                *self._marks.plot_points(np.arange(len(design.visits)), days[design.visit_date], colour),
-                Line(days, levels.dates.value, colour, any(self._unchecked_plots)),
-                *self._marks.means(levels.dates, np.arange(len(days)), days, colour, tip, design.photo_date),
-            ]
-        margin, names = np.ptp(days) * 0.08, list(zip(days.tolist(), design.dates, strict=True))
-        return Chart(
-            translate("Results", "Over time"),
-            Axis(layout_titles()["date"], days[0] - margin, days[-1] + margin, names),
-            number_axis(self._y_title, levels.plots.value, highs),
+            axis,
+            number_axis(
+                self._y_title, self._levels.plots.value[self._visits], means.high[groups], headroom=0.1
+            ),
             marks,
             legend,
-            self._captioned(caption, design.photo_visit >= 0),
+            self._captioned(caption),
+            wide=len(groups) > 6,
         )
+
+    def _treatment_places(self) -> tuple[Axis, np.ndarray, list[str], dict[str, str]]:
+        """The axis, each treatment's place and colour, and a legend. Of crossed factors, one is the axis."""
+        plan, names = self._design.plan, self._design.treatments
+        if len(plan.factors) > 1:
+            along = max(plan.factors, key=lambda factor: (bool(plan.doses(factor)), len(plan.levels[factor])))
+            levels = {
+                plot.treatment: dict(zip(plan.factors, plot.levels, strict=True))
+                for plot in plan.plots.values()
+            }
+            ticks = [plan.levels[along].index(levels[name].pop(along)) for name in names]
+            keys = [
+                ", ".join(
+                    f"{plan.heading(factor)} {level}" if level[:1].isdigit() else level
+                    for factor, level in levels[name].items()
+                )
+                for name in names
+            ]
+            series = list(dict.fromkeys(keys))
+            if len(series) <= MOST_SERIES:
+                legend = {key: series_colour(number) for number, key in enumerate(series)}
+                shifts = (np.array([series.index(key) for key in keys]) - (len(series) - 1) / 2) / (
+                    len(series) + 1
+                )
+                return (
+                    named_axis(plan.heading(along), plan.levels[along]),
+                    ticks + shifts,
+                    [legend[key] for key in keys],
+                    legend,
+                )
+        axis = named_axis(layout_titles()["treatment"], names)
+        return axis, np.arange(len(names), dtype=float), list(self._colours().values()), {}
 
     def field_map(self) -> Chart:
         design = self._design
@@ -285,26 +267,10 @@ class CountCharts:
     def _dated(self, title: str) -> str:
         return f"{title}, {self._date}" if self._date else title
 
-    def _captioned(self, caption: str, photos: np.ndarray | None = None) -> str:
-        """Adds how many photos are behind the chart: by default, those of its date."""
-        photos = np.isin(self._design.photo_visit, self._visits) if photos is None else photos
-        coverage = self._counts.coverage(self._label, photos.astype(int) - 1, 1)
-        if self._figures.unchecked[photos].any():
-            basis = translate(
-                "Results", "What is hollow or grey is unchecked: the model's count, with no interval."
-            )
-        elif self._figures.unreviewed[photos].any():
-            basis = translate("Results", "The model's counts are corrected by those reviews.")
-        else:
-            basis = ""
-        return f"{caption} {coverage.wording()}. {basis}".strip()
+    def _captioned(self, caption: str) -> str:
+        return self._marks.captioned(caption, np.isin(self._design.photo_visit, self._visits))
 
 
 def _beside(points: int) -> np.ndarray:
     """Offsets that scatter points next to their mean, the same way each time."""
     return 0.12 + 0.16 * (np.arange(points) * 0.618 % 1)
-
-
-def _treatment_caption(n: np.ndarray) -> str:
-    text = translate("Results", "Mean and 95% interval of each treatment. Small points: its plots (n = {n}).")
-    return text.format(n=replicates_span(n))

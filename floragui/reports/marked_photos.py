@@ -12,7 +12,7 @@ from floragui.formats.files import BadFile, write_atomically
 from floragui.formats.photos.decode import encode_jpeg, read_photo
 from floragui.project.labels.classes import ClassList
 from floragui.reports.chart import Axis, Blocks, Chart, named_axis
-from floragui.reports.svg import chart_as_svg
+from floragui.reports.figure import save_figure
 from floragui.settings import setting
 from floragui.workflows.annotate.palette import stored_palette
 from floragui.workflows.results.count import Counts
@@ -32,6 +32,22 @@ def draw_boxes(
     ]
     if not keys:
         raise FloraError("None of these photos has labels or predictions to draw.")
+    colours, problems = box_colours(counts), []
+    for done, (key, boxes) in enumerate(counts.each(keys)):
+        progress.step(done, len(keys), "Drawing boxes")
+        try:
+            picture = with_boxes(counts, key, boxes, colours)
+        except BadFile as error:
+            problems.append(Problem(key, error.reason))
+            continue
+        source = "person" if key in study.labelled else "model"
+        write_atomically(folder / f"{key}-{source}.jpg", encode_jpeg(picture, quality=90))
+    save_figure([_colour_key({name: colours[name] for name in counts.classes})], folder / "colours.svg")
+    return len(keys) - len(problems), problems
+
+
+def box_colours(counts: Counts) -> dict[str, str]:
+    study = counts.study
     # In the order in which the window meets them, which settles their colours.
     classes = [
         *ClassList.read(study.project).names,
@@ -39,27 +55,16 @@ def draw_boxes(
     ]
     chosen: dict[str, str] = setting("class_colours", {})
     palette = stored_palette(study.project)
-    colours, problems = class_colours([*classes, *counts.classes], chosen, palette), []
-    for done, (key, boxes) in enumerate(counts.each(keys)):
-        progress.step(done, len(keys), "Drawing boxes")
-        try:
-            picture = _drawn(counts, key, boxes, colours)
-        except BadFile as error:
-            problems.append(Problem(key, error.reason))
-            continue
-        source = "person" if key in study.labelled else "model"
-        write_atomically(folder / f"{key}-{source}.jpg", encode_jpeg(picture, quality=90))
-    write_atomically(
-        folder / "colours.svg", _colour_key({name: colours[name] for name in counts.classes}).encode()
-    )
-    return len(keys) - len(problems), problems
+    return class_colours([*classes, *counts.classes], chosen, palette)
 
 
-def _drawn(counts: Counts, key: str, boxes: Boxes, colours: dict[str, str]) -> np.ndarray:
+def with_boxes(
+    counts: Counts, key: str, boxes: Boxes, colours: dict[str, str], boldness: float = 1
+) -> np.ndarray:
     import cv2
 
     picture = read_photo(counts.study.project.photo_path(key))
-    thickness = max(round(max(picture.shape) / 700), 1)
+    thickness = max(round(boldness * max(picture.shape) / 700), 1)
     if frame := counts.study.frames.get(key):
         cv2.polylines(picture, [np.round(frame.corners).astype(np.int32)], True, (255, 255, 255), thickness)
     for label, (left, top, right, bottom) in zip(
@@ -71,10 +76,8 @@ def _drawn(counts: Counts, key: str, boxes: Boxes, colours: dict[str, str]) -> n
     return picture
 
 
-def _colour_key(colours: dict[str, str]) -> str:
-    rows = len(colours) or 1
+def _colour_key(colours: dict[str, str]) -> Chart:
     swatches = Blocks(
         np.zeros(len(colours)), np.arange(len(colours)), 1, np.full(len(colours), 0.8), [*colours.values()]
     )
-    chart = Chart("", Axis("", -0.5, 0.5, []), named_axis("", [*colours] or [""]), [swatches])
-    return chart_as_svg(chart, 300, 60 + 24 * rows)
+    return Chart("", Axis("", -0.5, 0.5, []), named_axis("", [*colours] or [""]), [swatches])

@@ -72,6 +72,13 @@ class Table:
             c for c in self.columns if c.title and (c.style or isinstance(c.values, Lazy) or any(c.values))
         ]
 
+    def of_date(self, date: str) -> "Table":
+        """Its rows of that date, without the column that says so."""
+        dates = next(column.values for column in self.columns if column.name == "date")
+        rows = [row for row, own in enumerate(dates) if own == date]
+        columns = [replace(c, values=[c.cell(row) for row in rows]) for c in self.columns if c.name != "date"]
+        return replace(self, columns=columns, photo_at=None)
+
     def as_columns(self) -> dict[str, list[Cell]]:
         return {column.name: column.cells for column in self.columns if column.name}
 

@@ -405,6 +405,10 @@
         <translation>保存此图表…</translation>
     </message>
     <message>
+        <source>PDF figure</source>
+        <translation>PDF 图</translation>
+    </message>
+    <message>
         <source>PNG picture</source>
         <translation>PNG 图片</translation>
     </message>
@@ -809,6 +813,10 @@
         <translation>确定试验设计…</translation>
     </message>
     <message>
+        <source>More</source>
+        <translation>更多</translation>
+    </message>
+    <message>
         <source>Report (HTML)…</source>
         <translation>报告（HTML）…</translation>
     </message>
@@ -831,6 +839,10 @@
     <message>
         <source>Export</source>
         <translation>导出</translation>
+    </message>
+    <message>
+        <source>Counts</source>
+        <translation>计数</translation>
     </message>
     <message>
         <source>Layout…</source>
@@ -873,6 +885,14 @@
         <translation>随时间变化</translation>
     </message>
     <message>
+        <source>Share over time</source>
+        <translation>占比随时间变化</translation>
+    </message>
+    <message>
+        <source>Sizes</source>
+        <translation>尺寸</translation>
+    </message>
+    <message>
         <source>Field map</source>
         <translation>田间分布图</translation>
     </message>
@@ -913,6 +933,14 @@
         <translation>处理间差异</translation>
     </message>
     <message>
+        <source>Season</source>
+        <translation>生长季</translation>
+    </message>
+    <message>
+        <source>Forecast</source>
+        <translation>预测</translation>
+    </message>
+    <message>
         <source>Against control</source>
         <translation>与对照比较</translation>
     </message>
@@ -923,6 +951,18 @@
     <message>
         <source>Treatment × date</source>
         <translation>处理 × 日期</translation>
+    </message>
+    <message>
+        <source>Season by plot</source>
+        <translation>各小区生长季</translation>
+    </message>
+    <message>
+        <source>Season&apos;s tests</source>
+        <translation>生长季检验</translation>
+    </message>
+    <message>
+        <source>Shares</source>
+        <translation>占比</translation>
     </message>
     <message>
         <source>Whole trial</source>
@@ -1026,29 +1066,6 @@
     <message>
         <source>Go on</source>
         <translation>继续</translation>
-    </message>
-</context>
-<context>
-    <name>Curves</name>
-    <message>
-        <source>Loss</source>
-        <translation>损失</translation>
-    </message>
-    <message>
-        <source>Average precision</source>
-        <translation>平均精度</translation>
-    </message>
-    <message>
-        <source>Share of the time (%)</source>
-        <translation>已用时间（%）</translation>
-    </message>
-    <message>
-        <source>Loss: lower is better</source>
-        <translation>损失：越低越好</translation>
-    </message>
-    <message>
-        <source>Accuracy on held-out photos: higher is better</source>
-        <translation>留出照片上的精度：越高越好</translation>
     </message>
 </context>
 <context>
@@ -1273,6 +1290,10 @@
     <message>
         <source>More</source>
         <translation>更多</translation>
+    </message>
+    <message>
+        <source>Evaluate</source>
+        <translation>评估</translation>
     </message>
     <message>
         <source>Models</source>
@@ -1564,6 +1585,21 @@
     <message>
         <source>With the Review tool, click wrong marks away and click what is missed. Then press Enter: each photo teaches the model.</source>
         <translation>用复核工具点掉错误的标记，点上遗漏的目标，然后按 Enter：每张照片都会让模型学习。</translation>
+    </message>
+</context>
+<context>
+    <name>ForecastField</name>
+    <message>
+        <source>800, or 80%</source>
+        <translation>800 或 80%</translation>
+    </message>
+    <message>
+        <source>When is this density or share reached?</source>
+        <translation>何时达到此密度或占比？</translation>
+    </message>
+    <message>
+        <source>Choose the class whose share you mean.</source>
+        <translation>请选择要看占比的类别。</translation>
     </message>
 </context>
 <context>
@@ -3256,20 +3292,28 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>{value}（95% 区间：{low} 至 {high}）</translation>
     </message>
     <message>
+        <source>Mean and 95% interval of {what}.</source>
+        <translation>{what}的均值和 95% 区间。</translation>
+    </message>
+    <message>
+        <source>Mean of {what}.</source>
+        <translation>{what}的均值。</translation>
+    </message>
+    <message>
+        <source>Small points: its {replicates} (n = {n}).</source>
+        <translation>小点：其{replicates}（n = {n}）。</translation>
+    </message>
+    <message>
+        <source>Share of {label}, %</source>
+        <translation>{label} 的占比，%</translation>
+    </message>
+    <message>
         <source>unchecked</source>
         <translation>未核验</translation>
     </message>
     <message>
         <source>By plot</source>
         <translation>按小区</translation>
-    </message>
-    <message>
-        <source>Mean and 95% interval of each plot. Small points: its {replicates} (n = {n}).</source>
-        <translation>各小区的均值及 95% 置信区间。小点为该小区的{replicates}（n = {n}）。</translation>
-    </message>
-    <message>
-        <source>Treatments that share no letter differ (Tukey, 5%). F({a}, {b}) = {f}, p {p}.</source>
-        <translation>没有相同字母的处理之间差异显著（Tukey 检验，5%）。F({a}, {b}) = {f}，p {p}。</translation>
     </message>
     <message>
         <source>{n} rows</source>
@@ -3392,16 +3436,48 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>按处理</translation>
     </message>
     <message>
-        <source>Mean and 95% interval of each plot.</source>
-        <translation>各小区的均值及 95% 置信区间。</translation>
-    </message>
-    <message>
-        <source>Mean and 95% interval of the whole trial. Small points: its plots.</source>
-        <translation>整个试验的均值及 95% 置信区间。小点为各小区。</translation>
+        <source>A smooth line is {curve} through the means.</source>
+        <translation>平滑线是拟合均值所得的{curve}。</translation>
     </message>
     <message>
         <source>Over time</source>
         <translation>随时间变化</translation>
+    </message>
+    <message>
+        <source>Share over time</source>
+        <translation>占比随时间变化</translation>
+    </message>
+    <message>
+        <source>{label} reaches 50% of all boxes</source>
+        <translation>{label} 达到全部框的 50%</translation>
+    </message>
+    <message>
+        <source>{label} reaches half its peak</source>
+        <translation>{label} 达到峰值的一半</translation>
+    </message>
+    <message>
+        <source>The day on which {event}: mean and 95% interval of each treatment. Small points: its plots. Treatments that share no letter differ (Tukey, 5%).</source>
+        <translation>{event}的日期：各处理的均值和 95% 区间。小点：其小区。没有相同字母的处理之间差异显著（Tukey，5%）。</translation>
+    </message>
+    <message>
+        <source>Days after {date}</source>
+        <translation>{date} 之后的天数</translation>
+    </message>
+    <message>
+        <source>the whole trial</source>
+        <translation>整个试验</translation>
+    </message>
+    <message>
+        <source>each plot</source>
+        <translation>各小区</translation>
+    </message>
+    <message>
+        <source>each treatment</source>
+        <translation>各处理</translation>
+    </message>
+    <message>
+        <source>Treatments that share no letter differ (Tukey, 5%).</source>
+        <translation>没有相同字母的处理之间差异显著（Tukey，5%）。</translation>
     </message>
     <message>
         <source>Each plot in its place, from pale ({low}) to dark ({high} {unit}).</source>
@@ -3446,10 +3522,6 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>The model&apos;s counts are corrected by those reviews.</source>
         <translation>模型的计数已按这些复核校正。</translation>
-    </message>
-    <message>
-        <source>Mean and 95% interval of each treatment. Small points: its plots (n = {n}).</source>
-        <translation>各处理的均值及 95% 置信区间。小点为该处理的各小区（n = {n}）。</translation>
     </message>
     <message>
         <source>Photo</source>
@@ -3744,10 +3816,6 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>背景</translation>
     </message>
     <message>
-        <source>Boxes at IoU 0.5 and a threshold of {threshold}.</source>
-        <translation>按 IoU 0.5、阈值 {threshold} 统计的框。</translation>
-    </message>
-    <message>
         <source>Shares of each row; in the background row, of the model&apos;s boxes.</source>
         <translation>各行内的占比；背景行为占模型全部框的比例。</translation>
     </message>
@@ -3794,6 +3862,10 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Back to the model&apos;s own threshold</source>
         <translation>恢复为模型自带的阈值</translation>
+    </message>
+    <message>
+        <source>Boxes at IoU 0.5 and a threshold of {threshold}. Errors are orange.</source>
+        <translation>IoU 为 0.5、阈值为 {threshold} 时的框数。橙色为错误。</translation>
     </message>
     <message>
         <source>The dot is the threshold in use.</source>
@@ -4008,6 +4080,10 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>对每个小区和日期，均值及其 95% t 置信区间基于该小区的{replicates}（n = {n}）计算；没有计数的照片予以剔除，不按零计。</translation>
     </message>
     <message>
+        <source>Each plot gave one value a visit; photos without a count were left out, and not taken as zero.</source>
+        <translation>每个小区每次调查得到一个值；没有计数的照片不参与计算，也不按零处理。</translation>
+    </message>
+    <message>
         <source>Treatments were compared on each date by analysis of variance of the plot means ({formula}, type II sums of squares) and by Tukey&apos;s test.</source>
         <translation>各日期的处理间比较采用小区均值的方差分析（{formula}，II 型平方和）和 Tukey 检验。</translation>
     </message>
@@ -4024,24 +4100,36 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>方法</translation>
     </message>
     <message>
-        <source>Problems</source>
-        <translation>问题</translation>
+        <source>Results for {label}</source>
+        <translation>{label} 的结果</translation>
+    </message>
+    <message>
+        <source>References</source>
+        <translation>参考文献</translation>
     </message>
     <message>
         <source>Problems found in the files: {count}</source>
         <translation>文件中发现的问题：{count} 个</translation>
     </message>
     <message>
+        <source>Appendix</source>
+        <translation>附录</translation>
+    </message>
+    <message>
+        <source>Findings</source>
+        <translation>主要结果</translation>
+    </message>
+    <message>
+        <source>An example.</source>
+        <translation>示例。</translation>
+    </message>
+    <message>
         <source>Figure {number}. {title}.</source>
         <translation>图 {number}&#x3000;{title}。</translation>
     </message>
     <message>
-        <source>The last {shown} of {dates} dates have figures of their own below.</source>
-        <translation>共 {dates} 个日期，下面为最后 {shown} 个分别给出图表。</translation>
-    </message>
-    <message>
-        <source>The correction of {label}</source>
-        <translation>{label} 的校正</translation>
+        <source>Table {number}. {title}.</source>
+        <translation>表 {number}. {title}。</translation>
     </message>
     <message>
         <source>The model against people&apos;s labels</source>
@@ -4204,8 +4292,388 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>自由度</translation>
     </message>
     <message>
+        <source>From a curve through each plot&apos;s visits, ± the 95% interval. A density&apos;s 50% date is when it reaches half its peak, and a share&apos;s when it reaches 50%. Densities are {unit}.</source>
+        <translation>根据各小区历次调查的拟合曲线得出，± 为 95% 区间。密度的 50% 日期指达到峰值一半的日期，占比的 50% 日期指达到 50% 的日期。密度单位：{unit}。</translation>
+    </message>
+    <message>
+        <source>Unchecked visits are left out.</source>
+        <translation>未经核查的调查不参与计算。</translation>
+    </message>
+    <message>
+        <source>Season by plot</source>
+        <translation>各小区生长季</translation>
+    </message>
+    <message>
+        <source>Visits</source>
+        <translation>调查次数</translation>
+    </message>
+    <message>
+        <source>Flush</source>
+        <translation>轮次</translation>
+    </message>
+    <message>
+        <source>Why not</source>
+        <translation>未给出的原因</translation>
+    </message>
+    <message>
+        <source>Curve</source>
+        <translation>曲线</translation>
+    </message>
+    <message>
+        <source>Measure</source>
+        <translation>指标</translation>
+    </message>
+    <message>
+        <source>Term</source>
+        <translation>变异来源</translation>
+    </message>
+    <message>
         <source>Error df</source>
         <translation>误差自由度</translation>
+    </message>
+    <message>
+        <source>Analysis of variance of the plots&apos; values, under the trial&apos;s design.</source>
+        <translation>按试验设计对各小区的值做方差分析。</translation>
+    </message>
+    <message>
+        <source>Season&apos;s tests</source>
+        <translation>生长季检验</translation>
+    </message>
+    <message>
+        <source>Reaches</source>
+        <translation>达到</translation>
+    </message>
+    <message>
+        <source>When the mean of these plots reaches it, if the season goes on along its curve. Of several flushes, the latest is taken. Until a share levels off, every bud is taken to open.</source>
+        <translation>若继续沿曲线发展，这些小区的均值达到该值的日期。有多轮萌发时取最近一轮。占比趋于平稳之前，假定所有花蕾都会开放。</translation>
+    </message>
+    <message>
+        <source>Forecast</source>
+        <translation>预测</translation>
+    </message>
+    <message>
+        <source>The class&apos;s share of all boxes. F and the letters compare the treatments of one date, on the arcsine of the square root of each plot&apos;s share.</source>
+        <translation>该类别占全部框的比例。F 值和字母用于比较同一日期的各处理，基于各小区占比的平方根反正弦。</translation>
+    </message>
+    <message>
+        <source>Shares</source>
+        <translation>占比</translation>
+    </message>
+    <message>
+        <source>{photo}, with the boxes that count, as a person left them.</source>
+        <translation>{photo}，图中为计入的框，经人工确认。</translation>
+    </message>
+    <message>
+        <source>{photo}, with the boxes that the model counts.</source>
+        <translation>{photo}，图中为模型计入的框。</translation>
+    </message>
+    <message>
+        <source>The mean of the photos was {value} {unit}.</source>
+        <translation>各照片的均值为 {value} {unit}。</translation>
+    </message>
+    <message>
+        <source>On {date}, the mean of the {plots} plots was {value} {unit}.</source>
+        <translation>{date}，{plots} 个小区的均值为 {value} {unit}。</translation>
+    </message>
+    <message>
+        <source>The mean of the {plots} plots was {value} {unit}.</source>
+        <translation>{plots} 个小区的均值为 {value} {unit}。</translation>
+    </message>
+    <message>
+        <source>{unit}, by the model&apos;s unchecked count</source>
+        <translation>{unit}（模型计数，未经核查）</translation>
+    </message>
+    <message>
+        <source>Plot {plot} had from {least} to {most} {unit}, over its visits from {first} to {last} (n = {n}), and the most on {date}.</source>
+        <translation>小区 {plot} 在 {first} 至 {last} 的调查中（n = {n}）为 {least} 至 {most} {unit}，最高值出现在 {date}。</translation>
+    </message>
+    <message>
+        <source>The treatments differed ({test}).</source>
+        <translation>处理间差异显著（{test}）。</translation>
+    </message>
+    <message>
+        <source>The treatments did not clearly differ ({test}).</source>
+        <translation>处理间差异不显著（{test}）。</translation>
+    </message>
+    <message>
+        <source>There was an effect of {term} ({test}).</source>
+        <translation>{term} 的效应显著（{test}）。</translation>
+    </message>
+    <message>
+        <source>There was no clear effect of {term} ({test}).</source>
+        <translation>{term} 的效应不显著（{test}）。</translation>
+    </message>
+    <message>
+        <source>The factors of {term} interacted ({test}), so read the treatments&apos; own means.</source>
+        <translation>{term} 的交互作用显著（{test}），因此应看各处理自身的均值。</translation>
+    </message>
+    <message>
+        <source>There was no clear interaction {term} ({test}).</source>
+        <translation>{term} 的交互作用不显著（{test}）。</translation>
+    </message>
+    <message>
+        <source>The mean was highest with {most} ({highest} {unit}) and lowest with {least} ({lowest}): a difference of {difference} (95%: {low} to {high}).</source>
+        <translation>{most} 的均值最高（{highest} {unit}），{least} 最低（{lowest}），相差 {difference}（95%：{low} 至 {high}）。</translation>
+    </message>
+    <message>
+        <source>Over {dates} dates, the differences between treatments changed in time ({tests}).</source>
+        <translation>在 {dates} 个日期中，处理间的差异随时间显著变化（{tests}）。</translation>
+    </message>
+    <message>
+        <source>Over {dates} dates, the differences between treatments did not clearly change ({tests}).</source>
+        <translation>在 {dates} 个日期中，处理间的差异随时间的变化不显著（{tests}）。</translation>
+    </message>
+    <message>
+        <source>Its share of all boxes reached 50% on {values}</source>
+        <translation>其占全部框的比例达到 50% 的日期为 {values}</translation>
+    </message>
+    <message>
+        <source>It reached half its peak on {values}</source>
+        <translation>达到峰值一半的日期为 {values}</translation>
+    </message>
+    <message>
+        <source>The share levelled off at {values}</source>
+        <translation>占比最终稳定在 {values}</translation>
+    </message>
+    <message>
+        <source>The peak, {unit}, was {values}</source>
+        <translation>峰值（{unit}）为 {values}</translation>
+    </message>
+    <message>
+        <source>There were several flushes, of which the highest is taken.</source>
+        <translation>出现了多轮萌发，此处取最高的一轮。</translation>
+    </message>
+    <message>
+        <source>{first} to {last}</source>
+        <translation>{first} 至 {last}</translation>
+    </message>
+    <message>
+        <source>The treatments differed in that ({test}).</source>
+        <translation>该指标在处理间差异显著（{test}）。</translation>
+    </message>
+    <message>
+        <source>The treatments did not clearly differ in that ({test}).</source>
+        <translation>该指标在处理间差异不显著（{test}）。</translation>
+    </message>
+    <message>
+        <source>No 50% date is given for {names}: {cause}.</source>
+        <translation>未给出 {names} 的 50% 日期：{cause}。</translation>
+    </message>
+    <message>
+        <source>It made up {value:.1%} of all boxes (95%: {low:.1%} to {high:.1%}).</source>
+        <translation>其占全部框的 {value:.1%}（95%：{low:.1%} 至 {high:.1%}）。</translation>
+    </message>
+    <message>
+        <source>Test of the treatments&apos; shares: {test}.</source>
+        <translation>各处理占比的检验：{test}。</translation>
+    </message>
+    <message>
+        <source>When {target} is reached, by the curves: {dates}.</source>
+        <translation>按曲线推算，达到 {target} 的日期：{dates}。</translation>
+    </message>
+    <message>
+        <source>On the reviewed photos, the median box was {median:.1f} mm long, and the middle half {lower:.1f} to {upper:.1f} mm (n = {boxes:,}).</source>
+        <translation>在已复核的照片上，框长的中位数为 {median:.1f} mm，四分位范围为 {lower:.1f} 至 {upper:.1f} mm（n = {boxes:,}）。</translation>
+    </message>
+    <message>
+        <source>On {photos:,} reviewed photos the model counted {model:,.0f} where the reviewer counted {person:,.0f}. Its counts of the other photos are corrected by those reviews, and every interval and test allows for that.</source>
+        <translation>在 {photos:,} 张已复核的照片上，模型计数为 {model:,.0f}，复核者计数为 {person:,.0f}。其余照片的模型计数已按这些复核校正，所有区间和检验均包含校正的不确定性。</translation>
+    </message>
+    <message>
+        <source>Counts and statistics</source>
+        <translation>计数与统计</translation>
+    </message>
+    <message>
+        <source>Season</source>
+        <translation>生长季</translation>
+    </message>
+    <message>
+        <source>Sizes</source>
+        <translation>尺寸</translation>
+    </message>
+    <message>
+        <source>Software</source>
+        <translation>软件</translation>
+    </message>
+    <message>
+        <source>Note</source>
+        <translation>说明</translation>
+    </message>
+    <message>
+        <source>A curve was fitted to each plot&apos;s checked visits by weighted least squares ({curves}). Its 50% date, peak and steepest rise were taken as that plot&apos;s results (Matthews et al. 1990), wherever the visits spanned the rise. A plot&apos;s intervals are by the delta method.</source>
+        <translation>用加权最小二乘法对各小区已核查的调查数据拟合曲线（{curves}）。在调查覆盖上升过程时，以曲线的 50% 日期、峰值和最大增速作为该小区的结果（Matthews et al. 1990）。小区的区间用 delta 法计算。</translation>
+    </message>
+    <message>
+        <source>Treatments were compared on those results under the trial&apos;s design.</source>
+        <translation>按试验设计比较各处理的这些结果。</translation>
+    </message>
+    <message>
+        <source>Of several flushes, the highest is taken.</source>
+        <translation>有多轮萌发时取最高的一轮。</translation>
+    </message>
+    <message>
+        <source>Forecasts are where the 95% band of the curve through the means crosses the target.</source>
+        <translation>预测日期为均值曲线的 95% 置信带与目标值相交之处。</translation>
+    </message>
+    <message>
+        <source>Shares were compared on the arcsine of their square roots.</source>
+        <translation>占比经平方根反正弦转换后比较。</translation>
+    </message>
+    <message>
+        <source>The frame of {width:g} × {height:g} cm gave the scale. Boxes at the photo&apos;s edge were not measured.</source>
+        <translation>以 {width:g} × {height:g} cm 的样方框为比例尺。位于照片边缘的框不测量。</translation>
+    </message>
+    <message>
+        <source>Write “{text}” with no sign between the thousands.</source>
+        <translation>“{text}”请不要带千位分隔符。</translation>
+    </message>
+    <message>
+        <source>“{text}” is neither a density above 0, such as 800, nor a share under 100%, such as 80%.</source>
+        <translation>“{text}”既不是大于 0 的密度（如 800），也不是小于 100% 的占比（如 80%）。</translation>
+    </message>
+    <message>
+        <source>No class is called “{label}”. There are: {classes}.</source>
+        <translation>没有名为“{label}”的类别。现有类别：{classes}。</translation>
+    </message>
+    <message>
+        <source>A forecast needs a layout with plots and dates.</source>
+        <translation>预测需要含小区和日期的试验布局。</translation>
+    </message>
+    <message>
+        <source>A share needs two classes, such as buds and blooms.</source>
+        <translation>计算占比需要两个类别，例如花蕾和花。</translation>
+    </message>
+    <message>
+        <source>50% date</source>
+        <translation>50% 日期</translation>
+    </message>
+    <message>
+        <source>Peak</source>
+        <translation>峰值</translation>
+    </message>
+    <message>
+        <source>Steepest rise a day</source>
+        <translation>最大日增量</translation>
+    </message>
+    <message>
+        <source>Date of the peak</source>
+        <translation>峰值日期</translation>
+    </message>
+    <message>
+        <source>Density</source>
+        <translation>密度</translation>
+    </message>
+    <message>
+        <source>too few visits for a curve</source>
+        <translation>调查次数太少，无法拟合曲线</translation>
+    </message>
+    <message>
+        <source>too few of the visits are checked</source>
+        <translation>已核查的调查太少</translation>
+    </message>
+    <message>
+        <source>the visits do not follow one rise</source>
+        <translation>调查数据不呈单一的上升过程</translation>
+    </message>
+    <message>
+        <source>no visit has seen the peak yet</source>
+        <translation>尚未观测到峰值</translation>
+    </message>
+    <message>
+        <source>the visits began too late</source>
+        <translation>调查开始得太晚</translation>
+    </message>
+    <message>
+        <source>fewer than two visits lie on the rise</source>
+        <translation>上升期内的调查少于两次</translation>
+    </message>
+    <message>
+        <source>the share has not clearly passed 50%</source>
+        <translation>占比尚未明确超过 50%</translation>
+    </message>
+    <message>
+        <source>not reached as far ahead as the visits can tell</source>
+        <translation>在现有调查可推断的时间内不会达到</translation>
+    </message>
+    <message>
+        <source>the visits cannot tell whether it will be reached</source>
+        <translation>现有调查无法判断是否会达到</translation>
+    </message>
+    <message>
+        <source>{days} d</source>
+        <translation>{days} 天</translation>
+    </message>
+    <message>
+        <source>not before {date}</source>
+        <translation>不早于 {date}</translation>
+    </message>
+    <message>
+        <source>a curve that rises and falls (two half Gaussians)</source>
+        <translation>先升后降的曲线（两段半高斯曲线）</translation>
+    </message>
+    <message>
+        <source>a logistic curve</source>
+        <translation>Logistic 曲线</translation>
+    </message>
+    <message>
+        <source>A length is the longer side of a box, in the plane of the frame. It is not the organ&apos;s length: one that lies aslant or points at the camera measures short, and one above the frame long. Compare lengths only between photos taken alike and boxed by the same means.</source>
+        <translation>长度指框的较长边，按样方框所在平面换算。它不是器官的实际长度：斜放或朝向相机的会偏短，高于样方框的会偏长。只有拍摄方式和画框方式相同的照片之间才可比较长度。</translation>
+    </message>
+    <message>
+        <source>Median, mm</source>
+        <translation>中位数，mm</translation>
+    </message>
+    <message>
+        <source>Boxes of</source>
+        <translation>框的来源</translation>
+    </message>
+    <message>
+        <source>Boxes</source>
+        <translation>框数</translation>
+    </message>
+    <message>
+        <source>Mean, mm</source>
+        <translation>均值，mm</translation>
+    </message>
+    <message>
+        <source>Median, quartiles, and 5th to 95th percentile of {boxes} boxes.</source>
+        <translation>{boxes} 个框的中位数、四分位数及第 5 至第 95 百分位数。</translation>
+    </message>
+    <message>
+        <source>Box length of {label}, mm</source>
+        <translation>{label} 的框长，mm</translation>
+    </message>
+    <message>
+        <source>reviewed photos</source>
+        <translation>已复核的照片</translation>
+    </message>
+    <message>
+        <source>the model, unchecked</source>
+        <translation>模型（未经核查）</translation>
+    </message>
+    <message>
+        <source>total</source>
+        <translation>总计</translation>
+    </message>
+    <message>
+        <source>Epoch</source>
+        <translation>训练轮数</translation>
+    </message>
+    <message>
+        <source>Loss</source>
+        <translation>损失</translation>
+    </message>
+    <message>
+        <source>Score</source>
+        <translation>分数</translation>
+    </message>
+    <message>
+        <source>Loss: lower is better</source>
+        <translation>损失：越低越好</translation>
+    </message>
+    <message>
+        <source>On held-out photos: higher is better</source>
+        <translation>在留出的照片上：越高越好</translation>
     </message>
 </context>
 <context>
@@ -4435,6 +4903,10 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>保存副本…</translation>
     </message>
     <message>
+        <source>Save the curves…</source>
+        <translation>保存曲线…</translation>
+    </message>
+    <message>
         <source>Make a quicker copy</source>
         <translation>生成更快的副本</translation>
     </message>
@@ -4525,6 +4997,22 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
     <message>
         <source>Move to the trash</source>
         <translation>移到回收站</translation>
+    </message>
+    <message>
+        <source>PDF figure</source>
+        <translation>PDF 图</translation>
+    </message>
+    <message>
+        <source>Excel workbook</source>
+        <translation>Excel 工作簿</translation>
+    </message>
+    <message>
+        <source>CSV file</source>
+        <translation>CSV 文件</translation>
+    </message>
+    <message>
+        <source>Saved {path}</source>
+        <translation>已保存 {path}</translation>
     </message>
     <message>
         <source>Save a copy</source>

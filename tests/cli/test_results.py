@@ -133,7 +133,7 @@ def test_the_report_stands_alone_and_names_stay_text(tmp_path):
     run("report", project.root, "--out", tmp_path / "report.html", "--charts", tmp_path / "charts")
     page = html.parse(tmp_path / "report.html").getroot()
     text = page.text_content()
-    assert not page.xpath("//script | //link | //*[@src or @href]")
+    assert not page.xpath("//script | //link | //*[@href] | //*[@src][not(starts-with(@src, 'data:'))]")
     for part in (
         HOSTILE,
         "stand-in",
@@ -145,8 +145,8 @@ def test_the_report_stands_alone_and_names_stay_text(tmp_path):
     ):
         assert part in text
     assert f"{run('count', project.root, '--json')['plots'][0]['density']:.1f}" in text
-    figures = [etree.parse(path) for path in (tmp_path / "charts").iterdir()]
-    assert len(figures) == len(page.xpath("//figure")) > 15
+    figures = [etree.parse(path) for path in (tmp_path / "charts").glob("*.svg")]
+    assert len(figures) == len(page.xpath("//figure")) == len([*(tmp_path / "charts").glob("*.pdf")]) > 8
 
 
 def test_a_report_needs_neither_layout_nor_model_and_photos_get_their_boxes(tmp_path):

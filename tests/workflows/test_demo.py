@@ -43,7 +43,7 @@ def test_the_trial_is_a_complete_project_and_a_second_run_keeps_the_users_edits(
     project = draw_trial(tmp_path / "demo", scale=SCALE)
     labels, problems = all_labels(project)
     layout = read_layout(project)
-    assert (len(project.photos), len(labels), problems, layout.problems) == (36, 18, [], [])
+    assert (len(project.photos), len(labels), problems, layout.problems) == (126, 63, [], [])
     assert len({(row.block, row.treatment) for row in layout.rows.values()}) == 9
     assert set(all_frames(project)) == set(layout.rows) == set(project.photos)
     assert read_settings(project).frame_m2 == pytest.approx(0.111, abs=0.001)
@@ -61,7 +61,7 @@ def test_an_interrupted_drawing_is_finished_next_time(tmp_path):
 
     with pytest.raises(Cancelled):
         draw_trial(tmp_path, Impatient(), SCALE)
-    assert len(draw_trial(tmp_path, scale=SCALE).photos) == 36
+    assert len(draw_trial(tmp_path, scale=SCALE).photos) == 126
 
 
 def test_a_users_folder_is_left_alone(tmp_path):

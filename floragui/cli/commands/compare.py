@@ -30,7 +30,7 @@ def command(
     from floragui.project.editing.comparisons import all_comparisons, awaiting_a_choice
     from floragui.project.editing.review import reviewers
     from floragui.project.project import Project
-    from floragui.reports.people_tables import agreement_table, reviewers_table
+    from floragui.reports.evaluation.people_tables import agreement_table, reviewers_table
     from floragui.workflows.exchange.agreement import agreements
 
     if photos and not keep:

@@ -4,13 +4,21 @@ from typing import Any
 import click
 
 import floragui
-from floragui.cli.options import count_options, design_options, json_option, project_argument, table_option
+from floragui.cli.options import (
+    count_options,
+    design_options,
+    json_option,
+    project_argument,
+    reach_option,
+    table_option,
+)
 
 
 @click.command("count")
 @project_argument
 @count_options
 @design_options
+@reach_option
 @table_option
 @json_option
 def command(folder: Path, as_json: bool, **options: Any) -> None:

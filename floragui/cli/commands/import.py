@@ -33,7 +33,7 @@ def command(
     from floragui.cli.output import finish
     from floragui.cli.progress import reporting
     from floragui.project.project import Project
-    from floragui.reports.people_tables import agreement_table
+    from floragui.reports.evaluation.people_tables import agreement_table
     from floragui.workflows.exchange.agreement import agreements
     from floragui.workflows.exchange.import_labels import (
         ImportOptions,

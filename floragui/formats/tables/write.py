@@ -14,6 +14,7 @@ from floragui.formats.files import write_atomically
 Cell = str | int | float | None
 Columns = Mapping[str, Sequence[Cell]]
 
+_WIDEST_COLUMN = 60
 _FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -71,13 +72,19 @@ def _workbook(tables: Mapping[str, Columns]) -> bytes:
 
     data = io.BytesIO()
     with xlsxwriter.Workbook(data, {"constant_memory": True}) as book:
-        bold = book.add_format({"bold": True})
+        bold, wrapped = book.add_format({"bold": True}), book.add_format({"text_wrap": True})
         for name, columns in tables.items():
             sheet = book.add_worksheet(name)
             sheet.freeze_panes(1, 0)
             for place, (heading, cells) in enumerate(columns.items()):
                 widest = max(len(str(_tidy(cell))) for cell in (heading, *cells[:200]))
-                sheet.set_column(place, place, min(widest + 2, 60))
+                is_prose = widest > 2 * _WIDEST_COLUMN
+                sheet.set_column(
+                    place,
+                    place,
+                    2 * _WIDEST_COLUMN if is_prose else min(widest + 2, _WIDEST_COLUMN),
+                    wrapped if is_prose else None,
+                )
                 sheet.write_string(0, place, heading, bold)
             if len(next(iter(columns.values()), ())) >= sheet.xls_rowmax:
                 raise FloraError(f"The table “{name}” has more rows than Excel holds. Save it as .csv.")

@@ -21,7 +21,7 @@ from floragui.gui.widgets.table_view import TableView
 from floragui.gui.workspace import Workspace
 from floragui.project.editing.comparisons import all_comparisons
 from floragui.project.editing.snapshot import Snapshot
-from floragui.reports.people_tables import agreement_table
+from floragui.reports.evaluation.people_tables import agreement_table
 from floragui.workflows.exchange.agreement import agreements, unmatched
 from floragui.workflows.exchange.choose import Choice, choices, choose
 

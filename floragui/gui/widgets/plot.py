@@ -1,12 +1,13 @@
 """Draws charts in the window's theme, with tips and clicks."""
 
 import html
+import math
 from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QLabel, QToolTip, QWidget
 
 # isort: split
 # pyqtgraph takes whichever Qt binding has been imported before it.
@@ -14,50 +15,63 @@ import pyqtgraph as pg
 
 from floragui.gui.widgets import theme
 from floragui.gui.widgets.basics import tooltip
-from floragui.reports.chart import Axis, Blocks, Chart, Line, Mark, Points, Whiskers, ink_on, ticks
+from floragui.reports.chart import (
+    Axis,
+    Blocks,
+    Chart,
+    Line,
+    Mark,
+    Points,
+    Texts,
+    Whiskers,
+    ink_on,
+    shortened,
+    symbol_of,
+    ticks,
+)
 
 _REACH_PIXELS = 9
+_SLANT_DEGREES = 35
+_FLUSH_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_SYMBOLS = {"●": "o", "■": "s", "▲": "t1", "◆": "d", "▼": "t"}
 
 
-class ThemedPlot(pg.PlotWidget):
-    """A plain pyqtgraph plot in the window's colours, without pyqtgraph's own menu."""
+class Legend(QLabel):
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True)
+        self.setTextFormat(Qt.TextFormat.RichText)
+        self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
-    def __init__(self, **options: object) -> None:
-        super().__init__(enableMenu=False, **options)
-        # pyqtgraph builds its menu all the same, with no parent, so it would outlive the plot.
-        self.getPlotItem().ctrlMenu.setParent(self, Qt.WindowType.Popup)
-        self.getPlotItem().hideButtons()
-        self.getPlotItem().setMouseEnabled(x=False, y=False)
-        self.getPlotItem().layout.setContentsMargins(4, 8, 12, 4)
-        theme.notifier().changed.connect(self._follow_theme)
-        self._follow_theme()
-
-    def set_titles(self, x: str, y: str) -> None:
-        for side, title in (("bottom", x), ("left", y)):
-            self.getPlotItem().getAxis(side).setLabel(html.escape(title))
-
-    def _follow_theme(self) -> None:
-        self.setBackground(theme.colour("surface"))
-        for side in ("bottom", "left"):
-            axis = self.getPlotItem().getAxis(side)
-            axis.enableAutoSIPrefix(False)
-            axis.setPen(theme.colour("disabled"))
-            axis.setTextPen(theme.colour("text"))
+    def show_chart(self, chart: Chart) -> None:
+        keys = (
+            f"<nobr><span style='color:{_in_theme(colour).name()}'>{symbol_of(colour)}</span>"
+            f"&nbsp;{html.escape(shortened(name))}</nobr>"
+            for name, colour in chart.legend.items()
+        )
+        self.setText("&nbsp; &nbsp; ".join(keys))
+        self.setVisible(bool(chart.legend))
 
 
-class ChartPlot(ThemedPlot):
+class ChartPlot(pg.PlotWidget):
     """The wheel zooms a chart of many plots or dates sideways, and a double click shows all of it again."""
 
     clicked = Signal(object)
 
     def __init__(self) -> None:
         axes = {side: _LabelledAxis(side) for side in ("bottom", "left")}
-        super().__init__(axisItems=axes)
+        super().__init__(enableMenu=False, axisItems=axes)
+        # pyqtgraph builds its menu all the same, with no parent, so it would outlive the plot.
+        self.getPlotItem().ctrlMenu.setParent(self, Qt.WindowType.Popup)
+        self.getPlotItem().hideButtons()
+        self.getPlotItem().setMouseEnabled(x=False, y=False)
+        self.getPlotItem().layout.setContentsMargins(4, 8, 12, 4)
         self._axes = axes
         self._pressed_at = QPointF()
         self.chart: Chart | None = None
         self.getPlotItem().disableAutoRange()
         self.setMouseTracking(True)
+        theme.notifier().changed.connect(self._follow_theme)
+        self._follow_theme()
 
     def show_chart(self, chart: Chart) -> None:
         before, self.chart = self.chart, chart
@@ -68,7 +82,8 @@ class ChartPlot(ThemedPlot):
         self._axes["bottom"].follow(chart.x)
         self._axes["left"].follow(chart.y)
         if before is None or (before.x.title, before.y.title) != (chart.x.title, chart.y.title):
-            self.set_titles(chart.x.title, chart.y.title)
+            self._axes["bottom"].setLabel(html.escape(chart.x.title))
+            self._axes["left"].setLabel(html.escape(chart.y.title))
             self._axes["left"].setGrid(45 if chart.y.names is None else False)
         view.setYRange(chart.y.low, chart.y.high, padding=0)
         if before is None or before.x != chart.x:
@@ -107,6 +122,15 @@ class ChartPlot(ThemedPlot):
         QToolTip.hideText()
         super().leaveEvent(event)
 
+    def _follow_theme(self) -> None:
+        self.setBackground(theme.colour("surface"))
+        for axis in self._axes.values():
+            axis.enableAutoSIPrefix(False)
+            axis.setPen(theme.colour("disabled"))
+            axis.setTextPen(theme.colour("text"))
+        if self.chart:
+            self.show_chart(self.chart)
+
     def _under(self, position: QPointF) -> tuple[Points | Blocks | None, int]:
         view = self.getPlotItem().getViewBox()
         at = view.mapSceneToView(self.mapToScene(position.toPoint()))
@@ -131,23 +155,50 @@ class _LabelledAxis(pg.AxisItem):
         super().__init__(side)
         self._axis = Axis("", 0, 1)
         self._labels: dict[float, str] = {}
+        self._slanted = False
         self.setStyle(hideOverlappingLabels=False, maxTextLevel=0, tickLength=4)
         self.setZValue(-1000)
 
     def follow(self, axis: Axis) -> None:
         self._axis = axis
+        self._make_room()
         self.picture = None
         self.update()
 
+    def resizeEvent(self, event: object = None) -> None:
+        super().resizeEvent(event)
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """Names that do not fit side by side are slanted, so that none is lost."""
+        if self.orientation != "bottom" or self.getViewWidget() is None:
+            return
+        metrics, names = self.getViewWidget().fontMetrics(), self._axis.names or ()
+        widest = max((metrics.horizontalAdvance(shortened(name)) for _, name in names), default=0)
+        self._slanted = len(names) * (widest + 11) > self.geometry().width()
+        below = widest * math.sin(math.radians(_SLANT_DEGREES)) if self._slanted else 0
+        if self.fixedHeight != (height := round(below + 2 * metrics.height() + 8)):
+            self.setHeight(height)
+
+    def drawPicture(self, painter: QPainter, line: object, marks: object, texts: list) -> None:
+        super().drawPicture(painter, line, marks, [] if self._slanted else texts)
+        for box, _, text in texts if self._slanted else ():
+            painter.save()
+            painter.setClipping(False)
+            painter.translate(box.center().x() + 2, box.top() + 2)
+            painter.rotate(-_SLANT_DEGREES)
+            painter.drawText(QRectF(-400, -box.height() / 2, 400, box.height()), _FLUSH_RIGHT, text)
+            painter.restore()
+
     def boundingRect(self) -> QRectF:
         # pyqtgraph drops a label that reaches past this, as the one for zero does.
-        return super().boundingRect().adjusted(0, -8, 0, 8)
+        return super().boundingRect().adjusted(-200 * self._slanted, -8, 200 * self._slanted, 8)
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[None, list[float]]]:
         metrics = self.getViewWidget().fontMetrics()
 
         def room(text: str) -> float:
-            across = metrics.horizontalAdvance(text) + 10
+            across = 1.3 * metrics.height() if self._slanted else metrics.horizontalAdvance(text) + 10
             return (across if self.orientation == "bottom" else 1.4 * metrics.height()) / max(pixels, 1)
 
         self._labels = dict(ticks(self._axis, low, high, room))
@@ -174,18 +225,46 @@ class _BlocksItem(pg.GraphicsObject):
         measure: Callable = painter.fontMetrics().size
         for index, rectangle in enumerate(self._rectangles):
             box, colour = to_pixels.mapRect(rectangle), self._blocks.colours[index]
-            painter.fillRect(box, QColor(colour))
+            if colour:
+                painter.fillRect(box, QColor(colour))
+            else:
+                painter.setPen(theme.colour("border"))
+                painter.drawRect(box)
             if self._blocks.texts and box.width() > 16:
                 needed = measure(0, self._blocks.texts[index])
                 if needed.width() <= box.width() and needed.height() <= box.height():
-                    painter.setPen(QColor(ink_on(colour)))
+                    painter.setPen(QColor(ink_on(colour)) if colour else theme.colour("muted"))
                     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self._blocks.texts[index])
+
+
+class _TextsItem(pg.GraphicsObject):
+    def __init__(self, texts: Texts) -> None:
+        super().__init__()
+        self._texts = texts
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def paint(self, painter: QPainter, _option: object, _widget: QWidget | None = None) -> None:
+        to_pixels = painter.transform()
+        painter.resetTransform()
+        painter.setPen(theme.colour("text"))
+        for x, y, text in zip(self._texts.x, self._texts.y, self._texts.texts, strict=True):
+            if np.isfinite(y):
+                offset = QPointF(painter.fontMetrics().horizontalAdvance(text) / 2, 7)
+                painter.drawText(to_pixels.map(QPointF(x, y)) - offset, text)
+
+
+def _in_theme(colour: str) -> QColor:
+    return QColor(colour).lighter(125 if theme.is_dark() else 100)
 
 
 def _item(mark: Mark) -> pg.GraphicsObject:
     if isinstance(mark, Blocks):
         return _BlocksItem(mark)
-    colour = QColor(mark.colour).lighter(125 if theme.is_dark() else 100)
+    if isinstance(mark, Texts):
+        return _TextsItem(mark)
+    colour = _in_theme(mark.colour)
     if isinstance(mark, Whiskers):
         known = np.isfinite(mark.low) & np.isfinite(mark.high)
         ends = np.column_stack([mark.low[known], mark.high[known]]).ravel()
@@ -200,4 +279,6 @@ def _item(mark: Mark) -> pg.GraphicsObject:
         return pg.PlotCurveItem(x, y, pen=pen, antialias=True)
     colour.setAlphaF(mark.opacity)
     pen, brush = (pg.mkPen(colour, width=1.5), None) if mark.hollow else (None, colour)
-    return pg.ScatterPlotItem(x=x, y=y, size=mark.size, pen=pen, brush=brush)
+    return pg.ScatterPlotItem(
+        x=x, y=y, size=mark.size, pen=pen, brush=brush, symbol=_SYMBOLS[symbol_of(mark.colour)]
+    )

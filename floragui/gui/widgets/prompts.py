@@ -1,11 +1,20 @@
-"""The editor's two interruptions: asking for a class, and waiting for a change to many photos."""
+"""Short interruptions: asking for a class or a file's name, and waiting for a change to many photos."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, Qt
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QCompleter, QDialog, QLineEdit, QListWidget, QProgressDialog, QWidget
+from PySide6.QtWidgets import (
+    QCompleter,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QListWidget,
+    QProgressDialog,
+    QWidget,
+)
 
 from floragui.core.errors import Cancelled, FloraError, Problem
 from floragui.core.progress import Progress
@@ -52,6 +61,18 @@ def ask_class(parent: QWidget, question: str, names: Sequence[str], offered: str
     name = class_name(prompt.field.text()) if prompt.exec() else ""
     prompt.deleteLater()
     return name or None
+
+
+def ask_save_path(parent: QWidget, suggestion: Path, kinds: dict[str, str]) -> Path | None:
+    """`kinds` maps each description to its extension, which is added if the user leaves it out."""
+    filters = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
+    dialog = QFileDialog(parent, directory=str(suggestion), filter=";;".join(filters))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(kinds.values())))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path
 
 
 def show_unrenamed(parent: QWidget, problems: Sequence[Problem]) -> None:

@@ -1,8 +1,9 @@
 """A row of tabs that switches what one view shows, so that hidden charts and tables cost nothing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
 
-from PySide6.QtWidgets import QTabBar
+from PySide6.QtWidgets import QMenu, QTabBar
 
 
 class Tabs(QTabBar):
@@ -10,6 +11,7 @@ class Tabs(QTabBar):
         super().__init__()
         self._titles: dict[str, str] = {}
         self._picked = ""
+        self._rare: Collection[str] = ()
         self.setDrawBase(False)
         self.setExpanding(False)
         self.currentChanged.connect(self._remember)
@@ -22,6 +24,11 @@ class Tabs(QTabBar):
     def pick(self, name: str) -> None:
         self.setCurrentIndex(list(self._titles).index(name))
 
+    def fold(self, rare: Collection[str], menu: QMenu) -> None:
+        """These are listed in the menu, and have a tab only while they are picked."""
+        self._rare = rare
+        menu.aboutToShow.connect(partial(self._list_rare, menu))
+
     def offer(self, titles: Mapping[str, str], default: str = "") -> None:
         """Stays on the tab that the user picked, if it is still there."""
         if list(titles.items()) == list(self._titles.items()):
@@ -33,7 +40,19 @@ class Tabs(QTabBar):
         for title in titles.values():
             self.addTab(title)
         self.setCurrentIndex(next((list(titles).index(n) for n in (self._picked, default) if n in titles), 0))
+        self._hide_rare()
         self.blockSignals(False)
 
     def _remember(self) -> None:
         self._picked = self.name
+        self._hide_rare()
+
+    def _hide_rare(self) -> None:
+        for index, name in enumerate(self._titles):
+            self.setTabVisible(index, name not in self._rare or index == self.currentIndex())
+
+    def _list_rare(self, menu: QMenu) -> None:
+        menu.clear()
+        for name, title in self._titles.items():
+            if name in self._rare:
+                menu.addAction(title, partial(self.pick, name))

@@ -1,6 +1,7 @@
 """Draws a tea-like canopy seen from above, and knows where every shoot in it is."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -27,14 +28,19 @@ def draw_canopy(
     scale: float = 1.0,
     frame: Frame | None = None,
     marked: bool = False,
+    bush: int | None = None,
 ) -> tuple[np.ndarray, Boxes]:
     """RGB pixels and the boxes of their shoots and blooms. The same arguments give the same picture.
 
     At `scale` 1, box sides are about 70 to 220 px. `frame` is the inner edge of a marker frame to draw,
-    and `marked` writes in a corner that this is a drawing.
+    and `marked` writes in a corner that this is a drawing. Photos of one `bush` share its lower leaves,
+    which take most of the time to draw.
     """
     rng = np.random.default_rng(seed)
-    picture = _undergrowth(width, height, scale, rng)
+    if bush is None:
+        picture = _undergrowth(width, height, scale, rng)
+    else:
+        picture = _undergrowth_of(bush, width, height, scale).copy()
     _scatter_leaves(picture, 0.55, scale, rng)
     if frame is not None:
         _draw_frame(picture, frame)
@@ -63,6 +69,11 @@ def _undergrowth(width: int, height: int, scale: float, rng: np.random.Generator
         _scatter_leaves(picture, depth, scale / 2, rng)
         picture = picture.point(np.outer(daylight * shade, np.arange(256)).astype(int).ravel().tolist())
     return picture.resize((width, height), Image.Resampling.BILINEAR)
+
+
+@lru_cache(maxsize=4)
+def _undergrowth_of(bush: int, width: int, height: int, scale: float) -> Image.Image:
+    return _undergrowth(width, height, scale, np.random.default_rng([0, bush]))
 
 
 def _any(kind: Callable[[int, float], Sprite], scale: float, rng: np.random.Generator) -> Sprite:

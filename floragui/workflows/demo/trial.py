@@ -1,7 +1,8 @@
-"""Draws a small fertiliser trial as an ordinary project: photos, frames, a layout and some labels."""
+"""Draws a fertiliser trial's season as an ordinary project: photos, frames, a layout and some labels."""
 
 from contextlib import closing
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -30,12 +31,13 @@ from floragui.workflows.demo.canopy import draw_canopy
 _WIDTH, _HEIGHT = 3648, 2736
 _FRAME_CM = 33.3
 _FRAME_SIDE_PX = 2380
-# Shoots in a photo: the treatment's mean, times the factors of its block and its date.
-_TREATMENTS = {"control": 112, "compost": 132, "nitrogen": 152}
+# Each treatment's buds in a photo, the day by which half have come, and the day by which half have opened.
 # The bundled model does not know blooms, which gives the Train page something to teach it.
-_BLOOMS = {"control": 22, "compost": 15, "nitrogen": 8}
+_TREATMENTS = {"control": (112, 5.0, 17.0), "compost": (132, 4.0, 15.5), "nitrogen": (152, 3.0, 14.0)}
 _BLOCKS = {"1": 0.95, "2": 1.0, "3": 1.07}
-_DATES = {"2026-03-14": 0.88, "2026-03-21": 1.12}
+_FIRST_VISIT, _VISIT_DAYS = date(2026, 3, 8), range(0, 25, 4)
+_PACE_DAYS = 2.3
+_OPENING_SHARE = 0.85
 _PLANTS = ("T1", "T2")
 _SEED = 2026
 _STARTED, _FINISHED = "demo-started", "demo-finished"
@@ -46,10 +48,11 @@ class _Photo:
     seed: int
     layout_row: dict[str, str]
     shoots: int
+    blooms: int
     frame_corners: np.ndarray
 
 
-def draw_trial(folder: Path, progress: Progress = SILENT, scale: float = 1.0) -> Project:
+def draw_trial(folder: Path, progress: Progress = SILENT, scale: float = 0.5) -> Project:
     """Draws into a new or empty folder. A demo that is there already is left as its user left it."""
     marks = folder / ".floragui"
     if (marks / _FINISHED).exists():
@@ -91,36 +94,50 @@ def _review_one_of_each_plot(project: Project) -> list[str]:
 
 
 def _plan() -> list[_Photo]:
-    """Three randomised blocks of three plots, with two plants in each, photographed on two dates."""
+    """Three randomised blocks of three plots, with two plants in each, photographed on seven dates."""
     rng = np.random.default_rng(_SEED)
     square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * _FRAME_SIDE_PX / 2
     photos: list[_Photo] = []
     for block, letter in zip(_BLOCKS, "ABC", strict=True):
         for column, treatment in enumerate(rng.permutation(list(_TREATMENTS)).tolist(), start=1):
             plot = f"{letter}{column}"
-            vigour = {plant: rng.normal(1, 0.035) for plant in _PLANTS}
-            for plant, date in product(_PLANTS, _DATES):
-                row = {"photo": f"{plot}_{plant}_{date}.jpg", "plot": plot, "plant": plant}
+            buds, half_come, half_open = _TREATMENTS[treatment]
+            vigour, delay = {plant: rng.normal(1, 0.035) for plant in _PLANTS}, rng.normal(0, 0.4)
+            for plant, day in product(_PLANTS, _VISIT_DAYS):
+                visit = (_FIRST_VISIT + timedelta(day)).isoformat()
+                row = {"photo": f"{plot}_{plant}_{visit}.jpg", "plot": plot, "plant": plant}
                 row |= {
                     "treatment": treatment,
                     "block": block,
-                    "date": date,
+                    "date": visit,
                     "row": block,
                     "column": str(column),
                 }
-                shoots = round(_TREATMENTS[treatment] * _BLOCKS[block] * _DATES[date] * vigour[plant])
+                come = buds * _BLOCKS[block] * vigour[plant] * _risen(day - delay - half_come)
+                blooms = round(come * _OPENING_SHARE * _risen(day - delay - half_open))
                 middle = np.array([_WIDTH / 2 + rng.uniform(-120, 120), _HEIGHT / 2 - 10])
-                photos.append(
-                    _Photo(len(photos), row, shoots, middle + square + rng.uniform(-55, 55, (4, 2)))
-                )
+                corners = middle + square + rng.uniform(-55, 55, (4, 2))
+                photos.append(_Photo(len(photos), row, round(come) - blooms, blooms, corners))
     return photos
+
+
+def _risen(days_past_half: float) -> float:
+    return 1 / (1 + np.exp(-days_past_half / _PACE_DAYS))
 
 
 def _draw(folder: Path, scale: float, photo: _Photo) -> Boxes:
     width, height, frame = round(_WIDTH * scale), round(_HEIGHT * scale), Frame(photo.frame_corners * scale)
-    blooms = _BLOOMS[photo.layout_row["treatment"]] + photo.seed % 5
+    bush = photo.seed // len(_VISIT_DAYS)
     pixels, boxes = draw_canopy(
-        width, height, photo.shoots, photo.seed, blooms=blooms, scale=scale, frame=frame, marked=True
+        width,
+        height,
+        photo.shoots,
+        photo.seed,
+        blooms=photo.blooms,
+        scale=scale,
+        frame=frame,
+        marked=True,
+        bush=bush,
     )
     path = folder / photo.layout_row["photo"]
     if not path.exists():
@@ -130,7 +147,7 @@ def _draw(folder: Path, scale: float, photo: _Photo) -> Boxes:
 
 def _with_slips(boxes: Boxes, seed: int) -> Boxes:
     """A box left out here and one boxed twice there, for the mistakes queue to find."""
-    if seed % 3 == 0:
+    if seed % 9 == 0:
         return boxes[:-1]
     second = replace(boxes[-1:], xyxy=boxes.xyxy[-1:] + np.array([2, 2, -2, -2], np.float32))
-    return Boxes.concat([boxes, second]) if seed % 5 == 0 else boxes
+    return Boxes.concat([boxes, second]) if seed % 13 == 0 else boxes

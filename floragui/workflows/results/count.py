@@ -11,6 +11,7 @@ from floragui.analysis.anova.comparison import Comparison
 from floragui.analysis.estimate.correction import FAINT_FROM, Correction, Readings
 from floragui.analysis.estimate.figures import Figures
 from floragui.analysis.estimate.review_check import Verdict
+from floragui.analysis.season.trial import TrialSeason, compare_shares
 from floragui.analysis.trial.density import Levels
 from floragui.analysis.trial.groups import group_sums
 from floragui.core.boxes import Boxes
@@ -32,6 +33,7 @@ from floragui.workflows.models import check_class_map, stored_run
 from floragui.workflows.results.oddities import oddities, photos_in_two_plots
 from floragui.workflows.results.reviews import Reviews
 from floragui.workflows.results.run_scores import RunScores
+from floragui.workflows.results.sizes import Sizes
 from floragui.workflows.results.study import Study, load_study
 
 # Stands for the sum over all classes, wherever one class could be named.
@@ -106,6 +108,7 @@ class Counts:
         self._corrections: dict[str | None, Correction] = {}
         self._figures: dict[str | None, Figures] = {}
         self._shares: dict[str, Levels] = {}
+        self._seasons: dict[tuple[str | None, bool], TrialSeason] = {}
 
     @property
     def classes_or_all(self) -> Sequence[str | None]:
@@ -166,6 +169,24 @@ class Counts:
 
     def comparison(self, label: str | None, date: str) -> Comparison | None:
         return self.figures(label).comparison(date)
+
+    def share_comparison(self, label: str, date: str) -> Comparison | None:
+        return compare_shares(self.figures(ALL_CLASSES), self.share(label).plots, date)
+
+    def season(self, label: str | None, is_share: bool = False) -> TrialSeason:
+        """Needs a layout with dates."""
+        if (label, is_share) not in self._seasons:
+            if is_share and label is not ALL_CLASSES:
+                season = TrialSeason(self.figures(ALL_CLASSES), self.share(label).plots, is_share=True)
+            else:
+                season = TrialSeason(self.figures(label), self.density(label).plots, is_share=False)
+            self._seasons[label, is_share] = season
+        return self._seasons[label, is_share]
+
+    @cached_property
+    def sizes(self) -> Sizes:
+        predicted = self.scores.predicted & self.counted if self.scores else np.zeros_like(self.counted)
+        return Sizes(self.study, self.predictions, self.by_person & ~self.reviews.set_aside, predicted)
 
     def _correction(self, label: str | None) -> Correction:
         if label not in self._corrections:

@@ -7,16 +7,16 @@ from pytest import approx
 
 from floragui.gui.detection.class_matching import ask_match
 from floragui.gui.pages.results import dialogs
-from floragui.gui.pages.results.chart_view import save_chart
 from floragui.gui.pages.results.counts import CountsPage
 from floragui.gui.pages.results.evaluate import EvaluatePage
 from floragui.project.editing import edits
 from floragui.project.trial.layout import read_layout
 from floragui.project.trial.settings import read_settings
 from floragui.reports.chart import Points
+from floragui.reports.figure import save_figure
 from floragui.workflows.results.count import CountOptions, count
 from tests.seasons import season
-from tests.trials import block_trial, grid_boxes, make_trial, predict
+from tests.trials import block_trial, grid_boxes, make_trial, predict, season_trial
 
 
 @pytest.fixture
@@ -61,18 +61,32 @@ def test_every_chart_and_table_draws_for_every_class(qtbot, show, tmp_path):
     page, titles = show(CountsPage, tmp_path / "trial"), set()
     for class_number in range(page.classes.count()):
         page.classes.setCurrentIndex(class_number)
-        for tab in range(7):
-            page.chart_tabs.setCurrentIndex(tab)
+        for tab in range(settle(qtbot, page).table_tabs.count()):
+            page.chart_tabs.setCurrentIndex(tab % page.chart_tabs.count())
             page.table_tabs.setCurrentIndex(tab)
             titles.add((settle(qtbot, page).chart.plot.chart.title, page.table.table.name))
             assert page.table.model().rowCount()
             for mark in page.chart.plot.chart.marks:
                 if getattr(mark, "tip", None) and len(mark.x):
                     assert mark.tip(0) and mark.target(0) in page.workspace.project.photos
-    assert len(titles) == 7
-    save_chart(page.chart.plot.chart, tmp_path / "chart.png")
+    assert {"Share over time", "Over time"} <= {chart for chart, _ in titles}
+    assert {"shares", "anova", "audit"} <= {table for _, table in titles}
+    page.chart_tabs.pick("photos")
+    save_figure([page.chart.plot.chart], tmp_path / "chart.png")
     with Image.open(tmp_path / "chart.png") as picture:
-        assert (picture.size, round(picture.info["dpi"][0])) == ((2880, 1600), 400)
+        assert (picture.width, round(picture.info["dpi"][0])) == (2007, 600)
+
+
+def test_a_season_opens_on_its_curves_and_answers_a_typed_target(qtbot, show, tmp_path):
+    season_trial(tmp_path)
+    page = show(CountsPage, tmp_path)
+    assert page.chart_tabs.name == "time" and not page.forecast.isVisible()
+    page.classes.setCurrentText("bloom")
+    settle(qtbot, page).table_tabs.pick("forecast")
+    qtbot.keyClicks(page.forecast.field, "70%")
+    assert [row["day"] for row in page.table.table.as_records()] == ["2026-03-14", "2026-03-18"]
+    qtbot.keyClicks(page.forecast.field, "?")
+    assert "neither a density" in page.table.table.caption and not page.forecast.targets
 
 
 def test_a_point_opens_its_photo_and_an_edit_moves_it(qtbot, show, tmp_path):

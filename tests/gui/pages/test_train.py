@@ -23,7 +23,7 @@ def test_train_stop_go_on_and_pre_annotate(qtbot, tmp_path, workspace_for):
     assert page.choices.arguments() == ["--minutes=15"] and not page.go_on_button.isVisible()
 
     def points(name):
-        return len(page.curves.lines[name].xData) if page.curves.lines[name].xData is not None else 0
+        return sum(name in row for row in page.curves.rows)
 
     def train_a_little(button):
         qtbot.mouseClick(button, Qt.MouseButton.LeftButton)

@@ -8,36 +8,51 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QMenu, QSplitter
 
+from floragui.analysis.season.trial import SeriesKind, series_kind
 from floragui.core.progress import Progress
 from floragui.gui.detection.class_matching import ask_match
 from floragui.gui.detection.learnt_offer import LearntOffer
 from floragui.gui.pages.results.chart_view import ChartView
 from floragui.gui.pages.results.dialogs import AreaDialog, ask_date_order
+from floragui.gui.pages.results.forecast_field import ForecastField
 from floragui.gui.pages.results.layout_dialog import LayoutDialog
 from floragui.gui.pages.results.notes import Notes
 from floragui.gui.pages.results.page import (
     CountingSlider,
     ResultsPage,
-    ask_save_path,
     menu_button,
     offer,
     picker,
 )
 from floragui.gui.pages.results.review_strip import ReviewStrip
 from floragui.gui.widgets.basics import button, card, column, row, stretched, text_label
+from floragui.gui.widgets.prompts import ask_save_path
 from floragui.gui.widgets.table_view import TableView
 from floragui.gui.widgets.tabs import Tabs
 from floragui.gui.workspace import Workspace
+from floragui.reports.all_tables import all_makers
+from floragui.reports.article.page import write_report
 from floragui.reports.count_charts import CountCharts
-from floragui.reports.count_tables import table_makers
-from floragui.reports.html_report import write_report
 from floragui.reports.marked_photos import draw_boxes
 from floragui.reports.review_views import audit_table, corrected_classes
 from floragui.reports.save_tables import save_counts
+from floragui.reports.season.tables import LEAST_DATES
+from floragui.reports.size_views import sizes_table
 from floragui.reports.trial.r_script import save_for_r
-from floragui.reports.trial.residual_chart import residual_chart
 from floragui.workflows.layout.draft import LayoutDraft
 from floragui.workflows.results.count import ALL_CLASSES, Counts
+
+_RARE_TABLES = (
+    "control",
+    "trend",
+    "repeated",
+    "season_plots",
+    "season_tests",
+    "shares",
+    "sizes",
+    "dates",
+    "plants",
+)
 
 
 class CountsPage(ResultsPage):
@@ -60,6 +75,12 @@ class CountsPage(ResultsPage):
         self.table.photo_requested.connect(self.open_photo)
         self._table_caption = text_label(role="muted", wrap=True)
 
+        self.forecast = ForecastField(self._fill_table)
+        rare = QMenu()
+        self._more_tables = menu_button(self.tr("More"), rare)
+        self._more_tables.setFlat(True)
+        self.table_tabs.fold(_RARE_TABLES, rare)
+
         exports = QMenu()
         exports.addAction(self.tr("Report (HTML)…"), self._export_report)
         exports.addAction(self.tr("Tables (Excel or CSV)…"), self._export_tables)
@@ -69,10 +90,12 @@ class CountsPage(ResultsPage):
         self._export_button = menu_button(self.tr("Export"), exports, "download")
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
         halves.addWidget(card(column(self.chart)))
-        halves.addWidget(card(column(row(self.table_tabs, None), self.table, self._table_caption, spacing=4)))
+        tabs = row(self.table_tabs, self._more_tables, None)
+        halves.addWidget(card(column(tabs, self.forecast, self.table, self._table_caption, spacing=4)))
         halves.setSizes([600, 400])
         self.content.setLayout(column(self.review, stretched(halves), spacing=8))
         controls = row(
+            text_label(self.tr("Counts"), "title"),
             self.classes,
             self.dates,
             self.threshold,
@@ -145,16 +168,14 @@ class CountsPage(ResultsPage):
 
     def _draw_chart(self) -> None:
         assert self.counts
-        charts = CountCharts(
-            self.counts, self.classes.currentData(), self.dates.currentData() or ""
-        ).available()
         label, date = self.classes.currentData(), self.dates.currentData() or ""
-        if self.counts.comparison(label, date):
-            charts["residuals"] = partial(residual_chart, self.counts, label, date)
+        charts = CountCharts(self.counts, label, date).available()
         titles = {
             "plots": self.tr("By plot"),
             "treatments": self.tr("By treatment"),
             "time": self.tr("Over time"),
+            "share_time": self.tr("Share over time"),
+            "sizes": self.tr("Sizes"),
             "map": self.tr("Field map"),
             "shares": self.tr("Class shares"),
             "photos": self.tr("By photo"),
@@ -162,14 +183,22 @@ class CountsPage(ResultsPage):
             "residuals": self.tr("Residuals"),
         }
         design = self.counts.design
-        # With one plot a date, as from a fixed camera, there is nothing to set side by side.
-        first = "time" if len(design.visits) == len(design.dates) else "treatments"
+        # Plots that have dates of their own, as fixed cameras do, cannot be set side by side.
+        is_season = len(design.dates) >= LEAST_DATES or series_kind(design) is SeriesKind.PLOT
+        first = "time" if is_season and "time" in charts else "treatments"
         self.chart_tabs.offer({name: titles[name] for name in charts}, first)
         self.chart.show_chart(charts[self.chart_tabs.name]())
 
     def _fill_table(self) -> None:
         assert self.counts
-        makers = table_makers(self.counts)
+        date, label = self.dates.currentData() or "", self.classes.currentData()
+        makers = all_makers(self.counts)
+        if "season" in makers:
+            makers["forecast"] = self.forecast.table
+        if label is ALL_CLASSES:
+            makers.pop("shares", None)
+        if "sizes" in makers:
+            makers["sizes"] = partial(sizes_table, dates=[date])
         if corrected_classes(self.counts):
             makers["audit"] = audit_table
         titles = {
@@ -178,18 +207,28 @@ class CountsPage(ResultsPage):
             "anova": self.tr("ANOVA"),
             "factors": self.tr("Factors"),
             "differences": self.tr("Differences"),
+            "season": self.tr("Season"),
+            "forecast": self.tr("Forecast"),
             "control": self.tr("Against control"),
             "trend": self.tr("Dose trend"),
             "repeated": self.tr("Treatment × date"),
+            "season_plots": self.tr("Season by plot"),
+            "season_tests": self.tr("Season's tests"),
+            "shares": self.tr("Shares"),
+            "sizes": self.tr("Sizes"),
             "dates": self.tr("Whole trial"),
             "plants": self.tr("Plants"),
             "photos": self.tr("Photos"),
             "audit": self.tr("Correction"),
         }
         self.table_tabs.offer({name: title for name, title in titles.items() if name in makers})
-        table = makers[self.table_tabs.name](self.counts, self.classes.currentData())
-        has_all_dates = table.name in ("dates", "photos", "audit")
-        self.table.show_table(table, None if has_all_dates else self.dates.currentData())
+        table = makers[self.table_tabs.name](self.counts, label)
+        # One date of a fixed camera is a single row.
+        is_sparse = series_kind(self.counts.design) is SeriesKind.PLOT and table.name == "plots"
+        has_all_dates = is_sparse or table.name in ("dates", "photos", "audit")
+        self.table.show_table(table, None if has_all_dates else date)
+        self.forecast.setVisible(table.name == "forecast")
+        self._more_tables.setVisible(bool(makers.keys() & _RARE_TABLES))
         self._table_caption.setText(table.caption)
         self._table_caption.setVisible(bool(table.caption))
 
@@ -209,7 +248,8 @@ class CountsPage(ResultsPage):
 
     def _export_tables(self) -> None:
         if (counts := self.counts) and (path := self.ask_table_path("counts")):
-            self.save(lambda progress: self.saved(save_counts(counts, path, progress)))
+            targets = self.forecast.targets
+            self.save(lambda progress: self.saved(save_counts(counts, path, progress, targets)))
 
     def _export_for_r(self) -> None:
         counts, kinds = self.counts, {self.tr("R script"): ".R"}
@@ -219,9 +259,10 @@ class CountsPage(ResultsPage):
     def _export_report(self) -> None:
         counts, kinds = self.counts, {self.tr("Web page"): ".html"}
         if counts and (path := ask_save_path(self, self.workspace.project.root / "report", kinds)):
+            targets = self.forecast.targets
 
             def write(progress: Progress) -> str:
-                write_report(counts, path, progress=progress)
+                write_report(counts, path, progress=progress, targets=targets)
                 return self.saved([path])
 
             url = QUrl.fromLocalFile(path)

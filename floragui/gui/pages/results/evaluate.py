@@ -24,9 +24,9 @@ from floragui.gui.workspace import Workspace
 from floragui.project.runs.run import Run
 from floragui.project.runs.store import runs
 from floragui.project.trial.layout import split_of
-from floragui.reports.evaluate_bias import bias_range_wording, bias_table
-from floragui.reports.evaluate_charts import AgreementCharts, cell_wording, confusion_chart, curve_charts
-from floragui.reports.evaluate_tables import classes_table, evaluation_tables, models_table
+from floragui.reports.evaluation.bias import bias_range_wording, bias_table
+from floragui.reports.evaluation.charts import AgreementCharts, cell_wording, confusion_chart, curve_charts
+from floragui.reports.evaluation.tables import classes_table, evaluation_tables, models_table
 from floragui.reports.save_tables import save_tables
 from floragui.workflows.models import models_at_hand
 from floragui.workflows.results.evaluate import Assessment, PhotoChoice, ScoredModel, assess, distinct_names
@@ -77,6 +77,7 @@ class EvaluatePage(ResultsPage):
         more.addAction(self.tr("Export tables (Excel or CSV)…"), self._export)
         self._more = menu_button(self.tr("More"), more)
         controls = row(
+            text_label(self.tr("Evaluate"), "title"),
             menu_button(self.tr("Models"), self.model_menu),
             self.splits,
             self.classes,

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QFileDialog, QMenu, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QStackedWidget, QWidget
 
 from floragui.core.progress import Progress
 from floragui.core.thresholds import Thresholds
@@ -17,6 +17,7 @@ from floragui.gui.results_store import ResultsStore
 from floragui.gui.widgets.basics import EmptyState, column, show_error, stretched
 from floragui.gui.widgets.icons import icon
 from floragui.gui.widgets.progress_strip import ProgressStrip
+from floragui.gui.widgets.prompts import ask_save_path
 from floragui.gui.widgets.threshold import ThresholdSlider
 from floragui.gui.workspace import Workspace
 from floragui.project.runs.predictions import Predictions
@@ -146,18 +147,6 @@ class CountingSlider(ThresholdSlider):
         self._run = predictions.run
         own = Thresholds(self._run.info.thresholds)
         self.show_thresholds(predictions.thresholds, own, predictions.model_classes(label))
-
-
-def ask_save_path(parent: QWidget, suggestion: Path, kinds: dict[str, str]) -> Path | None:
-    """`kinds` maps each description to its extension, which is added if the user leaves it out."""
-    filters = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
-    dialog = QFileDialog(parent, directory=str(suggestion), filter=";;".join(filters))
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(next(iter(kinds.values())))
-    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    return path
 
 
 def menu_button(text: str, menu: QMenu, icon_name: str = "") -> QPushButton:

@@ -1,55 +1,36 @@
-"""A training's loss and accuracy, drawn as they arrive."""
+"""The curves of the training that is running, or else of the chosen model."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QBrush, QColor
 from PySide6.QtWidgets import QWidget
 
-from floragui.gui.widgets import theme
 from floragui.gui.widgets.basics import card, column, row, stretched, text_label
-from floragui.gui.widgets.plot import ThemedPlot
-from floragui.reports.chart import series_colour
+from floragui.gui.widgets.plot import ChartPlot, Legend
+from floragui.reports.training_curves import Rows, training_charts
 
 
 class Curves(QWidget):
+    """Hidden while there is nothing to draw."""
+
     def __init__(self) -> None:
         super().__init__()
-        loss, accuracy = ThemedPlot(), ThemedPlot()
-        for plot, title in ((loss, self.tr("Loss")), (accuracy, self.tr("Average precision"))):
-            plot.set_titles(self.tr("Share of the time (%)"), title)
-            plot.getPlotItem().setXRange(0, 100)
-        accuracy.getPlotItem().setYRange(0, 1)
-        accuracy.getPlotItem().addLegend(offset=(-8, -4), labelTextColor=theme.colour("muted"))
-        self.lines = {
-            "loss": loss.getPlotItem().plot(pen={"color": series_colour(3), "width": 2}, antialias=True)
-        }
-        for name, title, colour, style in (
-            ("ap50", "AP50", series_colour(0), Qt.PenStyle.SolidLine),
-            ("ap50_95", "AP50-95", series_colour(1), Qt.PenStyle.DashLine),
-        ):
-            pen = {"color": colour, "width": 2, "style": style}
-            self.lines[name] = accuracy.getPlotItem().plot(
-                name=title,
-                pen=pen,
-                symbol="o",
-                symbolSize=7,
-                symbolPen=None,
-                symbolBrush=QBrush(QColor(colour)),
-                antialias=True,
-            )
-        self._points: dict[str, list[tuple[float, float]]] = {name: [] for name in self.lines}
-        headings = self.tr("Loss: lower is better"), self.tr("Accuracy on held-out photos: higher is better")
-        cards = [
-            card(column(text_label(heading, "heading"), plot))
-            for heading, plot in zip(headings, (loss, accuracy), strict=True)
+        self.rows: Rows = []
+        self._panels = [(text_label(role="heading"), Legend(), ChartPlot()) for _ in range(2)]
+        self._cards = [
+            card(column(title, legend, stretched(plot), spacing=2)) for title, legend, plot in self._panels
         ]
-        self.setLayout(row(*map(stretched, cards), spacing=10))
+        self.setLayout(row(*map(stretched, self._cards), spacing=10))
+        self.hide()
 
-    def clear(self) -> None:
-        for name, line in self.lines.items():
-            self._points[name].clear()
-            line.setData([], [])
+    def show_rows(self, rows: Rows) -> None:
+        self.rows, charts = rows, training_charts(rows)
+        for chart, (title, legend, plot) in zip(charts, self._panels, strict=False):
+            title.setText(chart.title)
+            legend.show_chart(chart)
+            plot.show_chart(chart)
+        self._cards[1].setVisible(len(charts) > 1)
+        self.setVisible(bool(charts))
 
     def add(self, event: dict) -> None:
-        for name in self.lines.keys() & event.keys():
-            self._points[name].append((100 * event["done"], event[name]))
-            self.lines[name].setData(*map(list, zip(*self._points[name], strict=True)))
+        numbers = {name: value for name, value in event.items() if isinstance(value, float | int)}
+        del numbers["done"]
+        if "epoch" in numbers:
+            self.show_rows([*self.rows, numbers])

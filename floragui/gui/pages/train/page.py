@@ -27,8 +27,10 @@ from floragui.gui.widgets.basics import (
 )
 from floragui.gui.widgets.column_help import jargon_wording
 from floragui.gui.widgets.progress_strip import ProgressStrip
+from floragui.gui.widgets.prompts import ask_save_path
 from floragui.gui.workspace import Workspace
 from floragui.project.runs.store import current_run
+from floragui.reports.training_curves import save_training_curves
 from floragui.workflows.models import new_model_path
 from floragui.workflows.training.last_training import remember_training, stopped_training
 from floragui.workflows.training.own_models import delete_model, is_own_model, rename_model
@@ -52,6 +54,7 @@ class TrainPage(QWidget):
         self.models = ModelTable(workspace)
         self.use_button = button(self.tr("Pre-annotate with this model"), self._pre_annotate, "sparkles")
         self.share_button = button(self.tr("Save a copy…"), self._save_copy)
+        self.curves_button = button(self.tr("Save the curves…"), self._save_curves, "download")
         self.quicken_button = button(self.tr("Make a quicker copy"), self._calibrate)
         self.quicken_button.setToolTip(
             self.tr(
@@ -67,6 +70,7 @@ class TrainPage(QWidget):
             self.rename_button,
             self.delete_button,
             self.quicken_button,
+            self.curves_button,
             self.share_button,
             self.use_button,
         )
@@ -96,7 +100,7 @@ class TrainPage(QWidget):
         except FloraError as error:
             show_error(self, str(error))
             return
-        self.curves.clear()
+        self.curves.show_rows([])
         self._notes = []
         self._say(self.tr("Getting ready. You can go on labelling meanwhile."))
         job = ProcessJob(["train", *self._workspace.cli_arguments, f"--out={out}", *arguments], self)
@@ -140,6 +144,9 @@ class TrainPage(QWidget):
         )
         for changer in (self.rename_button, self.delete_button):
             changer.setEnabled(can_change)
+        self.curves_button.setVisible(bool(entry and entry.metadata.curves))
+        if self.job is None:
+            self.curves.show_rows(entry.metadata.curves if entry else [])
         in_floats = entry is not None and not entry.metadata.int8 and not is_onnx(entry.path)
         self.quicken_button.setVisible(self.job is None and in_floats)
         self.go_on_button.setVisible(
@@ -228,6 +235,17 @@ class TrainPage(QWidget):
             show_error(self, str(error))
         workspace.editor.use_run(current_run(workspace.project))
         workspace.models_changed.emit()
+
+    def _save_curves(self) -> None:
+        kinds = {
+            self.tr("PDF figure"): ".pdf",
+            self.tr("Excel workbook"): ".xlsx",
+            self.tr("CSV file"): ".csv",
+        }
+        entry, root = self.models.chosen, self._workspace.project.root
+        if entry and (path := ask_save_path(self, root.parent / f"{entry.name} curves", kinds)):
+            save_training_curves(entry.metadata.curves, entry.name, path)
+            self._workspace.say(self.tr("Saved {path}").format(path=path))
 
     def _save_copy(self) -> None:
         if entry := self.models.chosen:

@@ -8,7 +8,7 @@ from floragui.analysis.estimate.correction import DRAWS
 from floragui.analysis.estimate.review_check import Verdict
 from floragui.core.translation import translate
 from floragui.reports.count_tables import class_title, replicate_word, yield_wording
-from floragui.reports.evaluate_tables import threshold_wording
+from floragui.reports.evaluation.tables import threshold_wording
 from floragui.reports.table import replicates_span, span
 from floragui.reports.trial.wording import analysis_methods
 from floragui.workflows.results.count import ALL_CLASSES, Counts
@@ -159,7 +159,12 @@ def _statistics(counts: Counts) -> list[str]:
             "For each plot and date, the mean and its 95% t interval are over the plot's {replicates} (n = "
             "{n}); "
             "photos without a count were left out, and not taken as zero.",
-        ).format(replicates=replicate_word(counts).lower(), n=replicates_span(n)),
+        ).format(replicates=replicate_word(counts).lower(), n=replicates_span(n))
+        if n.max() > 1
+        else translate(
+            "Results",
+            "Each plot gave one value a visit; photos without a count were left out, and not taken as zero.",
+        ),
     ]
     sentences += analysis_methods(counts)
     if len(counts.classes) > 1:

@@ -18,7 +18,7 @@ from floragui.reports.chart import (
     series_colour,
     shade,
 )
-from floragui.reports.evaluate_tables import model_threshold_wording
+from floragui.reports.evaluation.tables import model_threshold_wording
 from floragui.reports.table import as_text
 from floragui.workflows.results.evaluate import Assessment, ScoredModel
 
@@ -47,14 +47,17 @@ def confusion_chart(model: ScoredModel, as_shares: bool = False) -> Chart:
         len(names) - 1.0 - rows,
         0.97,
         np.full(len(rows), 0.96),
-        [shade(value) for value in shown],
+        [
+            shade(value, wrong) if n else ""
+            for value, wrong, n in zip(shown, rows != columns, totals, strict=True)
+        ],
         [as_text(share, ".1%") for share in shares[rows, columns]]
         if as_shares
         else [f"{n:,}" for n in totals],
         lambda n: f"{cell_wording(model, rows[n], columns[n])}: {totals[n]:,}",
         lambda n: (int(rows[n]), int(columns[n])),
     )
-    caption = translate("Results", "Boxes at IoU 0.5 and a threshold of {threshold}.")
+    caption = translate("Results", "Boxes at IoU 0.5 and a threshold of {threshold}. Errors are orange.")
     caption = caption.format(threshold=model_threshold_wording(model))
     if as_shares:
         shares_of = translate("Results", "Shares of each row; in the background row, of the model's boxes.")

@@ -6,7 +6,7 @@ import numpy as np
 
 from floragui.analysis.metrics import Outcome
 from floragui.core.translation import translate
-from floragui.reports.evaluate_bias import all_bias_tables
+from floragui.reports.evaluation.bias import all_bias_tables
 from floragui.reports.table import Column, Table
 from floragui.workflows.results.evaluate import Assessment, ScoredModel
 

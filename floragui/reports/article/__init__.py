@@ -1,0 +1,1 @@
+"""The study as a report to send: `findings` in sentences, then figures and tables, then `methods`."""

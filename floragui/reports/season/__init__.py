@@ -1,0 +1,1 @@
+"""A season's curves and shares as tables, charts and words."""
