@@ -42,14 +42,15 @@ def wait(seconds):
 
 def wait_for_worker(seconds):
     """Until the worker has used that much processor time, or sleeps."""
+    workers = psutil.Process().children()
 
     def used():
-        return sum(sum(worker.cpu_times()[:2]) for worker in psutil.Process().children())
+        return sum(sum(worker.cpu_times()[:2]) for worker in workers)
 
     until, quiet_looks = used() + seconds, 0
     while (before := used()) < until and quiet_looks < 4:
         wait(0.15)
-        is_asleep = all(worker.status() == psutil.STATUS_SLEEPING for worker in psutil.Process().children())
+        is_asleep = all(worker.status() == psutil.STATUS_SLEEPING for worker in workers)
         quiet_looks = quiet_looks + 1 if is_asleep and used() == before else 0
 
 

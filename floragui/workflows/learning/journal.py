@@ -15,7 +15,7 @@ from floragui.project.runs.run import Run, RunInfo
 from floragui.project.runs.run_file import RunFile
 
 _FOLDER = "learning"
-_DUELS_TO_LEVEL_OFF = 8
+_DUELS_TO_LEVEL_OFF, _BOXES_TO_LEVEL_OFF = 8, 120
 _PHOTOS_COMPARED = 6
 
 
@@ -58,7 +58,8 @@ class Journal:
     teaching_at_last_round: int = 0
     # By fingerprint and state, the quadrants on which it was tried before it had learnt them.
     trials: dict[str, dict[str, list[int]]] = field(default_factory=dict)
-    edits_saved: list[int] = field(default_factory=list)  # by each new state, against the best before it
+    # The edits that each new state saved against the best before it, and the boxes that it was judged on.
+    duels: list[list[int]] = field(default_factory=list)
     rival: str | None = None  # the run that counts, which the loop has to beat
     against_rival: dict[str, list[int]] = field(default_factory=dict)  # by photo, our edits and the rival's
     counting_thresholds: dict[str, float] = field(default_factory=dict)  # of `best`, once it is judged
@@ -97,8 +98,13 @@ class Journal:
 
     @property
     def has_levelled_off(self) -> bool:
-        recent = self.edits_saved[-_DUELS_TO_LEVEL_OFF:]
-        return len(recent) == _DUELS_TO_LEVEL_OFF and sum(recent) <= 0
+        """Whether the last rounds together have saved nothing, on enough boxes to tell."""
+        total_saved = total_boxes = 0
+        for count, (saved, boxes) in enumerate(reversed(self.duels), 1):
+            total_saved, total_boxes = total_saved + saved, total_boxes + boxes
+            if count >= _DUELS_TO_LEVEL_OFF and total_boxes >= _BOXES_TO_LEVEL_OFF:
+                return total_saved <= 0
+        return False
 
     def loses_to(self, run: Run) -> bool:
         return run.id == self.rival and len(self.against_rival) > 1 and not self.beats(run)

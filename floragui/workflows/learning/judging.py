@@ -90,7 +90,8 @@ class Judge:
         by_hand = sum(len(part.labels) for part in fresh)
         newest = journal.states_in_use[0]
         if newest != journal.best and journal.rounds[newest]:
-            journal.edits_saved.append((edits[journal.best] if journal.best else by_hand) - edits[newest])
+            before = edits[journal.best] if journal.best else by_hand
+            journal.duels.append([before - edits[newest], by_hand])
         winner = min(edits, key=edits.__getitem__)  # of equals, the newest
         if journal.best or edits[winner] < by_hand:
             journal.best, journal.fallback = winner, None

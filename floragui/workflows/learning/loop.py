@@ -76,7 +76,7 @@ class LearningLoop:
         new, waiting = untaught[:_NEW_LESSONS_A_ROUND], {lesson.key for lesson in untaught}
         old = [lesson for lesson in lessons if lesson.key not in waiting]
         if self._brings_a_class(new):
-            journal.edits_saved.clear()
+            journal.duels.clear()
         number, labels_read_at = max(journal.rounds.values()) + 1, journal.classes_as_of
         is_a_whole_photo = any(
             lesson.finished == WHOLE_PHOTO and lesson.fingerprint not in journal.taught for lesson in new
@@ -117,7 +117,7 @@ class LearningLoop:
         if rival and rival.info.model_ref != journal.started_from and journal.loses_to(rival):
             journal.started_from = rival.info.model_ref
             if self._networks.can_learn(rival):
-                journal.edits_saved.clear()
+                journal.duels.clear()
                 return rival
         return self._states[latest]
 
