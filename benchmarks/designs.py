@@ -1,8 +1,9 @@
 """How often each test shows an effect in simulated trials that have none, for each design.
 
-    python -m benchmarks.designs [TRIALS]
+    python -m benchmarks.designs [TRIALS [DESIGN]]
 
-Each layout goes through the product's own recognition, and its choice of scale.
+Each layout goes through the product's own recognition, and its choice of scale. Every third trial is also
+tested over its dates.
 """
 
 import sys
@@ -69,10 +70,10 @@ def null_counts(plan: Plan, mean: float, spread: float, trials: int, seed: int =
     return random.poisson(np.exp(logs)) * 1.0
 
 
-def false_effects(plan: Plan, counts: np.ndarray) -> dict[str, float]:
+def false_effects(plan: Plan, counts: np.ndarray, repeated_every: int = 1) -> dict[str, float]:
     """For each test, the share of these trials in which it shows an effect at 5%."""
-    shown, plots = Counter(), list(plan.plots)
-    for trial in counts:
+    shown, made, plots = Counter(), Counter(), list(plan.plots)
+    for number, trial in enumerate(counts):
         found = {}
         if comparison := compare_treatments(plan, plots, trial[:1], one=1):
             found = {f"F {term.name}": term.p < 0.05 for term in comparison.terms if term.df}
@@ -83,18 +84,19 @@ def false_effects(plan: Plan, counts: np.ndarray) -> dict[str, float]:
                     differences = against_control(means, plan.control_of(factor))
                     found["Dunnett"] = min(difference.p for difference in differences) < 0.05
                     found["trend"] = trend(means, doses).linear.p < 0.05
-        if repeated := compare_over_dates(plan, plots, trial[None], one=1):
+        if number % repeated_every == 0 and (repeated := compare_over_dates(plan, plots, trial[None], one=1)):
             found |= {
                 f"repeated {term.name}": term.p < 0.05 for term in repeated.terms if term.name != "date"
             }
         shown.update({name: int(is_shown) for name, is_shown in found.items()})
-    return {name: count / len(counts) for name, count in shown.items()}
+        made.update(list(found))
+    return {name: times / made[name] for name, times in shown.items()}
 
 
-def main(trials: int) -> None:
-    for number, (design, plan) in enumerate(DESIGNS.items()):
-        for kind, (mean, spread) in COUNTS.items():
-            rates = false_effects(plan, null_counts(plan, mean, spread, trials, number))
+def main(trials: int = 1000, only: str = "") -> None:
+    for seed, ((design, plan), (kind, (mean, spread))) in enumerate(product(DESIGNS.items(), COUNTS.items())):
+        if only in ("", design):
+            rates = false_effects(plan, null_counts(plan, mean, spread, trials, seed), repeated_every=3)
             print(
                 f"{design}, {kind}: " + ", ".join(f"{name} {rate:.1%}" for name, rate in rates.items()),
                 flush=True,
@@ -102,4 +104,4 @@ def main(trials: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 2000)
+    main(*map(int, sys.argv[1:2]), *sys.argv[2:])

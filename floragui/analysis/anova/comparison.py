@@ -7,7 +7,7 @@ import numpy as np
 
 from floragui.analysis.anova.fit import Fit, Term
 from floragui.analysis.anova.means import Means
-from floragui.analysis.anova.model import model_of, orthonormal
+from floragui.analysis.anova.model import model_of
 from floragui.analysis.anova.scales import Scale, scale_for_counts
 from floragui.analysis.trial.groups import group_averages
 from floragui.project.trial.plan import SINGLE_FACTOR, Plan
@@ -60,12 +60,25 @@ class Comparison:
         )
         return {means.term: means for part in parts if len((means := self._means(*part)).names) > 1}
 
+    @property
+    def controls(self) -> list[tuple[Means, str]]:
+        """Each factor's control. A lone one beside a factorial is compared with the treatments instead."""
+        plan, found = self.model.plan, {}
+        for place, factor in enumerate(plan.factors):
+            control = plan.control_of(factor)
+            names = {plot.treatment for plot in plan.plots.values() if plot.levels[place] == control}
+            if factor in self.factors and control in self.factors[factor].names:
+                found[self.factors[factor]] = control
+            elif len(names) == 1 and names < set(self.treatments):
+                found[self.cells] = names.pop()
+        return list(found.items())
+
     @cached_property
     def overall(self) -> Term:
         """That all treatments are alike."""
         if len(self.terms) == 1:
             return self.terms[0]
-        return self.fit.test(SINGLE_FACTOR, orthonormal(np.vstack(list(self.fit.weights.terms.values())).T))
+        return self.fit.test(SINGLE_FACTOR, self.model.overall_weights)
 
     @property
     def cvs(self) -> np.ndarray:

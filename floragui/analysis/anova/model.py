@@ -49,7 +49,7 @@ class Model:
         # The residuals that are common to a whole plot, which are the error of what was applied to it.
         self.whole_error = np.zeros((0, len(plots)))
         if self._wholes is not None:
-            self.whole_error = orthonormal(self.residuals(self._wholes.T).T)
+            self.whole_error = _orthonormal(self.residuals(self._wholes.T).T)
         self.error_df = len(plots) - len(self._kept) - len(self.whole_error)
 
     @property
@@ -58,6 +58,12 @@ class Model:
 
     def name(self, term: Factors) -> str:
         return ":".join(self.plan.factors[n] for n in term)
+
+    @cached_property
+    def overall_weights(self) -> np.ndarray:
+        """For all terms together, which can be more than their sum: a lone control belongs to no factor."""
+        own = self._rows(self._plot_levels, self.terms, [])[:, 1:]
+        return _unexplained(own, self._rows(self._plot_levels, [], self._blocks), None)
 
     def residuals(self, values: np.ndarray) -> np.ndarray:
         return values - values @ self._coefficients.T @ self._matrix[:, self._kept].T
@@ -183,7 +189,7 @@ def _independent(matrix: np.ndarray) -> np.ndarray:
     return np.sort(order[: np.count_nonzero(np.abs(np.diag(triangle)) > _ZERO)])
 
 
-def orthonormal(columns: np.ndarray) -> np.ndarray:
+def _orthonormal(columns: np.ndarray) -> np.ndarray:
     """Rows that span the same space as these columns."""
     vectors, sizes, _ = np.linalg.svd(columns, full_matrices=False)
     return vectors[:, sizes > _ZERO].T
@@ -195,4 +201,4 @@ def _unexplained(own: np.ndarray, others: np.ndarray, covariance: np.ndarray | N
 
     others = others[:, _independent(others)]
     rest = own - others @ GLS(own, others, covariance).fit().params.reshape(others.shape[1], -1)
-    return orthonormal(rest if covariance is None else np.linalg.solve(covariance, rest))
+    return _orthonormal(rest if covariance is None else np.linalg.solve(covariance, rest))

@@ -140,10 +140,9 @@ def untested_notes(counts: Counts) -> list[str]:
 
 def control_table(counts: Counts, label: str | None, dates: Sequence[str] | None = None) -> Table:
     records = [
-        {"date": date, "term": factor, "control": control, **difference._asdict()}
+        {"date": date, "term": means.term, "control": control, **difference._asdict()}
         for date, test in comparisons(counts, label, dates)
-        for factor, means in test.factors.items()
-        if (control := counts.design.plan.control_of(factor)) in means.names
+        for means, control in test.controls
         for difference in against_control(means, control)
     ]
     style = _style(records, "high")
