@@ -1075,8 +1075,12 @@
         <translation>对照处理</translation>
     </message>
     <message>
-        <source>By its name</source>
-        <translation>按名称识别</translation>
+        <source>None named</source>
+        <translation>未指定</translation>
+    </message>
+    <message>
+        <source>Was one factor applied to larger plots that were then split? Mark it “On whole plots”.</source>
+        <translation>是否有一个因素先施于较大的地块，再将其分成小区？请把它设为“主区处理”。</translation>
     </message>
     <message>
         <source>Treatment</source>

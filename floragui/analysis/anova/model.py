@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from importlib import import_module
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -167,6 +168,11 @@ def model_of(plan: Plan, plots: tuple[str, ...]) -> Model | None:
         return None
     is_connected = len(plan.factors) > 1 or not np.isnan(model.weights.cells).any()
     return model if is_connected and any(map(len, model.weights.terms.values())) else None
+
+
+def load_fitting() -> None:
+    """The first fit would otherwise wait a second or two for this."""
+    import_module("statsmodels.regression.linear_model")
 
 
 def _numbered(names: Sequence[str], order: Sequence[str] = ()) -> tuple[list[str], np.ndarray]:

@@ -23,6 +23,7 @@ $refusal
 factors <- c($factors)
 blocks <- c($blocks)
 whole_plot <- c($whole_plot)  # what tells a block's whole plots apart; empty unless it is a split plot
+message("Taken as factors: ", toString(factors), ". Whole plots: ", toString(whole_plot), ". Is that right?")
 
 # A count is a person's, or the model's as the reviews correct it. Tests here take those as exact.
 photos <- read.csv($data, fileEncoding = "UTF-8-BOM", colClasses = "character", check.names = FALSE)

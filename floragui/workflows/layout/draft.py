@@ -102,7 +102,8 @@ class LayoutDraft:
 
     def _take(self, sheet: Sheet, merge: bool) -> int:
         fits = find_photos((row.get("photo", "") for row in sheet.rows.values()), self.project.photos)
-        self.columns += [name for name in sheet.columns if name not in self.columns]
+        place = self.columns.index("source_photo")  # before the rarer columns, so that they are in sight
+        self.columns[place:place] = [name for name in sheet.columns if name not in self.columns]
         named: set[str] = set()
         others = self.rows[len(self._row_of) :] if merge else []
         if not merge:

@@ -43,13 +43,17 @@ class DesignPanel(QWidget):
             picker.setCurrentIndex(picker.findData(role.value) if (role := plan.roles[name]) else -1)
         controls = [name for factor in plan.factors if (name := plan.control_of(factor))]
         self.control.clear()
-        self.control.addItem(self.tr("By its name"), "")
+        self.control.addItem(self.tr("None named"), "")
         for level in dict.fromkeys(level for levels in plan.levels.values() for level in levels):
             self.control.addItem(level, level)
         self.control.setCurrentIndex(self.control.findData(controls[0] if controls else ""))
         self._control_cell.setVisible(bool(plan.plots))
         self.sentence.setText("" if plan.refusal else design_sentence(plan))
-        self.question.setText(plan.refusal)
+        hint = self.tr(
+            "Was one factor applied to larger plots that were then split? Mark it “On whole plots”."
+        )
+        may_be_split = len(plan.factors) > 1 and not plan.whole_plot_factors
+        self.question.setText(plan.refusal or (hint if may_be_split else ""))
         for label in (self.sentence, self.question):
             label.setVisible(bool(label.text()))
         self.setVisible(bool(plan.roles or plan.refusal))
