@@ -1571,8 +1571,12 @@
         <translation>隐藏此栏</translation>
     </message>
     <message>
-        <source>Drag a box around a typical “{name}”. After {count} more, the rest are suggested.</source>
-        <translation>请拖动鼠标，框住一个典型的“{name}”。再画 {count} 个，其余的就由模型建议。</translation>
+        <source>Drag a box around a typical “{name}”, to have the rest suggested. Boxes to go: {count}.</source>
+        <translation>请拖动鼠标框住典型的“{name}”，其余的就由模型建议。还需 {count} 个框。</translation>
+    </message>
+    <message>
+        <source>Click wrong marks away, click what is missed, and press Enter. Each photo teaches the model.</source>
+        <translation>点掉错误的标记，点上遗漏的目标，然后按 Enter。每张照片都会让模型学习。</translation>
     </message>
     <message>
         <source>Looking for more like these…</source>
@@ -1585,10 +1589,6 @@
     <message>
         <source>These are new to the model. Box the rest and press Enter, and it learns them. On a crowded photo, one quadrant (Q) will do.</source>
         <translation>模型还不认识这类目标。框出其余的并按 Enter，它就会学习。照片很密时，完成一个象限（Q）即可。</translation>
-    </message>
-    <message>
-        <source>With the Review tool, click wrong marks away and click what is missed. Then press Enter: each photo teaches the model.</source>
-        <translation>用复核工具点掉错误的标记，点上遗漏的目标，然后按 Enter：每张照片都会让模型学习。</translation>
     </message>
 </context>
 <context>

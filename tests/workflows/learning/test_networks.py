@@ -8,15 +8,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from floragui.assets import MODELS
 from floragui.core.progress import SILENT
-from floragui.core.tiles import PADDING_GREY
+from floragui.core.tiles import PADDING_GREY, View
+from floragui.engine.training.examples import LabelledPhoto, load_example
 from floragui.engine.training.fine_tuning import fine_tune
+from floragui.engine.training.start import load_model_file
 from floragui.formats.models.metadata import read_metadata
 from floragui.project.editing import edits
 from floragui.project.editing.editor import Editor
 from floragui.workflows.learning.journal import Journal, state_model_path
 from floragui.workflows.learning.lessons import Lessons
-from floragui.workflows.learning.networks import Networks
+from floragui.workflows.learning.networks import Networks, _without
 from floragui.workflows.learning.states import States
 from tests.detectors import buds_and_blooms
 
@@ -49,6 +52,17 @@ def test_a_round_shows_the_network_only_what_was_finished_and_looked_for(project
     metadata = read_metadata(state_model_path(project, 1))
     assert set(metadata.classes) == {"bud", "bloom"}
     assert set(metadata.trained_on) - start.info.trained_on == {whole.fingerprint, other.fingerprint}
+
+
+def test_what_may_be_of_a_class_that_nobody_looked_for_is_greyed_out(project):
+    lesson = next(iter(Lessons(project, Journal()).by_photo.values()))
+    photo = LabelledPhoto(lesson.key, project.photo_path(lesson.key), lesson.boxes[:1])
+    example = _without(
+        load_example(photo, View(scale=1)), ["object"], load_model_file(MODELS / "base.safetensors")
+    )
+    x, y = lesson.boxes.centres.astype(int).T
+    is_grey = (example.image[y, x] == PADDING_GREY).all(axis=1)
+    assert not is_grey[0] and is_grey[1:].mean() > 0.5
 
 
 def test_the_worker_answers_a_few_drawn_boxes_and_ends_with_its_window(project):

@@ -29,7 +29,7 @@ class FirstMinuteBar(QFrame):
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.field = TextField(self.tr("such as: flower, fruit"))
         self.field.setAccessibleName(self.tr("What are you counting?"))
-        self.field.setMaximumWidth(190)
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance(self.field.placeholderText()) + 30)
         self.field.left.connect(drawing.canvas.setFocus)
         self.field.entered.connect(self._answer)
         self.start = button(self.tr("Start"), self._answer, primary=True)
@@ -97,7 +97,7 @@ class FirstMinuteBar(QFrame):
         desk = self._desk
         if self.step is Step.DRAW:
             text = self.tr(
-                "Drag a box around a typical “{name}”. After {count} more, the rest are suggested."
+                "Drag a box around a typical “{name}”, to have the rest suggested. Boxes to go: {count}."
             )
             return text.format(name=desk.current_class, count=boxes_to_go(desk.shown))
         if self.step is Step.WAIT:
@@ -110,6 +110,5 @@ class FirstMinuteBar(QFrame):
                 "On a crowded photo, one quadrant (Q) will do."
             )
         return self.tr(
-            "With the Review tool, click wrong marks away and click what is missed. Then press Enter: "
-            "each photo teaches the model."
+            "Click wrong marks away, click what is missed, and press Enter. Each photo teaches the model."
         )
