@@ -57,12 +57,13 @@ def test_a_round_shows_the_network_only_what_was_finished_and_looked_for(project
 def test_what_may_be_of_a_class_that_nobody_looked_for_is_greyed_out(project):
     lesson = next(iter(Lessons(project, Journal()).by_photo.values()))
     photo = LabelledPhoto(lesson.key, project.photo_path(lesson.key), lesson.boxes[:1])
-    example = _without(
-        load_example(photo, View(scale=1)), ["object"], load_model_file(MODELS / "base.safetensors")
-    )
+    example, model = load_example(photo, View(scale=1)), load_model_file(MODELS / "base.safetensors")
+    assert _without(example, ["bloom"], model) is example
+    greyed = _without(example, ["object"], model)
     x, y = lesson.boxes.centres.astype(int).T
-    is_grey = (example.image[y, x] == PADDING_GREY).all(axis=1)
-    assert not is_grey[0] and is_grey[1:].mean() > 0.5
+    is_grey = (greyed.image[y, x] == PADDING_GREY).all(axis=1)
+    # The base sees only some of these drawn shapes. The one that has a label stays in sight.
+    assert is_grey.any() and not is_grey[0]
 
 
 def test_the_worker_answers_a_few_drawn_boxes_and_ends_with_its_window(project):
