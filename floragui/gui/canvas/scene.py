@@ -8,13 +8,13 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QImage, QPainter
 
 from floragui.core.boxes import is_among
-from floragui.core.cells import Cell
 from floragui.core.frame import Frame
 from floragui.gui.canvas import marks
 from floragui.gui.canvas.box_layer import BoxLayer, Look, box_styles, is_crowded
 from floragui.gui.canvas.content import NO_ROWS, CanvasContent, rects
 from floragui.gui.canvas.photo_layer import Tone, paint_photo
 from floragui.gui.canvas.viewport import Viewport
+from floragui.workflows.annotate.cells import Cell
 
 _LINE_REACH_PX = 16  # the widest dot, on the smallest box
 _HASH_WEIGHTS = np.cumprod(np.full(6, 0x9E3779B97F4A7C15, np.uint64))

@@ -8,11 +8,11 @@ import numpy as np
 from floragui.analysis.dots import match_dots
 from floragui.analysis.estimate.review_check import blind_count_due
 from floragui.core.boxes import Boxes
-from floragui.core.cells import Cell
 from floragui.core.frame import Frame, in_frame
 from floragui.project.editing.editor import Editor
 from floragui.project.editing.suggestions import Shown
 from floragui.project.trial.blind_counts import BlindCount, read_blind_counts, store_blind_count
+from floragui.workflows.annotate.cells import Cell
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from floragui.core.boxes import Boxes, closest
-from floragui.core.cells import plan_cells
 from floragui.core.errors import FloraError, logged
 from floragui.core.frame import Frame
 from floragui.core.limits import MEGABYTE
@@ -23,6 +22,7 @@ from floragui.formats.files import BadFile
 from floragui.project.project import Project
 from floragui.project.runs.predictions import Predictions
 from floragui.project.runs.run import LOWEST_SCORE, Run
+from floragui.workflows.annotate.cells import plan_cells
 from floragui.workflows.cameras import by_camera
 from floragui.workflows.learning.lessons import WHOLE_PHOTO, Lesson
 from floragui.workflows.models import BASE_MODEL, bundled_models, model_path, model_ref

@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from floragui.core.boxes import Boxes, is_among
-from floragui.core.cells import Cell, plan_cells
 from floragui.core.errors import FloraError
 from floragui.core.frame import OUTSIDE, Frame, quadrants
 from floragui.core.thresholds import Thresholds
@@ -20,6 +19,7 @@ from floragui.project.editing.offer import faint_boxes, offered, would_crowd
 from floragui.project.editing.snapshot import Snapshot
 from floragui.project.editing.suggestions import Shown, show
 from floragui.project.runs.predictions import Predictions
+from floragui.workflows.annotate.cells import Cell, plan_cells
 
 
 class Desk(QObject):

@@ -5,11 +5,11 @@ import pytest
 
 import floragui
 from floragui.core.boxes import Boxes
-from floragui.core.cells import Cell
 from floragui.core.frame import Frame
 from floragui.project.trial.blind_counts import read_blind_counts
 from floragui.settings import store_setting
 from floragui.workflows.annotate.blind_count import BlindTask
+from floragui.workflows.annotate.cells import Cell
 from floragui.workflows.results.count import CountOptions, count
 from floragui.workflows.results.review_order import next_photos
 from tests.trials import grid_boxes, make_trial, predict
