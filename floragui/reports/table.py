@@ -88,7 +88,6 @@ class Table:
         return [{k: None if v == "" else v for k, v in zip(columns, row, strict=True)} for row in rows]
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """Needs pandas, which `pip install "floragui[pandas]"` brings."""
         import pandas
 
         frame = pandas.DataFrame(self.as_records(), columns=list(self.as_columns()))

@@ -7,8 +7,10 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 
+from floragui.core.errors import FloraError
+from floragui.core.text import listed
 from floragui.core.translation import translate
-from floragui.formats.tables.layout_sheet import plain_heading
+from floragui.formats.tables.layout_sheet import column_named, plain_heading
 from floragui.project.trial.plan import SINGLE_FACTOR, VARIETY_HEADING, Plan, Plot
 from floragui.project.trial.roles import Role, Roles
 
@@ -30,6 +32,18 @@ Values = Sequence[Hashable]  # one for each plot
 def recognise(plots: Sequence[str], columns: Mapping[str, Sequence[str] | None], said: Roles) -> Plan:
     """Each column has a value for each plot, or is None if it varies within plots."""
     return _Recogniser(plots, columns, said).plan()
+
+
+def check_roles(said: Roles, columns: list[str], plan: Plan) -> None:
+    """For roles that were typed, and so may name what is not there."""
+    for name in said.columns:
+        if column_named(name, columns) not in columns:
+            raise FloraError(f"The layout has no column “{name}”. It has: {', '.join(columns) or 'none'}.")
+    levels = [level for names in plan.levels.values() for level in names]
+    if said.control and said.control not in levels:
+        raise FloraError(
+            f"No treatment is called “{said.control}”. There are: {listed(levels, 20) or 'none'}."
+        )
 
 
 class _Recogniser:
@@ -96,15 +110,18 @@ class _Recogniser:
         if "block" in self._free():
             self._roles["block"] = Role.BLOCK
         for name in self._free(_REPLICATE):
-            values, blocks = self._columns[name], self._together(self._with_role(Role.BLOCK))
-            is_complete = _all_differ(self._levels, values) and not _all_differ(values)
-            # Beside blocks, a replicate is a set of them. Within a block it may only number repeated plots.
-            if (_groups(blocks) == 1 and not _all_differ(values)) or (
-                is_complete and _groups(blocks, values) > _groups(blocks) and not _all_differ(blocks, values)
-            ):
+            if self._is_blocking(self._columns[name]):
                 self._roles[name] = Role.BLOCK
         if set(PLACES) <= set(self._free()) and self._is_latin():
             self._roles |= dict.fromkeys(PLACES, Role.BLOCK)
+
+    def _is_blocking(self, replicates: Values) -> bool:
+        """Beside blocks, only if each replicate is a complete set of them, whose numbers start anew."""
+        blocks = self._together(self._with_role(Role.BLOCK))
+        if _all_differ(replicates, blocks):  # It only numbers the plots.
+            return False
+        is_complete = _all_differ(self._levels, replicates)
+        return _groups(blocks) == 1 or (is_complete and not _is_constant(replicates, blocks))
 
     def _lines(self, place: str) -> list[str]:
         """Rows or columns. Where each block numbers its own, they are told apart by the block."""

@@ -18,16 +18,14 @@ from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError, Problem
 from floragui.core.frame import in_frame, quadrants
 from floragui.core.progress import SILENT, Progress
-from floragui.core.text import listed
 from floragui.core.thresholds import Thresholds
 from floragui.core.translation import translate
 from floragui.formats.photos.decode import photo_size
-from floragui.formats.tables.layout_sheet import column_named
 from floragui.project.photos import PhotoIndex
 from floragui.project.project import Project
 from floragui.project.runs.predictions import Predictions
 from floragui.project.runs.store import unreadable_runs
-from floragui.project.trial.layout import Layout
+from floragui.project.trial.recognition import check_roles
 from floragui.project.trial.roles import Roles
 from floragui.workflows.models import check_class_map, stored_run
 from floragui.workflows.results.oddities import oddities, photos_in_two_plots
@@ -327,25 +325,11 @@ def count(project: Project, options: CountOptions, progress: Progress = SILENT) 
         progress.event("note", message=message)
     check_class_map(options.class_map, [run] if run else [])
     study = load_study(project, options.date_order, progress, options.roles)
-    _check_roles(options.roles, study.layout)
+    if not (study.layout.is_refused or study.layout.unclear_dates):  # The problems say why.
+        check_roles(options.roles, study.layout.columns, study.layout.plan)
     if options.area_m2:
         study = replace(study, settings=replace(study.settings, area_m2=options.area_m2))
     return count_study(study, Predictions.of(project, run, options.class_map) if run else None, progress)
-
-
-def _check_roles(roles: Roles, layout: Layout) -> None:
-    if layout.is_refused or layout.unclear_dates:  # The problems say why.
-        return
-    for name in roles.columns:
-        if column_named(name, layout.columns) not in layout.columns:
-            raise FloraError(
-                f"The layout has no column “{name}”. It has: {', '.join(layout.columns) or 'none'}."
-            )
-    levels = [level for names in layout.plan.levels.values() for level in names]
-    if roles.control and roles.control not in levels:
-        raise FloraError(
-            f"No treatment is called “{roles.control}”. There are: {listed(levels, 20) or 'none'}."
-        )
 
 
 def count_study(study: Study, predictions: Predictions | None, progress: Progress = SILENT) -> Counts:

@@ -21,7 +21,7 @@ from floragui.gui.widgets.basics import FormDialog, button, confirm, row, show_e
 from floragui.gui.widgets.controls import NO_PARENT, AnyIndex
 from floragui.gui.widgets.progress_strip import ProgressStrip
 from floragui.gui.workspace import Workspace
-from floragui.reports.count_tables import layout_titles
+from floragui.reports.titles import layout_titles
 from floragui.workflows.layout.draft import LayoutDraft, camera_dates
 from floragui.workflows.layout.name_patterns import read_names
 

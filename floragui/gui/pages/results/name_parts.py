@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from floragui.gui.widgets.basics import column, row, text_label
-from floragui.reports.count_tables import layout_titles
+from floragui.reports.titles import layout_titles
 from floragui.workflows.layout.name_patterns import ExampleName
 
 _MOST_PARTS = 10
