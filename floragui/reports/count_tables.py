@@ -12,7 +12,6 @@ from floragui.core.translation import translate
 from floragui.project.trial.layout import Row
 from floragui.reports.table import Column, Lazy, Table, stacked, style_for
 from floragui.reports.titles import basis_title, basis_words, label_column, layout_titles
-from floragui.reports.titles import class_title as class_title
 from floragui.reports.trial.anova_tables import anova_table, repeated_table
 from floragui.reports.trial.means_tables import (
     control_table,
@@ -21,7 +20,6 @@ from floragui.reports.trial.means_tables import (
     trend_table,
 )
 from floragui.reports.trial.user_columns import user_columns
-from floragui.reports.trial.wording import no_test_wording as no_test_wording
 from floragui.workflows.results.count import ALL_CLASSES, Counts
 
 QUADRANTS = ("upper_left", "upper_right", "lower_left", "lower_right")

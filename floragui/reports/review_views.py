@@ -6,8 +6,9 @@ import numpy as np
 
 from floragui.core.translation import translate
 from floragui.reports.chart import GUIDE, Axis, Chart, Line, Points, number_axis, series_colour
-from floragui.reports.count_tables import basis_columns, class_title, layout_titles
+from floragui.reports.count_tables import basis_columns
 from floragui.reports.table import Column, Table, style_for
+from floragui.reports.titles import class_title, layout_titles
 from floragui.workflows.results.audit import Audit
 from floragui.workflows.results.count import Counts
 

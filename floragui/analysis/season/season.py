@@ -87,7 +87,9 @@ class Season:
         return self._obstacles[measure]
 
     def plot_obstacles(self, measure: Measure) -> list[Obstacle | None]:
-        return _obstacles(self.plots, measure, self.is_share)
+        """Its series' comes first, since one plot can seem by chance to have reached its peak."""
+        of_series, own = [*self.obstacles(measure), None], _obstacles(self.plots, measure, self.is_share)
+        return [of_series[series] or obstacle for series, obstacle in zip(self.plot_series, own, strict=True)]
 
     def of_plots(self, measure: Measure) -> Estimates:
         """A plot whose own visits fall short has no interval, but keeps its value if its series has one.

@@ -49,7 +49,11 @@ class Tabs(QTabBar):
 
     def _hide_rare(self) -> None:
         for index, name in enumerate(self._titles):
-            self.setTabVisible(index, name not in self._rare or index == self.currentIndex())
+            wanted = name not in self._rare or index == self.currentIndex()
+            # A call that changes nothing would make Qt forget that an earlier one did.
+            if wanted != self.isTabVisible(index):
+                self.setTabVisible(index, wanted)
+        self.updateGeometry()
 
     def _list_rare(self, menu: QMenu) -> None:
         menu.clear()

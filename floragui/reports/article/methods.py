@@ -7,9 +7,10 @@ import numpy as np
 from floragui.analysis.estimate.correction import DRAWS
 from floragui.analysis.estimate.review_check import Verdict
 from floragui.core.translation import translate
-from floragui.reports.count_tables import class_title, replicate_word, yield_wording
+from floragui.reports.count_tables import replicate_word, yield_wording
 from floragui.reports.evaluation.tables import threshold_wording
 from floragui.reports.table import replicates_span, span
+from floragui.reports.titles import class_title
 from floragui.reports.trial.wording import analysis_methods
 from floragui.workflows.results.count import ALL_CLASSES, Counts
 

@@ -28,12 +28,12 @@ from floragui.project.trial.review_order import Draw, Rank, ReviewOrder, store_o
 from floragui.project.trial.settings import StudySettings, store_settings
 from floragui.workflows.demo.canopy import draw_canopy
 
-_WIDTH, _HEIGHT = 3648, 2736
+_WIDTH, _HEIGHT = 3072, 2304
 _FRAME_CM = 33.3
-_FRAME_SIDE_PX = 2380
+_FRAME_SIDE_PX = 1980
 # Each treatment's buds in a photo, the day by which half have come, and the day by which half have opened.
 # The bundled model does not know blooms, which gives the Train page something to teach it.
-_TREATMENTS = {"control": (112, 5.0, 17.0), "compost": (132, 4.0, 15.5), "nitrogen": (152, 3.0, 14.0)}
+_TREATMENTS = {"control": (84, 5.0, 17.0), "compost": (99, 4.0, 15.5), "nitrogen": (114, 3.0, 14.0)}
 _BLOCKS = {"1": 0.95, "2": 1.0, "3": 1.07}
 _FIRST_VISIT, _VISIT_DAYS = date(2026, 3, 8), range(0, 25, 4)
 _PACE_DAYS = 2.3
@@ -116,7 +116,7 @@ def _plan() -> list[_Photo]:
                 come = buds * _BLOCKS[block] * vigour[plant] * _risen(day - delay - half_come)
                 blooms = round(come * _OPENING_SHARE * _risen(day - delay - half_open))
                 middle = np.array([_WIDTH / 2 + rng.uniform(-120, 120), _HEIGHT / 2 - 10])
-                corners = middle + square + rng.uniform(-55, 55, (4, 2))
+                corners = middle + square + rng.uniform(-45, 45, (4, 2))
                 photos.append(_Photo(len(photos), row, round(come) - blooms, blooms, corners))
     return photos
 

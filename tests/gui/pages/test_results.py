@@ -87,6 +87,8 @@ def test_a_season_opens_on_its_curves_and_answers_a_typed_target(qtbot, show, tm
     assert [row["day"] for row in page.table.table.as_records()] == ["2026-03-14", "2026-03-18"]
     qtbot.keyClicks(page.forecast.field, "?")
     assert "neither a density" in page.table.table.caption and not page.forecast.targets
+    page.table_tabs.pick("shares")
+    assert page.table_tabs.tabRect(page.table_tabs.currentIndex()).width() > 0
 
 
 def test_a_point_opens_its_photo_and_an_edit_moves_it(qtbot, show, tmp_path):
