@@ -22,7 +22,7 @@ from floragui.project.project import Project
 HERE = Path(__file__).parent
 HOME = Path(tempfile.gettempdir()) / "floragui-benchmark-gestures"
 PROJECTS = ("tea", "crops/apple-unripe", "crops/strawberry-plant")
-TRAINING_MINUTES = 4
+TRAINING_MINUTES = {"apple-unripe": 4, "strawberry-plant": 3}
 LABELIMG_GESTURES = 2  # W and a drag, with a default label so that no dialog opens
 
 
@@ -47,7 +47,7 @@ def prepare(source: Path, release: Path) -> Path:
     labelled = shutil.copytree(source, HOME / "labelled", copy_function=shutil.copyfile, dirs_exist_ok=True)
     labelled.chmod(0o755)
     if source.name != "tea" and not model.exists():
-        options = "--from", "tea", "--minutes", TRAINING_MINUTES, "--seed", 0, "--out", model
+        options = "--from", "tea", "--minutes", TRAINING_MINUTES[source.name], "--seed", 0, "--out", model
         run(release, "-m", "floragui", "train", labelled, *options)
     with (source / "layout.csv").open(encoding="utf-8") as layout:
         keys = [row["photo"] for row in csv.DictReader(layout) if row["split"] == "val"]
