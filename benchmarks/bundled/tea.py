@@ -1,7 +1,7 @@
 """Trains the bundled tea model: python -m benchmarks.bundled.tea FIRST_TEA WORK_FOLDER
 
-A light network takes over the first tea model's weights, and then learns from the `train` split's labels,
-from a teacher's boxes on the same tiles, and from a few drawn tiles so that the demo works.
+The first tea model goes on learning from the `train` split's labels, from a teacher's boxes on the same
+tiles, and from a few drawn photos so that the demo works.
 """
 
 import sys
@@ -11,9 +11,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import torch
-from torch import Tensor
-from torch.nn.functional import mse_loss
 
 from benchmarks.bundled.steps import Batch, data_folder, described, labelled_photos, mixed_batch, run_steps
 from benchmarks.bundled.teacher import teachers_boxes, train_teacher
@@ -25,43 +22,20 @@ from floragui.engine.training.augment import Augmentation
 from floragui.engine.training.calibration import try_int8
 from floragui.engine.training.examples import Example, LabelledPhoto, load_example
 from floragui.engine.training.learner import Caution, Learner
-from floragui.engine.training.start import Model, adapt, load_model_file
-from floragui.nets.flora import FLORA_PLAN, Flora
-from floragui.nets.registry import copy_matching
+from floragui.engine.training.start import adapt, load_model_file
 from floragui.workflows.demo.canopy import SHOOT, draw_canopy
 
 LICENCE = (
     "Weights: MIT. Trained on the tea shoot data set of H.-C. Chen (2024), CC BY 4.0 and MIT, "
     "from the ImageNet weights of EfficientNetV2-B0 and with DINOv2 as a teacher, both Apache-2.0."
 )
-PLAN = FLORA_PLAN | {"light": True}
-STEM_STEPS, STEPS, CROPS, SIDE = 2500, 6000, 6, 256
+STEPS, CROPS, SIDE = 2200, 6, 256
 # Of the training crops: with the labels, with the teacher's boxes, and drawn.
 SHARES = (0.48, 0.48, 0.04)
 AUGMENTATION = Augmentation(1.1, rotated_share=0.5)
 # The teacher's boxes from the first score up are taught, with full certainty from the second.
 LEAST_SCORE, SURE_SCORE = 0.04, 0.65
 FIRST_SEED = 1000  # The demo's seeds are below 100.
-
-
-class StemApprentice(Flora):
-    """A light network whose layers up to stride 8 learn to give what a full network's give."""
-
-    def __init__(self, full: Flora) -> None:
-        super().__init__(1, **PLAN)
-        copy_matching(full, self, with_head=True)
-        self.backbone[0][1].load_state_dict(full.backbone[0][2].state_dict())
-        self.requires_grad_(False).backbone[:2].requires_grad_()
-        self._full = [
-            full.fused().backbone[:2].to(memory_format=torch.channels_last)
-        ]  # Listed, so not a child.
-
-    def maps(self, images: Tensor) -> list[Tensor]:
-        images = (images - self.mean) / self.deviation
-        return [stem[1](stem[0](images)) for stem in (self.backbone, *self._full)]
-
-    def losses(self, maps: list[Tensor], targets: list[Tensor]) -> dict[str, Tensor]:
-        return {"feature_loss": mse_loss(*maps) / maps[1].var((0, 2, 3)).mean()}
 
 
 def drawn_examples() -> list[Example]:
@@ -110,23 +84,14 @@ def main(first_tea_file: Path, work: Path) -> None:
     def batch(random: np.random.Generator) -> Batch:
         return mixed_batch(sets, SHARES, CROPS, SIDE, AUGMENTATION, random)
 
-    def stem_batch(random: np.random.Generator) -> Batch:
-        return mixed_batch(
-            sets, SHARES, CROPS, SIDE // 2, replace(AUGMENTATION, recoloured_share=0.2), random
-        )
-
-    torch.manual_seed(0)
-    learner = Learner(StemApprentice(first_tea.network), "cpu", "muon", frozenset(), Caution())
-    run_steps(learner, stem_batch, STEM_STEPS, work / "stem.steps")
-    network = Flora(1, **PLAN)
-    network.load_state_dict(learner.result().state_dict())
-    learner = Learner(network, "cpu", "muon", frozenset(network.state_dict()), Caution(0.25, head_rate=0.25))
+    network = first_tea.network
+    learner = Learner(network, "cpu", "muon", frozenset(network.state_dict()), Caution(0.1, head_rate=0.1))
     run_steps(learner, batch, STEPS, work / "tea.steps")
 
-    light = Model("tea", replace(first_tea.metadata, plan=PLAN), learner.result())
+    learnt = replace(first_tea, network=learner.result())
     validation = [load_example(photo, view) for photo in labelled_photos(data_folder("tea"), "val")]
     model = described(
-        adapt(light, (SHOOT,), view), training, validation, project="tea", steps=STEPS, licence=LICENCE
+        adapt(learnt, (SHOOT,), view), training, validation, project="tea", steps=STEPS, licence=LICENCE
     )
     trial = try_int8(model.metadata, model.network, training, validation, work)
     print(trial.summary)

@@ -23,6 +23,8 @@ _WINDOW = TileGrid((640, 640), (640, 640), (0,), (0,))
 _BEST_BOXES, _FAINTEST_SCORE = 5, 0.02
 # Responses above this share of the highest make up its peak.
 _PEAK_SHARE = 0.8
+# In octaves. A lower zoom shows more objects to pick the best from, which draws the peak down.
+_PEAK_BIAS = 0.2
 
 
 def median_side(box_sizes: np.ndarray) -> float:
@@ -61,7 +63,8 @@ def zoom_for_response(detector: PhotoDetector, photos: Sequence[Path], on_try: C
     if peak < faint:
         return 1.0
     steps = range(low, high + 1)
-    return _snapped(float(np.average(steps, weights=[max(response(step) - floor, 0) for step in steps])) / 2)
+    middle = np.average(steps, weights=[max(response(step) - floor, 0) for step in steps])
+    return _snapped(float(middle) / 2 + _PEAK_BIAS)
 
 
 def _response(detector: PhotoDetector, photo: Path, scale: float) -> float:

@@ -1,7 +1,6 @@
 """Our default detector, shaped for few photos, dense small objects and a CPU.
 
 The first 11 blocks of EfficientNetV2-B0, a thin top-down neck, and one anchor-free head at stride 8.
-The light form, which `tea` has, leaves out two costly early blocks and has hard swish for SiLU.
 """
 
 import math
@@ -33,17 +32,11 @@ class Flora(Detector):
     mean: Tensor
     deviation: Tensor
 
-    def __init__(
-        self, classes: int, gate_reach: int | None = None, light: bool = False, tinted: bool = False
-    ) -> None:
+    def __init__(self, classes: int, gate_reach: int | None = None, tinted: bool = False) -> None:
         super().__init__()
-        self._light = light
         self.register_buffer("mean", torch.tensor([0.485, 0.456, 0.406]).view(3, 1, 1))
         self.register_buffer("deviation", torch.tensor([0.229, 0.224, 0.225]).view(3, 1, 1))
-        if light:
-            to_stride4 = [Conv(3, 16, 3, 2), FusedMBConv(16, 32, 2)]
-        else:
-            to_stride4 = [Conv(3, 32, 3, 2), Conv(32, 16, 3), FusedMBConv(16, 32, 2), FusedMBConv(32, 32)]
+        to_stride4 = [Conv(3, 32, 3, 2), Conv(32, 16, 3), FusedMBConv(16, 32, 2), FusedMBConv(32, 32)]
         to_stride8 = [FusedMBConv(32, 48, 2), FusedMBConv(48, 48)]
         to_stride16 = [MBConv(48, 96, 2), MBConv(96, 96), MBConv(96, 96)]
         to_stride16 += [MBConv(inputs, 112, expansion=6) for inputs in (96, 112, 112)]
@@ -59,17 +52,14 @@ class Flora(Detector):
         self.head_tint = nn.Conv2d(3, classes, 1, bias=False) if tinted else None
         if self.head_tint:
             nn.init.zeros_(self.head_tint.weight)
-        for module in list(self.modules()):
+        for module in self.modules():
             if isinstance(module, nn.BatchNorm2d):
                 module.momentum = 0.1  # A run may be only a few hundred steps long.
             elif isinstance(module, SqueezeExcite):
                 module.reach = gate_reach
-            elif light and isinstance(module, Conv) and isinstance(module.act, nn.SiLU):
-                module.act = nn.Hardswish()
 
     def freeze_stem(self) -> None:
-        if not self._light:
-            self.backbone[0].eval().requires_grad_(False)
+        self.backbone[0].eval().requires_grad_(False)
 
     def take_head(self, source: "Flora", rows: list[int | None]) -> None:
         """For each class, `rows` names the source's class, or is None for a new one."""
