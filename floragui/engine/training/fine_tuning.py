@@ -15,9 +15,11 @@ from floragui.engine.training.sizing import CPU_BATCH, choose_crop
 from floragui.engine.training.start import Model
 from floragui.engine.training.validation import counting_thresholds, validate
 
-_AUGMENTATION = choose_augmentation(0.8, few_photos=True)
+_AUGMENTATION_STRENGTH = 0.8
 # A start with the first AP50 has nothing to lose, and one with the second has much.
-_POOR_FIT, _GOOD_FIT = 0.1, 0.35
+_FITS, _SPECIALIST_FITS = (0.1, 0.35), (0.03, 0.15)
+_FITTING_RATE, _SPECIALIST_RATE, _PULL_BACK_FOR_ONE_PHOTO = 0.35, 0.08, 0.45
+_SPECIALISTS_WORTH = 10  # in new photos
 # A model is too sure of photos that it has learnt from, and on new ones counts true near this score.
 _HIGHEST_OWN_THRESHOLD = 0.21
 # Several new classes begin alike, and the head must part them within a hundred steps.
@@ -36,16 +38,22 @@ def fine_tune(
         network, "cpu", "muon", frozenset(network.state_dict()), choose_caution(model, examples)
     )
     crop = choose_crop(sizes, max(max(one.image.shape) for one in examples), network.stride)
+    augmentation = choose_augmentation(_AUGMENTATION_STRENGTH, few_photos=not is_specialist(model))
     for step in range(steps):
         progress.step(step, steps, "Learning")
-        batch = make_batch(examples, CPU_BATCH, crop, _AUGMENTATION, np.random.default_rng([seed, step]))
+        batch = make_batch(examples, CPU_BATCH, crop, augmentation, np.random.default_rng([seed, step]))
         learner.step(*batch, step, step / steps)
     learnt = {*model.metadata.trained_on, *(one.photo.fingerprint for one in examples)} - {""}
     metadata = replace(
         model.metadata, trained_on=tuple(sorted(learnt)), typical_side=median_side(sizes), scores={}, int8={}
     )
     tuned = Model(model.name, metadata, learner.result())
-    return with_own_thresholds(tuned, examples)[0]
+    return with_own_thresholds(tuned, model, examples)[0]
+
+
+def is_specialist(start: Model) -> bool:
+    """Whether a whole training has taught it these very classes, as `tea` was taught shoots."""
+    return "steps" in start.metadata.training or start.metadata.architecture != "flora"
 
 
 def choose_caution(start: Model, examples: Sequence[Example], device: str = "cpu") -> Caution:
@@ -53,17 +61,28 @@ def choose_caution(start: Model, examples: Sequence[Example], device: str = "cpu
     seen = set(start.metadata.trained_on)
     unseen = [one for one in examples if one.photo.fingerprint not in seen and len(one.boxes)]
     ap50 = validate(start.detector(device), sample_of(unseen or examples)).ap50
-    fit = float(np.interp(ap50, (_POOR_FIT, _GOOD_FIT), (0, 1)))
-    rate = 0.5 - 0.15 * fit
+    fit = float(np.interp(ap50, _SPECIALIST_FITS if is_specialist(start) else _FITS, (0, 1)))
+    if is_specialist(start):
+        rate = Caution.rate + fit * (_SPECIALIST_RATE - Caution.rate)
+        pull_back = _SPECIALISTS_WORTH / (_SPECIALISTS_WORTH + len(examples))
+        return Caution(rate, rate, fit * pull_back, fixed_norms=fit > 0.5)
+    rate = Caution.rate + fit * (_FITTING_RATE - Caution.rate)
     head_rate = _RATE_TO_PART_CLASSES if len(start.metadata.classes) > 1 else rate
-    return Caution(rate, head_rate, pull_back=0.45 * fit / len(examples) ** 0.4, fixed_norms=fit > 0.5)
+    pull_back = _PULL_BACK_FOR_ONE_PHOTO / len(examples) ** 0.4
+    return Caution(rate, head_rate, fit * pull_back, fixed_norms=fit > 0.5)
 
 
 def with_own_thresholds(
-    model: Model, examples: Sequence[Example], device: str = "cpu"
+    model: Model, start: Model, examples: Sequence[Example], device: str = "cpu"
 ) -> tuple[Model, float]:
     """The model with thresholds from the photos that it has learnt from, and its AP50 on them."""
     evaluation = validate(model.detector(device), sample_of(examples))
     measured = counting_thresholds(evaluation, model.metadata.thresholds)
-    thresholds = {label: min(threshold, _HIGHEST_OWN_THRESHOLD) for label, threshold in measured.items()}
+    if is_specialist(start):
+        # It has changed little, so its old thresholds count for as much as these few photos do.
+        thresholds = {
+            label: (new * start.metadata.thresholds[label]) ** 0.5 for label, new in measured.items()
+        }
+    else:
+        thresholds = {label: min(new, _HIGHEST_OWN_THRESHOLD) for label, new in measured.items()}
     return replace(model, metadata=replace(model.metadata, thresholds=thresholds)), evaluation.ap50

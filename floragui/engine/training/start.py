@@ -113,6 +113,7 @@ def make_start(
             thresholds={label: before.thresholds.get(label, usual) for label in classes},
             trained_on=before.trained_on,
             validated_on=before.validated_on,
+            training=before.training if knows_classes else {},
             typical_side=before.typical_side,
         )
     return Start(Model(parent.name if parent else architecture, metadata, network.eval()), pretrained, origin)

@@ -17,7 +17,7 @@ from floragui.engine.training.augment import choose_augmentation
 from floragui.engine.training.calibration import try_int8
 from floragui.engine.training.checkpoint import Checkpoint, load_checkpoint
 from floragui.engine.training.examples import Example, ExamplePool
-from floragui.engine.training.fine_tuning import choose_caution, with_own_thresholds
+from floragui.engine.training.fine_tuning import choose_caution, is_specialist, with_own_thresholds
 from floragui.engine.training.learner import Caution, Learner
 from floragui.engine.training.loop import Loop
 from floragui.engine.training.sizing import choose_crop
@@ -91,7 +91,7 @@ def train(
     model = _trained_model(start, loop, photos, options)
     ap50 = model.metadata.scores.get("ap50")
     if ap50 is None:
-        model, ap50 = with_own_thresholds(model, training.examples, device.name)
+        model, ap50 = with_own_thresholds(model, start.model, training.examples, device.name)
     elif loop.checkpoint.best_step == 0:
         message = (
             f"Training did no better than {start.origin} on the held-out photos, so its weights are kept."
@@ -171,7 +171,7 @@ def _prepare_loop(
         clock=lambda: spent_before + time.monotonic() - started,
         device=device.name,
         crop=crop,
-        augmentation=choose_augmentation(options.augment, few_photos),
+        augmentation=choose_augmentation(options.augment, few_photos and not is_specialist(start.model)),
         seed=options.seed,
         most_seconds=60 * minutes,
         most_epochs=options.epochs or math.inf,
@@ -207,7 +207,8 @@ def _trained_model(start: Start, loop: Loop, photos: Photos, options: TrainOptio
         trained_on=tuple(checkpoint.trained_on),
         validated_on=tuple(sorted(tuned_on)),
         typical_side=median_side(photos.box_sizes),
-        zooms=photos.zooms,
+        # A specialist's own response tells the scale better than the boxes of a few photos do.
+        zooms={} if is_specialist(start.model) and not loop.validation else photos.zooms,
         curves=loop.curves(),
         training={
             "project": photos.project.root.name,
