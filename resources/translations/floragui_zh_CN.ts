@@ -2072,8 +2072,8 @@
         <translation>计数其余照片</translation>
     </message>
     <message>
-        <source>Edits a photo: {edits}</source>
-        <translation>每张修改次数：{edits}</translation>
+        <source>Edits a photo: {edits} (by hand: {boxes})</source>
+        <translation>每张修改 {edits} 次（手工需 {boxes} 次）</translation>
     </message>
     <message>
         <source>Learning failed. It tries again.</source>
@@ -2100,8 +2100,8 @@
         <translation>每按一次 Enter 都会学习</translation>
     </message>
     <message>
-        <source>The boxes that you added, deleted or renamed: on the first photo, and on average on the last three. So far {edits} edits for {boxes} boxes. The File menu switches learning off.</source>
-        <translation>您添加、删除或改类的框数：第一张照片的次数，以及最近三张的平均次数。到目前为止，{boxes} 个框共修改 {edits} 次。可在“文件”菜单中关闭学习。</translation>
+        <source>The boxes that you added, deleted or renamed, on average on the last five photos. So far {edits} edits for {boxes} boxes. The File menu switches learning off.</source>
+        <translation>最近五张照片中，您平均添加、删除或改类的框数。到目前为止，{boxes} 个框共修改 {edits} 次。可在“文件”菜单中关闭学习。</translation>
     </message>
 </context>
 <context>

@@ -100,7 +100,7 @@ def test_what_was_learnt_suggests_on_opening_and_counts_only_when_asked(
     hands.press("D", "D", "D")
     assert hands.desk.key == "03.jpg"
     assert hands.labels == ["bud"] * 8
-    assert hands.page.learning.line.edits.text() == "Edits a photo: 10 → 4"
+    assert hands.page.learning.line.edits.text() == "Edits a photo: 6 (by hand: 10)"
     assert hands.window.view.detect_bar.models.currentText() == "Learnt from your labels"
     hands.press("P")
     assert "no newer suggestions" in hands.message

@@ -12,8 +12,8 @@ from floragui.gui.widgets.basics import button, column, row, stretched, text_lab
 from floragui.workflows.learning.counting import is_worth_counting_with
 from floragui.workflows.learning.journal import Activity
 
-_BARS, _BAR_PX = 16, 4
-_RECENT_PHOTOS = 3
+_BARS, _BAR_PX = 12, 4
+_RECENT_PHOTOS = 5
 
 
 class EditBars(QWidget):
@@ -43,7 +43,7 @@ class LearningLine(QWidget):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.count = button(self.tr("Count the rest"), lambda: count_with_learnt(self, desk.workspace))
         self.count.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setLayout(column(row(stretched(self.edits), self.bars), self.status, self.count, spacing=3))
+        self.setLayout(column(self.edits, row(stretched(self.status), self.bars), self.count, spacing=3))
         for signal in (link.changed, desk.workspace.predictions_changed):
             signal.connect(self._refresh)
         self.hide()
@@ -62,11 +62,12 @@ class LearningLine(QWidget):
         self.count.setVisible(journal.has_levelled_off and is_worth_counting_with(workspace.editor, journal))
 
     def _trend(self, effort: list[list[int]]) -> str:
-        if not effort:
-            return self.tr("Edits a photo: {edits}").format(edits="–")
-        recent = [edits for edits, _ in effort[1:][-_RECENT_PHOTOS:]]
-        now = f" → {round(sum(recent) / len(recent))}" if recent else ""
-        return self.tr("Edits a photo: {edits}").format(edits=f"{effort[0][0]}{now}")
+        """Against the same photos by hand, since a photo with more boxes takes more edits anyway."""
+        recent = effort[-_RECENT_PHOTOS:]
+        edits, boxes = (
+            round(sum(one[side] for one in recent) / len(recent)) if recent else "–" for side in (0, 1)
+        )
+        return self.tr("Edits a photo: {edits} (by hand: {boxes})").format(edits=edits, boxes=boxes)
 
     def _status(self) -> str:
         link, desk = self._link, self._desk
@@ -84,7 +85,7 @@ class LearningLine(QWidget):
 
     def _explanation(self, effort: list[list[int]]) -> str:
         text = self.tr(
-            "The boxes that you added, deleted or renamed: on the first photo, and on average on the last "
-            "three. So far {edits} edits for {boxes} boxes. The File menu switches learning off."
+            "The boxes that you added, deleted or renamed, on average on the last five photos. "
+            "So far {edits} edits for {boxes} boxes. The File menu switches learning off."
         )
         return text.format(edits=sum(edits for edits, _ in effort), boxes=sum(boxes for _, boxes in effort))
