@@ -35,7 +35,9 @@ class AuditResult(Result):
         }
         self.may_stop: bool = self._progress.may_stop
         self.next: list[str] = next_photos(counts, _NEXT_PHOTOS, date)
-        self.notes: list[str] = [*filter(None, dict.fromkeys([self._progress.sentence, counts.review_doubt]))]
+        self.notes: list[str] = [
+            *filter(None, dict.fromkeys([self._progress.sentence, counts.reviews.doubt]))
+        ]
         self.problems = counts.problems
 
     def _fields(self) -> dict[str, object]:

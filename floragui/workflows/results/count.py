@@ -10,7 +10,6 @@ import numpy as np
 from floragui.analysis.anova.comparison import Comparison
 from floragui.analysis.estimate.correction import FAINT_FROM, Correction, Readings
 from floragui.analysis.estimate.figures import Figures
-from floragui.analysis.estimate.review_check import Verdict
 from floragui.analysis.season.trial import TrialSeason, compare_shares
 from floragui.analysis.trial.density import Levels
 from floragui.analysis.trial.groups import group_sums
@@ -28,6 +27,7 @@ from floragui.project.runs.store import unreadable_runs
 from floragui.project.trial.recognition import check_roles
 from floragui.project.trial.roles import Roles
 from floragui.workflows.models import check_class_map, stored_run
+from floragui.workflows.results.coverage import Coverage
 from floragui.workflows.results.oddities import oddities, photos_in_two_plots
 from floragui.workflows.results.reviews import Reviews
 from floragui.workflows.results.run_scores import RunScores
@@ -45,24 +45,6 @@ class CountOptions:
     date_order: str | None = None
     class_map: Mapping[str, str] | None = None
     roles: Roles = field(default_factory=Roles)
-
-
-@dataclass(frozen=True)
-class Coverage:
-    """For each group: its photos, those that its figure rests on, and those of them a person reviewed."""
-
-    photos: np.ndarray
-    counted: np.ndarray
-    reviewed: np.ndarray
-
-    def wording(self, group: int = 0) -> str:
-        return translate(
-            "Results", "{counted} of {photos} photos counted, {reviewed} of them by a person"
-        ).format(
-            counted=f"{self.counted[group]:,}",
-            photos=f"{self.photos[group]:,}",
-            reviewed=f"{self.reviewed[group]:,}",
-        )
 
 
 class Counts:
@@ -245,31 +227,9 @@ class Counts:
         return [*self.study.problems, *(Problem(key, message) for key in unexplained)]
 
     @property
-    def review_doubt(self) -> str:
-        """Why some of the reviews are not believed, or not fully. Empty if they all are."""
-        if self.reviews.verdict is Verdict.LEAVES_BIAS:
-            return translate(
-                "Results",
-                "Your reviews stay nearer to the model than your blind counts do, so they check nothing "
-                "until the two agree again. Look harder for missed and false boxes.",
-            )
-        if self.reviews.verdict is Verdict.LEAVES_ERRORS:
-            return translate(
-                "Results",
-                "Your blind counts show that your reviews leave errors in. "
-                "Look harder for missed and false boxes.",
-            )
-        text = translate(
-            "Results",
-            "Photos accepted as the model boxed them: {count}. They check nothing, until you correct them "
-            "or blind counts agree with them.",
-        )
-        return text.format(count=f"{self.reviews.set_aside.sum():,}") if self.reviews.set_aside.any() else ""
-
-    @property
     def notes(self) -> list[str]:
         """What a reader must know to take these figures rightly."""
-        notes = [self.review_doubt] if self.review_doubt else []
+        notes = [self.reviews.doubt] if self.reviews.doubt else []
         if self.design.plan.refusal:
             text = translate("Results", "{cause} No treatments are compared until the design is settled.")
             notes.append(text.format(cause=self.design.plan.refusal))

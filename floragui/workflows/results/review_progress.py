@@ -26,7 +26,7 @@ def review_progress(counts: Counts) -> ReviewProgress:
     doubted = doubted or bool(counts.reviews.set_aside.any() and np.isnan(outlook.margin))
     margin = f"±{max(outlook.margin, 0.001):.1%}"
     if doubted:
-        sentence = counts.review_doubt
+        sentence = counts.reviews.doubt
     elif not (figures.unreviewed & counts.in_scope).any():
         sentence = translate("Results", "Every counted photo is reviewed.")
     elif np.isnan(outlook.margin):

@@ -7,6 +7,7 @@ import numpy as np
 
 from floragui.analysis.estimate.order import taken_in_turn
 from floragui.analysis.estimate.review_check import Verdict, rubber_stamped, verdict
+from floragui.core.translation import translate
 from floragui.project.runs.predictions import Predictions
 from floragui.workflows.results.run_scores import RunScores
 from floragui.workflows.results.study import Study
@@ -40,6 +41,28 @@ class Reviews:
             set_aside |= scores.predicted & labelled & study.mask(study.records.from_suggestions)
         reviewed = scores.predicted & labelled & ~set_aside
         return cls(judged, sampled, set_aside, _learnt(study, scores, reviewed))
+
+    @property
+    def doubt(self) -> str:
+        """Why some of the reviews are not believed, or not fully. Empty if they all are."""
+        if self.verdict is Verdict.LEAVES_BIAS:
+            return translate(
+                "Results",
+                "Your reviews stay nearer to the model than your blind counts do, so they check nothing "
+                "until the two agree again. Look harder for missed and false boxes.",
+            )
+        if self.verdict is Verdict.LEAVES_ERRORS:
+            return translate(
+                "Results",
+                "Your blind counts show that your reviews leave errors in. "
+                "Look harder for missed and false boxes.",
+            )
+        text = translate(
+            "Results",
+            "Photos accepted as the model boxed them: {count}. They check nothing, until you correct them "
+            "or blind counts agree with them.",
+        )
+        return text.format(count=f"{self.set_aside.sum():,}") if self.set_aside.any() else ""
 
 
 def sampled_photos(study: Study, ranks: np.ndarray, scores: RunScores | None) -> np.ndarray:

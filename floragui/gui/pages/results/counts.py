@@ -135,7 +135,7 @@ class CountsPage(ResultsPage):
         offer(self.classes, [*((label, label) for label in counts.classes), *everything], commonest)
         counted = study.design.photo_date[counts.used(self.classes.currentData())]
         offer(self.dates, [(date, date) for date in study.design.dates], int(counted.max(initial=0)))
-        notes = [note for note in counts.notes if note != counts.review_doubt]  # The strip says that.
+        notes = [note for note in counts.notes if note != counts.reviews.doubt]  # The strip says that.
         if unclear := study.layout.unclear_dates:
             notes = [
                 self.tr("The layout's date {date} could be more than one day.").format(date=unclear.example)

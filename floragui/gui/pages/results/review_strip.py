@@ -38,13 +38,13 @@ class ReviewStrip(QFrame):
             )
         else:
             text, label = "" if progress.doubted else progress.sentence, self.tr("Review the next photo")
-        for widget, wording in ((self.text, text), (self.doubt, counts.review_doubt)):
+        for widget, wording in ((self.text, text), (self.doubt, counts.reviews.doubt)):
             widget.setText(wording)
             widget.setVisible(bool(wording))
         self.button.setText(label)
         can_review = counts.by_model.any() or counts.reviews.set_aside.any()
         self.button.setVisible(bool(can_review) and not self._workspace.project.read_only)
-        self.setVisible(bool(text or counts.review_doubt))
+        self.setVisible(bool(text or counts.reviews.doubt))
 
     def _review(self) -> None:
         counts = self._counts
