@@ -136,7 +136,7 @@ class CountCharts:
             self._dated(translate("Results", "By treatment")),
             axis,
             number_axis(
-                self._y_title, self._levels.plots.value[self._visits], means.high[groups], headroom=0.1
+                self._y_title, self._levels.plots.value[self._visits], means.high[groups], headroom=0.16
             ),
             marks,
             legend,

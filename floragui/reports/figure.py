@@ -118,12 +118,7 @@ def _figure(charts: Sequence[Chart]) -> "Figure":
         _draw(axes, chart, room)
         if len(charts) > 1:
             axes.annotate(
-                f"({chr(ord('a') + number % 26)})",
-                (0, 1),
-                (-34, 5),
-                "axes fraction",
-                "offset points",
-                weight="bold",
+                f"({chr(ord('a') + number % 26)})", (0, 1), (-34, 5), "axes fraction", "offset points"
             )
     return figure
 

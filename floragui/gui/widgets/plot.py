@@ -31,7 +31,9 @@ from floragui.reports.chart import (
 )
 
 _REACH_PIXELS = 9
+_LEAST_HEIGHT = 110  # above the axis
 _SLANT_DEGREES = 35
+_WRAPPED = Qt.AlignmentFlag.AlignHCenter.value | Qt.TextFlag.TextWordWrap.value
 _FLUSH_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _SYMBOLS = {"●": "o", "■": "s", "▲": "t1", "◆": "d", "▼": "t"}
 
@@ -41,6 +43,7 @@ class Legend(QLabel):
         super().__init__(wordWrap=True)
         self.setTextFormat(Qt.TextFormat.RichText)
         self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.hide()
 
     def show_chart(self, chart: Chart) -> None:
         keys = (
@@ -155,7 +158,7 @@ class _LabelledAxis(pg.AxisItem):
         super().__init__(side)
         self._axis = Axis("", 0, 1)
         self._labels: dict[float, str] = {}
-        self._slanted = False
+        self._slanted, self._wrap_width = False, 0
         self.setStyle(hideOverlappingLabels=False, maxTextLevel=0, tickLength=4)
         self.setZValue(-1000)
 
@@ -170,35 +173,51 @@ class _LabelledAxis(pg.AxisItem):
         self._make_room()
 
     def _make_room(self) -> None:
-        """Names that do not fit side by side are slanted, so that none is lost."""
+        """Names that do not fit side by side are wrapped, or else slanted, so that none is lost."""
         if self.orientation != "bottom" or self.getViewWidget() is None:
             return
-        metrics, names = self.getViewWidget().fontMetrics(), self._axis.names or ()
-        widest = max((metrics.horizontalAdvance(shortened(name)) for _, name in names), default=0)
-        self._slanted = len(names) * (widest + 11) > self.geometry().width()
-        below = widest * math.sin(math.radians(_SLANT_DEGREES)) if self._slanted else 0
+        metrics, names = self.getViewWidget().fontMetrics(), [shortened(n) for _, n in self._axis.names or ()]
+        widest = max(map(metrics.horizontalAdvance, names), default=0)
+        slot = int(self.geometry().width() / max(len(names), 1)) - 11
+        self._wrap_width, self._slanted, below = 0, False, 0.0
+        if names and widest > slot:
+            boxes = [metrics.boundingRect(0, 0, slot, 0, _WRAPPED, name) for name in names]
+            if all(box.width() <= slot and box.height() < 4.5 * metrics.height() for box in boxes):
+                self._wrap_width, below = slot, max(box.height() for box in boxes) - metrics.height()
+            else:
+                self._slanted, below = True, widest * math.sin(math.radians(_SLANT_DEGREES))
         if self.fixedHeight != (height := round(below + 2 * metrics.height() + 8)):
             self.setHeight(height)
+            self.getViewWidget().setMinimumHeight(height + _LEAST_HEIGHT)
 
     def drawPicture(self, painter: QPainter, line: object, marks: object, texts: list) -> None:
-        super().drawPicture(painter, line, marks, [] if self._slanted else texts)
-        for box, _, text in texts if self._slanted else ():
+        crowded = self._slanted or self._wrap_width
+        super().drawPicture(painter, line, marks, [] if crowded else texts)
+        for box, _, text in texts if crowded else ():
             painter.save()
             painter.setClipping(False)
-            painter.translate(box.center().x() + 2, box.top() + 2)
-            painter.rotate(-_SLANT_DEGREES)
-            painter.drawText(QRectF(-400, -box.height() / 2, 400, box.height()), _FLUSH_RIGHT, text)
+            painter.translate(box.center().x(), box.top())
+            if self._slanted:
+                painter.rotate(-_SLANT_DEGREES)
+                painter.drawText(QRectF(-400, 3 - box.height() / 2, 400, box.height()), _FLUSH_RIGHT, text)
+            else:
+                painter.drawText(QRectF(-self._wrap_width / 2, 0, self._wrap_width, 200), _WRAPPED, text)
             painter.restore()
 
     def boundingRect(self) -> QRectF:
+        spill = 200 if self._slanted or self._wrap_width else 0
         # pyqtgraph drops a label that reaches past this, as the one for zero does.
-        return super().boundingRect().adjusted(-200 * self._slanted, -8, 200 * self._slanted, 8)
+        return super().boundingRect().adjusted(-spill, -8, spill, 8)
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[None, list[float]]]:
         metrics = self.getViewWidget().fontMetrics()
 
         def room(text: str) -> float:
-            across = 1.3 * metrics.height() if self._slanted else metrics.horizontalAdvance(text) + 10
+            across = (
+                1.3 * metrics.height()
+                if self._slanted or self._wrap_width
+                else metrics.horizontalAdvance(text) + 10
+            )
             return (across if self.orientation == "bottom" else 1.4 * metrics.height()) / max(pixels, 1)
 
         self._labels = dict(ticks(self._axis, low, high, room))

@@ -36,6 +36,7 @@ def show(qtbot, workspace_for):
 def settle(qtbot, page):
     qtbot.waitUntil(lambda: page.up_to_date, timeout=20_000)
     page.grab()
+    qtbot.wait(20)  # A chart's axes take their sizes once it has been painted.
     return page
 
 

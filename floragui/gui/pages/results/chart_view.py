@@ -19,7 +19,6 @@ class ChartView(QWidget):
         super().__init__()
         self._workspace = workspace
         self.plot = ChartPlot()
-        self.plot.setMinimumHeight(150)
         self.caption = text_label(role="muted", wrap=True)
         self._legend = Legend()
         save = icon_button("download", self.tr("Save this chart…"), self._save)

@@ -22,6 +22,7 @@ class ForecastField(QWidget):
         question = text_label(self.tr("When is this density or share reached?"))
         question.setBuddy(self.field)
         self.setLayout(row(question, self.field, None))
+        self.hide()
 
     def table(self, counts: Counts, label: str | None) -> Table:
         """An empty one, with the cause as its caption, if what is typed cannot be answered."""
