@@ -107,7 +107,8 @@ class Person:
     def switch_model(self):
         models = self.window.view.detect_bar.models
         before = self.hands.workspace.run.id
-        QTest.keyClick(models, Qt.Key.Key_Down if models.currentIndex() == 1 else Qt.Key.Key_Up)
+        is_upper = models.currentIndex() == min(map(models.findData, ("first", "second")))
+        QTest.keyClick(models, Qt.Key.Key_Down if is_upper else Qt.Key.Key_Up)
         assert self.hands.workspace.run.id != before
 
     def reopen(self):
