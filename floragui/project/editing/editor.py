@@ -16,13 +16,13 @@ from floragui.project.editing.journal import Journal
 from floragui.project.editing.overview import Status, Summary
 from floragui.project.editing.provenance import person_name
 from floragui.project.editing.recovery import RecoveryCopies, UnsavedEdit
+from floragui.project.editing.runs_in_use import RunsInUse
 from floragui.project.editing.snapshot import Snapshot, merge, signed
 from floragui.project.editing.suggestions import Predicted, Shown, show
 from floragui.project.labels.classes import ClassList, checked_class_name
 from floragui.project.project import Project
-from floragui.project.runs.fit import Fit
 from floragui.project.runs.predictions import Predictions
-from floragui.project.runs.store import Run, choose_no_run, choose_run, current_run
+from floragui.project.runs.store import current_run
 from floragui.settings import REVIEWER, setting
 
 _UNTOUCHED_DOCUMENTS = 128
@@ -37,28 +37,19 @@ class _Step:
     series: object = None
 
 
-class Editor:
+class Editor(RunsInUse):
     """One history for the whole project, so undo reaches back across photos. Used from one thread.
 
     It alone says what changed, so whatever shows results need only listen.
     """
 
     def __init__(self, project: Project) -> None:
-        self.project = project
-        self.locked_reason = None if project.lock_for_editing() else project.read_only_reason
+        super().__init__(project)
         self.on_change: list[Callable[[list[str]], object]] = []  # photos as shown, saved or not
         self.on_saved: list[Callable[[list[str]], object]] = []  # photos as stored, whoever stored them
-        self.on_predictions: list[Callable[[], object]] = []  # the run, its boxes or its class names
-        self.on_suggestions: list[Callable[[], object]] = []  # whose they are, which moves no count
-        self.on_thresholds: list[Callable[[], object]] = []
         self.save_errors: dict[str, str] = {}
         self.without_recovery_copy: set[str] = set()
-        self.classes = self._stored_classes = ClassList.read(project)
-        self.predictions: Predictions | None = None  # what counts
-        self._suggesting: dict[str | None, Predictions] = {}  # by photo; None is any photo that it has
-        self.last_tried: Run | None = None  # the last run to suggest that does not count
-        self._tried: set[str] = set()  # the ids of all such runs
-        self._unsaved_thresholds: dict[str, tuple[Run, Thresholds]] = {}  # by the model's hash
+        self._stored_classes = self.classes
         self._touched: dict[str, Document] = {}
         self._untouched: dict[str, Document] = {}
         self._predicted: tuple[tuple[object, ...], Predicted | None] = (), None
@@ -67,98 +58,6 @@ class Editor:
         self._copies, self._journal = RecoveryCopies(project), Journal(project)
         self.recovered = [] if self.locked_reason else self._recover()
         self.use_run(current_run(project))
-
-    # Predictions
-
-    @property
-    def run(self) -> Run | None:
-        return self.predictions.run if self.predictions else None
-
-    def use_run(self, run: Run | None) -> None:
-        """Also to be called when the run in use has gained photos, or classes were matched or renamed."""
-        self.predictions = predictions = self.predictions_of(run) if run else None
-        self._fit = Fit(self.project, predictions) if predictions else None
-        self._held_back = predictions and replace(
-            predictions, class_map=dict.fromkeys(predictions.class_map, "")
-        )
-        self._renew_suggestions()
-        for listener in self.on_predictions:
-            listener()
-
-    @property
-    def model_fits(self) -> bool:
-        """Whether the run that counts finds what these photos show."""
-        return self._fit is not None and self._fit.holds(self.classes.names)
-
-    @property
-    def is_misfit(self) -> bool:
-        """A model for another crop suggests nothing, and lends its classes to nobody's boxes."""
-        return bool(self.predictions and self.predictions.classes) and not self.model_fits
-
-    def choose_run(self, run: Run | None) -> None:
-        """Makes it the run that counts, and that suggests. One who only views chooses for this sitting."""
-        if not self.locked_reason and run:
-            choose_run(self.project, run)
-        elif not self.locked_reason:
-            choose_no_run(self.project)
-        self._suggesting = {}
-        self.end_trials()
-        self.use_run(run)
-
-    def suggest_from(self, run: Run | None, keys: Collection[str] | None = None) -> None:
-        """Has the canvas take its suggestions from a run that does not count. Nothing is stored.
-
-        That holds on these photos, or else on all that the run has. None for the run takes it back.
-        """
-        predictions = self.predictions_of(run) if run else None
-        for key in [None] if keys is None else keys:
-            if predictions:
-                self._suggesting[key] = predictions
-            else:
-                self._suggesting.pop(key, None)
-        for listener in self.on_suggestions:
-            listener()
-
-    def try_run(self, run: Run, keys: Collection[str] | None = None) -> None:
-        """Suggests from a run that the user has started, and that may come to count."""
-        self.last_tried = run
-        self._tried.add(run.id)
-        self.suggest_from(run, keys)
-
-    def end_trials(self, keys: Collection[str] | None = None) -> None:
-        """The run that counts suggests again: on these photos, or else on all where another was tried."""
-        self.last_tried = None
-        if keys is None:
-            keys = [key for key, one in self._suggesting.items() if key and one.run.id in self._tried]
-            self._suggesting.pop(None, None)
-        self.suggest_from(None, keys)
-
-    def suggested_on(self, key: str) -> Predictions | None:
-        """Whose suggestions the canvas shows on the photo."""
-        if key in self._suggesting:
-            return self._suggesting[key]
-        anywhere = self._suggesting.get(None)
-        if anywhere and anywhere.run.done([key]):
-            return anywhere
-        return self._held_back if self.is_misfit else self.predictions
-
-    def predictions_of(self, run: Run) -> Predictions:
-        stored = Predictions.of(self.project, run, renames=self.classes.renames)
-        unsaved = self._unsaved_thresholds.get(run.info.model_hash)
-        return stored.at(unsaved[1]) if unsaved else stored
-
-    def set_thresholds(self, run: Run, thresholds: Thresholds) -> None:
-        """They count at once, and `save_thresholds` stores them, unless the project is only being viewed."""
-        self._unsaved_thresholds[run.info.model_hash] = run, thresholds
-        if self.predictions and self.predictions.run.info.model_hash == run.info.model_hash:
-            self.predictions = self.predictions.at(thresholds)
-        self._renew_suggestions()
-        for listener in self.on_thresholds:
-            listener()
-
-    def _renew_suggestions(self) -> None:
-        renewed = {old: self.predictions_of(old.run) for old in set(self._suggesting.values())}
-        self._suggesting = {key: renewed[old] for key, old in self._suggesting.items()}
 
     # Looking
 
@@ -391,11 +290,6 @@ class Editor:
         _tell(self.on_saved, saved)
         return not self.unsaved
 
-    def save_thresholds(self) -> None:
-        for run, thresholds in [] if self.locked_reason else list(self._unsaved_thresholds.values()):
-            run.set_thresholds(thresholds)
-            del self._unsaved_thresholds[run.info.model_hash]
-
     def refresh(self, keys: Sequence[str], ours: bool = False) -> list[str]:
         """Take in label files that were changed by something else: another job of `ours`, or a program."""
         changed = []
@@ -447,10 +341,6 @@ class Editor:
             document = self.hold(key)
             document.snapshot = edit.applied_to(document.snapshot)
         return list(unsaved)
-
-    @property
-    def _model_classes(self) -> list[str]:
-        return self.predictions.classes if self.predictions and self.model_fits else []
 
     def _apply_by_position(
         self, boxes: Mapping[str, Boxes], change: Callable[[Shown, Boxes], Snapshot]
