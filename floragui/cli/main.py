@@ -11,16 +11,21 @@ from floragui.cli import commands
 from floragui.core.errors import Cancelled, FloraError
 
 
+def _modules() -> dict[str, str]:
+    """By the name of its command."""
+    found = pkgutil.walk_packages(commands.__path__, f"{commands.__name__}.")
+    return {each.name.rpartition(".")[2].replace("_", "-"): each.name for each in found if not each.ispkg}
+
+
 class _Commands(click.Group):
     """Each module of `cli.commands` holds one `command`, loaded only when it is asked for."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)]
+        return sorted(_modules())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        return importlib.import_module(f"{commands.__name__}.{cmd_name.replace('-', '_')}").command
+        module = _modules().get(cmd_name)
+        return importlib.import_module(module).command if module else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # LabelImg's arguments have no command word in front of them.

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from pytest import approx
 
 import floragui
-from floragui.cli.commands.count import command
+from floragui.cli.commands.results.count import command
 from floragui.core.boxes import Boxes
 from floragui.core.errors import FloraError
 from tests.trials import make_trial

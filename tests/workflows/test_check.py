@@ -1,7 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
-from floragui.cli.commands.check import FIXES
+from floragui.cli.commands.labels.check import FIXES
 from floragui.cli.main import cli
 from floragui.project.labels.fixes import Fix
 from floragui.project.project import Project
