@@ -23,8 +23,8 @@ _WINDOW = TileGrid((640, 640), (640, 640), (0,), (0,))
 _BEST_BOXES, _FAINTEST_SCORE = 5, 0.02
 # Responses above this share of the highest make up its peak.
 _PEAK_SHARE = 0.8
-# In octaves. A lower zoom shows more objects to pick the best from, which draws the peak down.
-_PEAK_BIAS = 0.2
+# The best scores grow as about this power of the area in view, since there are more objects to pick from.
+_AREA_POWER = 0.12
 
 
 def median_side(box_sizes: np.ndarray) -> float:
@@ -64,11 +64,11 @@ def zoom_for_response(detector: PhotoDetector, photos: Sequence[Path], on_try: C
         return 1.0
     steps = range(low, high + 1)
     middle = np.average(steps, weights=[max(response(step) - floor, 0) for step in steps])
-    return _snapped(float(middle) / 2 + _PEAK_BIAS)
+    return _snapped(float(middle) / 2)
 
 
 def _response(detector: PhotoDetector, photo: Path, scale: float) -> float:
-    """The mean of the best scores in the middle of the photo."""
+    """The mean of the best scores in the middle of the photo, allowing for how much of it is in view."""
     try:
         width, height = size = photo_size(photo)
         # Only the middle is enlarged, since the whole might not fit in memory.
@@ -80,7 +80,11 @@ def _response(detector: PhotoDetector, photo: Path, scale: float) -> float:
     matrix = np.column_stack([enlarge * np.eye(2), middle])
     window = cv2.warpAffine(image, matrix, _WINDOW.size, borderValue=(PADDING_GREY,) * 3)
     scores = detector.detect_resized(window, _WINDOW, _FAINTEST_SCORE).score
-    return float(np.sort(scores)[-_BEST_BOXES:].sum()) / _BEST_BOXES
+    in_view, at_own_scale = (
+        np.minimum(np.divide(_WINDOW.size, by), size).prod()
+        for by in (scale, detector.metadata.view.scale or 1)
+    )
+    return float(np.sort(scores)[-_BEST_BOXES:].sum() / _BEST_BOXES * (at_own_scale / in_view) ** _AREA_POWER)
 
 
 def _snapped(octaves: float) -> float:
