@@ -89,7 +89,7 @@ def conditions(work: Path, model: str = "tea") -> None:
     keys = [key for key, row in read_layout(project).rows.items() if row.split == "val"]
     detector = open_detector(model_path(None, model), choose_device("cpu"))
     truth = [read_labels(project, key).boxes for key in keys]
-    print("| Change | AP50 | Count error | Count bias |\n|---|---|---|---|")
+    print("| Change | AP50 | Count bias |\n|---|---|---|")
     for name, gains in CONDITIONS.items():
 
         def detect(key: str, gains: tuple = gains) -> Boxes:
@@ -98,7 +98,7 @@ def conditions(work: Path, model: str = "tea") -> None:
 
         evaluation = evaluate_boxes(truth, list(in_threads(detect, keys)))
         counted = evaluation.at(detector.metadata.thresholds)
-        print(f"| {name} | {evaluation.ap50:.3f} | {counted.count_mae:.1f} | {counted.count_bias:+.1f} |")
+        print(f"| {name} | {evaluation.ap50:.3f} | {counted.count_bias:+.1f} |")
 
 
 def drawn(work: Path, *names: str) -> None:
