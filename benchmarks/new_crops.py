@@ -17,12 +17,11 @@ from floragui.analysis.metrics import evaluate_boxes
 from floragui.core.boxes import Boxes
 from floragui.engine.training.examples import LabelledPhoto
 from floragui.engine.training.validation import edits_per_box
-from floragui.formats.models.metadata import read_metadata
+from floragui.formats.models.metadata import ANY_OBJECT, read_metadata
 from floragui.formats.photos.decode import encode_jpeg, read_photo
 from floragui.project.labels.read import read_labels
 from floragui.project.labels.save import save_labels
 from floragui.project.project import Project
-from floragui.workflows.cameras import ANY_OBJECT
 from floragui.workflows.detect import DetectOptions, detect
 from tests.detectors import floragui
 

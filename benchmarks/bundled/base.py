@@ -15,7 +15,7 @@ from floragui.engine.training.examples import Example, load_example
 from floragui.engine.training.learner import Caution, Learner
 from floragui.engine.training.sizing import choose_view
 from floragui.engine.training.start import adapt, load_model_file
-from floragui.workflows.cameras import ANY_OBJECT
+from floragui.formats.models.metadata import ANY_OBJECT
 
 LICENCE = (
     "Weights: MIT. Trained on data sets under CC BY 4.0 by H.-C. Chen (2024), Kodors et al. (2024), "

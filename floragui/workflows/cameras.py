@@ -19,6 +19,7 @@ from floragui.core.tiles import NAMED_TILINGS
 from floragui.engine.detect import PhotoDetector
 from floragui.engine.magnification import LARGEST_SCALE, zoom_for_boxes, zoom_for_response
 from floragui.formats.files import BadFile
+from floragui.formats.models.metadata import ANY_OBJECT
 from floragui.formats.photos.decode import photo_camera, photo_size
 from floragui.project.labels.read import read_labels
 from floragui.project.project import Project
@@ -27,8 +28,6 @@ from floragui.project.runs.run import Run
 # Sizes are rounded, so that photos that were each cropped a little do not each count as a camera.
 _SIZES_AN_OCTAVE = 4
 _HEADERS_TO_READ, _LABELLED_SAMPLE, _UNLABELLED_SAMPLE = 200, 60, 12
-# The base model's only class stands for whatever the user has boxed.
-ANY_OBJECT = "object"
 
 
 def camera_of(photo: Path) -> str:

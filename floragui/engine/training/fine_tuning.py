@@ -14,6 +14,7 @@ from floragui.engine.training.learner import Caution, Learner
 from floragui.engine.training.sizing import CPU_BATCH, choose_crop
 from floragui.engine.training.start import Model
 from floragui.engine.training.validation import counting_thresholds, validate
+from floragui.formats.models.metadata import ANY_OBJECT
 
 _AUGMENTATION_STRENGTH = 0.8
 # A start with the first AP50 has nothing to lose, and one with the second has much.
@@ -53,7 +54,10 @@ def fine_tune(
 
 def is_specialist(start: Model) -> bool:
     """Whether a whole training has taught it these very classes, as `tea` was taught shoots."""
-    return "steps" in start.metadata.training or start.metadata.architecture != "flora"
+    metadata = start.metadata
+    return metadata.classes != (ANY_OBJECT,) and (
+        "steps" in metadata.training or metadata.architecture != "flora"
+    )
 
 
 def choose_caution(start: Model, examples: Sequence[Example], device: str = "cpu") -> Caution:

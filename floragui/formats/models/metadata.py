@@ -16,6 +16,7 @@ from floragui.core.tiles import View
 
 METADATA_KEY = "floragui"
 MODEL_SUFFIXES = (".safetensors", ".pt", ".onnx")
+ANY_OBJECT = "object"  # the base model's only class, which stands for whatever the user has boxed
 _FORMAT_VERSION = 3
 
 
