@@ -15,7 +15,7 @@ from floragui.project.editing.review import Review, store_review
 from floragui.project.identity import identities, matching
 from floragui.project.labels.index import all_labels
 from floragui.project.project import Project
-from floragui.project.runs import store as predictions
+from floragui.project.runs import run as run_module
 from floragui.project.runs.predictions import Predictions, store_matches
 from floragui.project.runs.store import current_run
 from floragui.project.trial.frames import set_frame
@@ -33,7 +33,7 @@ CLASSES = ("tip", "weed", "bud", "bloom")
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     """Photos in every state, over several batches. One of the model's classes is left out and two merge."""
-    monkeypatch.setattr(predictions, "_PHOTOS_A_QUERY", 4)
+    monkeypatch.setattr(run_module, "_PHOTOS_A_QUERY", 4)
     rng = np.random.default_rng(0)
     project = make_trial(tmp_path, {f"{n}.jpg": 2 if n % 5 == 3 else None for n in range(24)})
     found = {}
