@@ -162,10 +162,11 @@ def test_a_report_needs_neither_layout_nor_model_and_photos_get_their_boxes(tmp_
 def test_results_from_stored_predictions_load_neither_torch_nor_qt(tmp_path):
     block_trial(tmp_path)
     script = (
-        "import sys; sys.modules.update(torch=None, PySide6=None); from floragui.cli.main import cli\n"
+        "import sys; from floragui.cli.main import cli\n"
         "for words in (['count'], ['evaluate'], ['report', '--out', sys.argv[1] + '/report.html']):\n"
         "    try: cli([*words, sys.argv[1]])\n"
-        "    except SystemExit as end: assert not end.code"
+        "    except SystemExit as end: assert not end.code\n"
+        "assert not {'torch', 'PySide6'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True, capture_output=True)
     assert (tmp_path / "report.html").exists()

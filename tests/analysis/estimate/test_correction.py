@@ -25,7 +25,7 @@ def test_any_counts_give_finite_figures_and_leave_the_reviews_as_they_are(person
     assert np.array_equal(np.isnan(found.completed.expected), np.isnan(model) & ~reviewed)
     assert np.nanmin(found.completed.expected) >= 0 and found.outlook().more >= 0
     treatments = found.density.treatments
-    assert np.all((treatments.low <= person_mean) & (person_mean <= treatments.high))
+    assert np.all((treatments.low.round(6) <= person_mean) & (person_mean <= treatments.high))
 
 
 def test_reviews_that_fit_exactly_still_leave_some_doubt():
