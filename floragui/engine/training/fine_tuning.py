@@ -21,8 +21,8 @@ _AUGMENTATION_STRENGTH = 0.8
 _FITS, _SPECIALIST_FITS = (0.1, 0.35), (0.03, 0.15)
 _FITTING_RATE, _SPECIALIST_RATE, _PULL_BACK_FOR_ONE_PHOTO = 0.35, 0.08, 0.45
 _SPECIALISTS_WORTH = 10  # in new photos
-# A model is too sure of photos that it has learnt from, and on new ones counts true near this score.
-_HIGHEST_OWN_THRESHOLD = 0.21
+# A model is too sure of photos that it has learnt from, and on new ones counts true near these scores.
+_OWN_THRESHOLD_PHOTOS, _HIGHEST_OWN_THRESHOLDS = (1, 4), (0.28, 0.21)
 # Several new classes begin alike, and the head must part them within a hundred steps.
 _RATE_TO_PART_CLASSES = 4.0
 
@@ -88,5 +88,6 @@ def with_own_thresholds(
             label: (new * start.metadata.thresholds[label]) ** 0.5 for label, new in measured.items()
         }
     else:
-        thresholds = {label: min(new, _HIGHEST_OWN_THRESHOLD) for label, new in measured.items()}
+        highest = float(np.interp(len(examples), _OWN_THRESHOLD_PHOTOS, _HIGHEST_OWN_THRESHOLDS))
+        thresholds = {label: min(new, highest) for label, new in measured.items()}
     return replace(model, metadata=replace(model.metadata, thresholds=thresholds)), evaluation.ap50
