@@ -20,6 +20,9 @@ _FEWEST_BOXES = 10
 _NEAR_A_WHOLE_OCTAVE = 0.35
 _MOST_HALF_OCTAVES = 5
 _WINDOW = TileGrid((640, 640), (640, 640), (0,), (0,))
+# Where a window lies in the room that the photo leaves it. Few photos are looked at in several places.
+_PLACES = np.array([(0.5, 0.5), (0, 0), (1, 1), (0, 1), (1, 0)])
+_FEWEST_WINDOWS = 12
 _BEST_BOXES, _FAINTEST_SCORE = 5, 0.02
 # Responses above this share of the highest make up its peak.
 _PEAK_SHARE = 0.8
@@ -42,12 +45,14 @@ def zoom_for_response(detector: PhotoDetector, photos: Sequence[Path], on_try: C
     """Where the model is surest of its best boxes, tried half an octave apart. 1 if it is sure of none."""
     scale = detector.metadata.view.scale or 1
     highest = min(_MOST_HALF_OCTAVES, max(math.floor(2 * math.log2(LARGEST_SCALE / scale)), 0))
+    places = _PLACES[: math.ceil(_FEWEST_WINDOWS / max(len(photos), 1))]
 
     @cache
     def response(step: int) -> float:
         on_try()
         zoomed = scale * 2 ** (step / 2)
-        return float(np.mean(list(in_threads(lambda photo: _response(detector, photo, zoomed), photos))))
+        responses = in_threads(lambda photo: _response(detector, photo, zoomed, places), photos)
+        return float(np.mean(list(responses)))
 
     faint = min(detector.metadata.thresholds.values())
     low = high = 0
@@ -67,24 +72,30 @@ def zoom_for_response(detector: PhotoDetector, photos: Sequence[Path], on_try: C
     return _snapped(float(middle) / 2)
 
 
-def _response(detector: PhotoDetector, photo: Path, scale: float) -> float:
-    """The mean of the best scores in the middle of the photo, allowing for how much of it is in view."""
+def _response(detector: PhotoDetector, photo: Path, scale: float, places: np.ndarray) -> float:
+    """The mean of the best scores in a window, allowing for how much of the photo is in view."""
     try:
         width, height = size = photo_size(photo)
-        # Only the middle is enlarged, since the whole might not fit in memory.
+        # Only the window is enlarged, since the whole might not fit in memory.
         shrink, enlarge = min(scale, 1), max(scale, 1)
         image = read_resized(photo, size, (math.ceil(width * shrink), math.ceil(height * shrink)))
     except BadFile:
         return 0.0  # Detection reports it.
-    middle = np.array(_WINDOW.size) / 2 - enlarge * (np.array(image.shape[1::-1]) // 2)
-    matrix = np.column_stack([enlarge * np.eye(2), middle])
-    window = cv2.warpAffine(image, matrix, _WINDOW.size, borderValue=(PADDING_GREY,) * 3)
-    scores = detector.detect_resized(window, _WINDOW, _FAINTEST_SCORE).score
     in_view, at_own_scale = (
         np.minimum(np.divide(_WINDOW.size, by), size).prod()
         for by in (scale, detector.metadata.view.scale or 1)
     )
-    return float(np.sort(scores)[-_BEST_BOXES:].sum() / _BEST_BOXES * (at_own_scale / in_view) ** _AREA_POWER)
+    # A wider view holds more objects, so more are taken. A narrower one has too few for that.
+    share = in_view / at_own_scale
+    taken = round(_BEST_BOXES * max(share, 1))
+    spare = np.array(_WINDOW.size) - enlarge * np.array(image.shape[1::-1])
+    best = []
+    for shift in np.unique(np.where(spare < 0, places * spare, spare / 2).round(), axis=0):
+        matrix = np.column_stack([enlarge * np.eye(2), shift])
+        window = cv2.warpAffine(image, matrix, _WINDOW.size, borderValue=(PADDING_GREY,) * 3)
+        scores = detector.detect_resized(window, _WINDOW, _FAINTEST_SCORE).score
+        best.append(np.sort(scores)[-taken:].sum() / taken)
+    return float(np.mean(best) / min(share, 1) ** _AREA_POWER)
 
 
 def _snapped(octaves: float) -> float:
