@@ -1,9 +1,12 @@
 """Entry point: joins the command line to the window, which may not import each other."""
 
+import os
 from pathlib import Path
 
 from floragui.cli.main import run
+from floragui.core.errors import logged
 from floragui.log import start_log
+from floragui.user_folders import cache_folder
 
 
 def _open_window(photos: Path | None, class_file: Path | None, labels: Path | None) -> None:
@@ -14,6 +17,9 @@ def _open_window(photos: Path | None, class_file: Path | None, labels: Path | No
 
 def main() -> None:
     start_log()
+    # Matplotlib would keep its list of fonts in the home folder, even of a portable install.
+    with logged("There is no cache folder", OSError):
+        os.environ.setdefault("MPLCONFIGDIR", str(cache_folder() / "matplotlib"))
     run(_open_window)
 
 

@@ -199,7 +199,7 @@ def test_our_own_file_comes_back_whole(own_file):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 3}, "newer floragui"),
+        ({"format": 4}, "newer floragui"),
         ({"int8": {"head": {"low": 1, "high": 2, "shifts": [0] * 6}}}, "out of bounds"),
         ({"int8": {"head": {"low": 0, "high": 2, "shifts": [0]}}}, "do not fit its layers"),
         ({"int8": {"tail": {"low": 0, "high": 2, "shifts": [0]}}}, "do not fit together"),

@@ -194,7 +194,8 @@ def test_the_curves_are_stored_by_epoch(project, options):
 
 def test_a_training_that_does_harm_keeps_its_start(copy_real, options, monkeypatch):
     folder = copy_real("tea")
-    for photo in sorted(folder.glob("*.jpg"))[2:]:
+    by_boxes = sorted(folder.glob("*.jpg"), key=lambda photo: -photo.with_suffix(".xml").stat().st_size)
+    for photo in by_boxes[2:]:
         photo.unlink()
     write_splits(project := Project.open(folder), dict(zip(project.photos, ["train", "val"], strict=True)))
     monkeypatch.setattr(Flora, "losses", lambda _, maps, targets: {"class_loss": maps[0].mean()})
