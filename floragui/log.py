@@ -11,7 +11,6 @@ import re
 import sys
 import threading
 from datetime import datetime
-from importlib.metadata import version
 from pathlib import Path
 from types import TracebackType
 
@@ -57,6 +56,8 @@ def log_uncaught(kind: type[BaseException], error: BaseException | None, trace: 
 
 def report_details() -> str:
     """Versions, the system and the end of the log, without the name of the user's home folder."""
+    from importlib.metadata import version  # Slow to import, for every command.
+
     folder = log_folder()
     parts = [
         ", ".join(f"{package} {version(package)}" for package in _REPORTED_PACKAGES),

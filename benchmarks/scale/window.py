@@ -53,7 +53,9 @@ class Sitting:
     def sort(self) -> None:
         photos = self._page("annotate").photo_list
         photos.filter.sort.setCurrentIndex(photos.filter.sort.findData("doubt"))
-        done = seconds(photos.filter.changed.emit, lambda: photos.job and not photos.job.running)
+        done = seconds(
+            photos.filter.changed.emit, lambda: not (photos._typing.isActive() or photos.job.running)
+        )
         report("sort the photos by doubt", done)
 
     def gallery(self) -> None:
