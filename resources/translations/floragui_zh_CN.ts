@@ -4604,7 +4604,7 @@ Did someone look at them and find nothing, or has nobody labelled them yet? Unti
         <translation>现有调查无法判断是否会达到</translation>
     </message>
     <message>
-        <source>{days} d</source>
+        <source>{days} days</source>
         <translation>{days} 天</translation>
     </message>
     <message>

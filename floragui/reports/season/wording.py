@@ -47,7 +47,7 @@ def value_wording(trial: TrialSeason, measure: Measure, summary: Summary, row: i
     if value != value:
         return "–"
     if measure in DATES:
-        text, margin = trial.date(value), translate("Results", "{days} d").format(days=f"{half_width:.1f}")
+        text, margin = trial.date(value), translate("Results", "{days} days").format(days=f"{half_width:.1f}")
     else:
         style = ".1%" if trial.is_share else style_for(summary.value)
         text, margin = format(value, style), format(half_width, style)
