@@ -1,6 +1,8 @@
 import os
+import random
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -30,6 +32,13 @@ def pytest_configure():
 def user_folders(tmp_path_factory, monkeypatch):
     """Keeps the tests out of the user's own settings and caches."""
     monkeypatch.setenv("FLORAGUI_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(autouse=True)
+def seeded_review_order(monkeypatch):
+    """Each draw gets another seed, but the same ones in every run of a test."""
+    draws = SimpleNamespace(randbelow=random.Random(0).randrange)
+    monkeypatch.setattr("floragui.workflows.results.review_order.secrets", draws)
 
 
 @pytest.fixture(scope="session")

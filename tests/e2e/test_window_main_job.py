@@ -58,7 +58,8 @@ def test_open_pre_annotate_fix_accept_quit_and_reopen(open_window, shoots, tmp_p
     qtbot.mouseMove(page.canvas, on_screen(page, (1100, 900)))
     qtbot.mouseRelease(page.canvas, LEFT, pos=on_screen(page, (1100, 900)))
     qtbot.keyClick(page.canvas, Qt.Key.Key_Return)
-    assert page.desk.key == "b.jpg"
+    second = page.desk.key
+    assert second != "a.jpg"
     delete_a_suggestion()
     half_finished = page.desk.shown.boxes.xyxy
     qtbot.keyClick(page.canvas, Qt.Key.Key_Q, Qt.KeyboardModifier.ControlModifier)
@@ -71,7 +72,7 @@ def test_open_pre_annotate_fix_accept_quit_and_reopen(open_window, shoots, tmp_p
     assert [path.name for path in tmp_path.glob("*.xml")] == ["a.xml"]
 
     desk = open_window(tmp_path).view.page("annotate").desk
-    assert desk.key == "b.jpg"
+    assert desk.key == second
     assert np.array_equal(desk.shown.boxes.xyxy, half_finished)
     desk.open("a.jpg")
     assert np.array_equal(desk.shown.boxes.xyxy, saved.xyxy)
