@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from floragui.core.boxes import Boxes
+from floragui.core.frame import quadrants
 
 
 class Turn(IntEnum):
@@ -83,8 +84,6 @@ class Move(NamedTuple):
         corners = np.sort(self.points(boxes.xyxy).reshape(-1, 2, 2), axis=1)
         return replace(boxes, xyxy=corners.reshape(-1, 4).astype(np.float32))
 
-    def cell(self, cell: int, side: int = 2) -> int:
-        """Where a cell of a square grid goes. They are numbered in reading order."""
-        middle = (np.array([cell % side, cell // side]) + 0.5) / side * self.start.size
-        column, row = (self.points(middle)[0] / self.end.size * side).astype(int).tolist()
-        return row * side + column
+    def quadrant(self, quadrant: int) -> int:
+        middle = (np.array([quadrant % 2, quadrant // 2]) + 0.5) / 2 * self.start.size
+        return int(quadrants(self.points(middle), self.end.size, None)[0])

@@ -65,7 +65,7 @@ class Review:
         """As it lies on the photo resized or turned."""
         if move is None:
             return self
-        quadrants = frozenset(map(move.cell, self.done_quadrants))
+        quadrants = frozenset(map(move.quadrant, self.done_quadrants))
         return replace(
             self, draft=move.boxes(self.draft), dismissed=move.boxes(self.dismissed), done_quadrants=quadrants
         )
