@@ -1,7 +1,5 @@
 """The correction by the reviews, as a table and as a chart."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from floragui.core.translation import translate
@@ -44,7 +42,7 @@ def audit_table(counts: Counts, label: str | None, within: str = "date", date: s
         columns += [Column(name, "", values, style) for name, values in figures.items()]
     if date in counts.design.dates:
         rows = [row for row, (day, _) in enumerate(audit.names) if day == date]
-        columns = [replace(column, values=[column.cell(row) for row in rows]) for column in columns]
+        columns = [column.of_rows(rows) for column in columns]
     caption = translate(
         "Results",
         "Means of all photos, {unit}. This interval says only how near a full review would be. "

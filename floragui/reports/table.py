@@ -42,6 +42,9 @@ class Column:
     def text(self, row: int) -> str:
         return as_text(self.values[row], self.style)
 
+    def of_rows(self, rows: list[int]) -> "Column":
+        return replace(self, values=[self.cell(row) for row in rows])
+
     def cell(self, row: int) -> Cell:
         value = self.values[row]
         return value.item() if isinstance(value, np.generic) else value
@@ -76,7 +79,7 @@ class Table:
         """Its rows of that date, without the column that says so."""
         dates = next(column.values for column in self.columns if column.name == "date")
         rows = [row for row, own in enumerate(dates) if own == date]
-        columns = [replace(c, values=[c.cell(row) for row in rows]) for c in self.columns if c.name != "date"]
+        columns = [column.of_rows(rows) for column in self.columns if column.name != "date"]
         return replace(self, columns=columns, photo_at=None)
 
     def as_columns(self) -> dict[str, list[Cell]]:
